@@ -35,6 +35,11 @@ pub const ALL: &[Bundled] = bundle! {
     "hex": "Join two opposite edges of a 9x9 board of hexagons",
     "reversi": "Flip runs of discs on an 8x8 board; the most discs win",
     "checkers": "English draughts, with compulsory jumps and kings",
+    "pig": "Throw a die as often as you dare, in a race to 30; a one wipes out the turn",
+    "monty-hall": "Pick one of three doors; the host opens another; keep yours or switch",
+    "kuhn-poker": "Three cards, one each, and one chance to bet",
+    "leduc-poker": "Six cards, one each and one shared, and two rounds of betting",
+    "liars-dice": "One hidden die each; raise the bid or call it a lie",
 };
 
 /// The bundled game called `name`.
