@@ -4,13 +4,15 @@ use ggp_runtime::search::{DEFAULT_MEMORY, FirstLegal, Mcts, MonteCarlo, Puzzle, 
 
 use crate::evaluators::SAMPLES;
 use crate::limited::{self, Limited};
-use crate::{Entry, Options, Setting, depth_first, heuristic, logical, mcts, repeated, simulation, strongest, trained};
+use crate::{
+    Entry, Options, Setting, depth_first, heuristic, hidden, logical, mcts, repeated, simulation, strongest, trained,
+};
 
 pub(crate) fn entries() -> Vec<Entry> {
     let own = vec![
         strongest::entry(),
-        Entry::new("random", "A uniformly random legal move", |_| Random::default()),
-        Entry::new("legal", "The legal move whose name sorts first", |_| FirstLegal::default()),
+        Entry::new("random", "A uniformly random legal move", |_| Random::default()).with_percepts(),
+        Entry::new("legal", "The legal move whose name sorts first", |_| FirstLegal::default()).with_percepts(),
         uct(),
         mcts::entry(),
         Entry::new("montecarlo", "Flat Monte Carlo: playouts shared evenly among the moves, and no tree", |options| {
@@ -22,8 +24,16 @@ pub(crate) fn entries() -> Vec<Entry> {
         depth_first::mtdf(),
         puzzle(),
     ];
-    [own, heuristic::entries(), logical::entries(), simulation::entries(), trained::entries(), repeated::entries()]
-        .concat()
+    [
+        own,
+        heuristic::entries(),
+        logical::entries(),
+        simulation::entries(),
+        trained::entries(),
+        repeated::entries(),
+        hidden::entries(),
+    ]
+    .concat()
 }
 
 pub(crate) fn memory_setting() -> Setting {

@@ -11,6 +11,7 @@ mod degree;
 mod depth_first;
 mod evaluators;
 pub mod heuristic;
+mod hidden;
 mod limited;
 mod logical;
 mod mcts;

@@ -56,4 +56,8 @@ impl<A: Agent> Agent for Limited<A> {
     fn report(&self) -> Report {
         self.agent.report()
     }
+
+    fn remembers(&self) -> bool {
+        self.agent.remembers()
+    }
 }

@@ -5,6 +5,7 @@ use std::str::FromStr;
 use std::sync::Arc;
 use std::{fmt, io};
 
+use ggp_runtime::search::Deducing;
 use ggp_runtime::{Agent, Game, Limits, Role, Start};
 
 use crate::trained::file::{self, CHECKSUM};
@@ -24,6 +25,7 @@ pub struct Entry {
     pub settings: Vec<Setting>,
     trainer: Option<Trainer>,
     factory: Factory,
+    takes_percepts: bool,
 }
 
 impl Entry {
@@ -39,6 +41,7 @@ impl Entry {
             settings: Vec::new(),
             trainer: None,
             factory: Arc::new(move |options| Box::new(make(options))),
+            takes_percepts: false,
         }
     }
 
@@ -47,6 +50,18 @@ impl Entry {
     pub fn with(mut self, settings: impl IntoIterator<Item = Setting>) -> Self {
         self.settings.extend(settings);
         self
+    }
+
+    /// Declares that its agents can play from percepts. Any other is wrapped in [`Deducing`], and so declines a game
+    /// that hides something from it.
+    #[must_use]
+    pub fn with_percepts(self) -> Self {
+        Self { takes_percepts: true, ..self }
+    }
+
+    /// Whether it plays games of hidden information.
+    pub fn takes_percepts(&self) -> bool {
+        self.takes_percepts
     }
 
     /// Whether [`Spec::train`] can train it.
@@ -138,7 +153,10 @@ impl Registry {
         let values =
             entry.settings.iter().zip(values).map(|(setting, value)| (setting.name, value.unwrap_or(setting.default)));
         let options = Options { values: values.collect(), files };
-        Ok(Spec { text: text.to_owned(), options, trainer: entry.trainer.clone(), factory: Arc::clone(&entry.factory) })
+        let make = Arc::clone(&entry.factory);
+        let factory: Factory =
+            if entry.takes_percepts { make } else { Arc::new(move |options| Box::new(Deducing::new(make(options)))) };
+        Ok(Spec { text: text.to_owned(), options, trainer: entry.trainer.clone(), factory })
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ggp_runtime::{Engine, Game, Lanes, Machine, Move, Role, Simd};
+use ggp_runtime::{Engine, Game, Lanes, Machine, Move, Percept, Role, Simd};
 
 /// The same game, whose lanes use `simd` whatever an agent asks for.
 pub(crate) struct FixedSimd {
@@ -24,6 +24,14 @@ impl Game for FixedSimd {
         self.game.roles()
     }
 
+    fn chance(&self) -> Option<Role> {
+        self.game.chance()
+    }
+
+    fn player_roles(&self) -> Vec<Role> {
+        self.game.player_roles()
+    }
+
     fn initial(&self) -> &[u64] {
         self.game.initial()
     }
@@ -42,6 +50,26 @@ impl Game for FixedSimd {
 
     fn move_name(&self, role: Role, action: Move) -> Option<String> {
         self.game.move_name(role, action)
+    }
+
+    fn has_percepts(&self) -> bool {
+        self.game.has_percepts()
+    }
+
+    fn percept_count(&self, role: Role) -> Option<usize> {
+        self.game.percept_count(role)
+    }
+
+    fn percept_name(&self, role: Role, percept: Percept) -> Option<String> {
+        self.game.percept_name(role, percept)
+    }
+
+    fn find_move(&self, role: Role, text: &str) -> Option<Move> {
+        self.game.find_move(role, text)
+    }
+
+    fn find_percept(&self, role: Role, text: &str) -> Option<Percept> {
+        self.game.find_percept(role, text)
     }
 
     fn machine(&self) -> Box<dyn Machine> {

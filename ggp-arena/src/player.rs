@@ -29,6 +29,8 @@ pub enum Player {
     Remote(Address),
     /// Someone whose moves the caller gives to [`Match::step`](crate::Match::step).
     Human,
+    /// The referee itself, in the role `random`. It takes that seat unasked.
+    Chance,
 }
 
 /// Why text names no player.
@@ -84,6 +86,7 @@ impl fmt::Display for Player {
             Self::Agent(entrant) => f.write_str(entrant.name()),
             Self::Remote(address) => address.fmt(f),
             Self::Human => f.write_str(HUMAN),
+            Self::Chance => f.write_str("chance"),
         }
     }
 }

@@ -9,7 +9,7 @@ use ggp_runtime::{Ending, Game, Limits, Move, PlayError, Position, Rng, Role, St
 use crate::fixed_simd::FixedSimd;
 use crate::protocol::{Reply, SendError};
 use crate::remote::Remotes;
-use crate::seat::{Answer, Seat};
+use crate::seat::{Answer, News, Seat};
 use crate::{Lapse, MatchError, Play, Player, Record, Settings, SheetFault};
 
 /// A match in progress, with its referee.
@@ -55,9 +55,17 @@ pub struct Match {
 }
 
 impl Match {
-    /// Seats one player in each role, and runs their start clocks.
-    pub fn start(game: Arc<dyn Game>, players: Vec<Player>, settings: Settings, seed: u64) -> Result<Self, MatchError> {
+    /// Seats one player in each role but `random`, which the referee plays, and runs their start clocks.
+    pub fn start(
+        game: Arc<dyn Game>,
+        mut players: Vec<Player>,
+        settings: Settings,
+        seed: u64,
+    ) -> Result<Self, MatchError> {
         check_players(&*game, &players)?;
+        if let Some(chance) = game.chance() {
+            players.insert(chance.index(), Player::Chance);
+        }
         let seat = |player: &Player| match player {
             Player::Agent(entrant) => Some(Seat::new(entrant, settings.patience)),
             _ => None,
@@ -134,7 +142,9 @@ impl Match {
         let joint = joint(&plays);
         let played = self.remotes.observe(&self.position, &joint).and_then(|()| Ok(self.position.play(&joint)?));
         played.inspect_err(|_| self.remotes.abort())?;
-        self.seats.iter_mut().flatten().for_each(|seat| seat.observe(&joint));
+        for (role, seat) in self.position.roles().zip(&mut self.seats) {
+            seat.iter_mut().for_each(|seat| seat.observe(News::of(&self.position, role, &joint)));
+        }
         self.steps.push(plays);
         self.times.push(SystemTime::now());
         self.release_if_over();
@@ -226,13 +236,16 @@ impl Match {
 
     /// Each role's legal move, or why there is none.
     fn ask(&mut self, known: &[Option<Move>]) -> Vec<Result<Move, Lapse>> {
-        let Self { position, seats, remotes, settings, refused, steps, .. } = self;
+        let Self { position, seats, remotes, settings, refused, steps, rng, .. } = self;
         let mut refuse = |role, text| {
             refused.push((steps.len(), role, text));
             Lapse::Illegal
         };
         let choose = |(role, seat): (Role, &mut Option<Seat>)| match known[role.index()] {
             Some(action) => Ok(action),
+            None if position.game().chance() == Some(role) => {
+                rng.choose(position.legal(role)).copied().ok_or(Lapse::Missing)
+            }
             None => match seat.as_mut().and_then(|seat| seat.choose(settings.move_limits())) {
                 Some(Answer { late: true, .. }) => Err(Lapse::Late),
                 Some(Answer { value: Some(action), .. }) if position.legal(role).contains(&action) => Ok(action),
@@ -272,6 +285,7 @@ impl Match {
             return self.position.legal(role).is_empty().then_some(SheetFault::NoMove(name));
         }
         match self.position.scores(role).len() {
+            _ if self.position.game().chance() == Some(role) => None,
             0 => Some(SheetFault::NoGoal(name)),
             1 => None,
             _ => Some(SheetFault::SeveralGoals(name)),
@@ -284,8 +298,10 @@ impl Match {
 }
 
 pub(crate) fn check_players(game: &dyn Game, players: &[Player]) -> Result<(), MatchError> {
-    if players.len() != game.roles().len() {
-        return Err(MatchError::WrongCount { roles: game.roles().to_vec(), players: players.len() });
+    let roles = game.player_roles();
+    if players.len() != roles.len() {
+        let roles = roles.iter().map(|role| game.roles()[role.index()].clone()).collect();
+        return Err(MatchError::WrongCount { roles, players: players.len() });
     }
     let addresses: Vec<_> = players.iter().filter_map(Player::address).collect();
     let repeated = addresses.iter().enumerate().find(|(index, address)| addresses[..*index].contains(address));

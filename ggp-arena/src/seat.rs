@@ -8,7 +8,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use ggp_runtime::{Agent, Declined, Limits, Move, Observation, Start, Stop};
+use ggp_runtime::{Agent, Declined, Limits, Move, Observation, Percept, Position, Role, Start, Stop};
 
 use crate::Entrant;
 
@@ -20,9 +20,33 @@ type Job = Box<dyn FnOnce(&mut dyn Agent) + Send>;
 pub(crate) struct Seat {
     /// The agent's thread, or why it is gone.
     worker: Result<Worker, String>,
-    /// Joint moves that the agent is told of when it is next asked for one.
-    unseen: Vec<Vec<Move>>,
+    /// Steps that the agent is told of when it is next asked for a move.
+    unseen: Vec<News>,
     patience: Duration,
+}
+
+/// All that a role may learn of one step.
+pub(crate) enum News {
+    Joint(Vec<Move>),
+    Percepts(Move, Vec<Percept>),
+}
+
+impl News {
+    /// For the step by which `joint` led to `position`.
+    pub(crate) fn of(position: &Position, role: Role, joint: &[Move]) -> Self {
+        if position.game().has_percepts() {
+            Self::Percepts(joint[role.index()], position.percepts(role).to_vec())
+        } else {
+            Self::Joint(joint.to_vec())
+        }
+    }
+
+    pub(crate) fn observation(&self) -> Observation<'_> {
+        match self {
+            Self::Joint(joint) => Observation::Joint(joint),
+            Self::Percepts(action, percepts) => Observation::Percepts(*action, percepts),
+        }
+    }
 }
 
 struct Worker {
@@ -62,8 +86,8 @@ impl Seat {
         self.ask(start.limits.clone(), |agent, limits| agent.start(&start.with_limits(limits)))
     }
 
-    pub(crate) fn observe(&mut self, joint: &[Move]) {
-        self.unseen.push(joint.to_vec());
+    pub(crate) fn observe(&mut self, news: News) {
+        self.unseen.push(news);
     }
 
     pub(crate) fn choose(&mut self, limits: Limits) -> Option<Answer<Option<Move>>> {
@@ -84,7 +108,7 @@ impl Seat {
         let (reply, answer) = mpsc::channel();
         // A send fails only when the other side has given up, which the receiving side finds out.
         let _ = worker.jobs.send(Box::new(move |agent| {
-            unseen.iter().for_each(|joint| agent.observe(Observation::Joint(joint)));
+            unseen.iter().for_each(|news| agent.observe(news.observation()));
             let _ = begin.send(());
             // Timed here, so that the agent does not pay for the waking of threads.
             let asked = Instant::now();

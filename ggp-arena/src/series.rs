@@ -47,7 +47,7 @@ pub enum Notice {
 }
 
 impl Series {
-    /// A series with one player for each role. In the first match they sit in the order given.
+    /// A series with one player for each role but `random`. In the first match they sit in the order given.
     pub fn new(
         game: Arc<dyn Game>,
         players: impl IntoIterator<Item = impl Into<Player>>,
@@ -69,7 +69,7 @@ impl Series {
 
     /// Starts the next match, for the caller to step through and then give to [`Series::finish_match`].
     pub fn start_match(&self) -> Result<Match, MatchError> {
-        let players = self.roles().map(|role| self.players[self.player_of(role)].clone()).collect();
+        let players = (0..self.players.len()).map(|seat| self.players[self.player_in(seat)].clone()).collect();
         // Mixed first, or the series of seed 2 would be that of seed 1 less its first match.
         let seed = Rng::new(self.seed).next_u64().wrapping_add(self.played as u64);
         Match::start(Arc::clone(&self.game), players, self.settings, seed)
@@ -78,8 +78,8 @@ impl Series {
     /// Counts the match that [`Series::start_match`] began, and moves the players on.
     pub fn finish_match(&mut self, contest: &Match) -> Result<Record, MatchError> {
         let record = contest.record()?;
-        for role in self.roles() {
-            let player = self.player_of(role);
+        for (seat, role) in self.game.player_roles().into_iter().enumerate() {
+            let player = self.player_in(seat);
             self.standings[player].count(&record, role);
         }
         self.take_notice(contest, &record);
@@ -97,13 +97,10 @@ impl Series {
         &self.notices
     }
 
-    fn roles(&self) -> impl Iterator<Item = Role> + use<> {
-        Role::all(self.players.len())
-    }
-
-    fn player_of(&self, role: Role) -> usize {
+    /// Seats are numbered as the roles are, leaving out chance.
+    fn player_in(&self, seat: usize) -> usize {
         let count = self.players.len();
-        (role.index() + count - self.played % count) % count
+        (seat + count - self.played % count) % count
     }
 
     fn take_notice(&mut self, contest: &Match, record: &Record) {

@@ -59,6 +59,9 @@ impl Sheet {
         let (rules, mut clock, mut times) = (self.rules(), Instant::now(), Vec::new());
         let mut lap = |stage| times.push((stage, std::mem::replace(&mut clock, Instant::now()).elapsed()));
 
+        if rules.has_percepts() {
+            return Err(Error::plain(ErrorKind::Limit, "only the `interpreter` engine takes `sees`"));
+        }
         let mut report = |budget_spent| observe(Event::Grounding { budget_spent });
         let budget = Budget::new(&mut report).within(allowance);
         let ground = ground(rules, budget).map_err(|exceeded| self.too_large(exceeded))?;

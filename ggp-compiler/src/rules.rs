@@ -87,9 +87,10 @@ impl RelationId {
     pub(crate) const LEGAL: Self = Self(5);
     pub(crate) const GOAL: Self = Self(6);
     pub(crate) const TERMINAL: Self = Self(7);
+    pub(crate) const SEES: Self = Self(8);
 
     pub(crate) fn is_keyword(self) -> bool {
-        self <= Self::TERMINAL
+        self <= Self::SEES
     }
 }
 
@@ -116,6 +117,13 @@ pub(crate) struct Rules {
     pub strata: Vec<Stratum>,
     /// Ground terms without repeats, in the order of the `role` facts. There is at least one.
     pub roles: Vec<Term>,
+}
+
+impl Rules {
+    /// Whether some rule concludes `sees`.
+    pub(crate) fn has_percepts(&self) -> bool {
+        self.rules.iter().any(|rule| rule.head.relation == RelationId::SEES)
+    }
 }
 
 /// The score that a goal value names: a whole number from 0 to 100.

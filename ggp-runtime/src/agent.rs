@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use crate::{Game, Move, Role};
+use crate::{Game, Move, Percept, Role};
 
 /// A player of one role.
 ///
@@ -33,6 +33,14 @@ pub trait Agent: Send {
     fn report(&self) -> Report {
         Report::default()
     }
+
+    /// Whether it carries what it has learned, or worked out, into its next match.
+    ///
+    /// A referee asks this when a match is over. It then keeps such an agent for the next match of the same game
+    /// against the same opponents, and shows it the last steps first.
+    fn remembers(&self) -> bool {
+        false
+    }
 }
 
 impl<A: Agent + ?Sized> Agent for Box<A> {
@@ -55,6 +63,10 @@ impl<A: Agent + ?Sized> Agent for Box<A> {
     fn report(&self) -> Report {
         (**self).report()
     }
+
+    fn remembers(&self) -> bool {
+        (**self).remembers()
+    }
 }
 
 /// What an agent is told before a match.
@@ -65,8 +77,10 @@ pub struct Start {
     pub game: Arc<dyn Game>,
     /// The role to play.
     pub role: Role,
-    /// The state in which play begins.
+    /// The state in which play begins, which every role knows.
     pub state: Vec<u64>,
+    /// Whether the agent will be shown [`Observation::Percepts`], and not [`Observation::Joint`].
+    pub percepts_only: bool,
     /// The source of all the agent's chance.
     pub seed: u64,
     /// The start clock. With no limit set, the agent does not study the game.
@@ -74,9 +88,28 @@ pub struct Start {
 }
 
 impl Start {
-    /// A match from the initial state, with seed 0 and no start clock.
+    /// A match from the initial state, with seed 0 and no start clock. Only percepts are shown if the game has any.
     pub fn new(game: Arc<dyn Game>, role: Role) -> Self {
-        Self { state: game.initial().to_vec(), game, role, seed: 0, limits: Limits::default() }
+        let (state, percepts_only) = (game.initial().to_vec(), game.has_percepts());
+        Self { game, role, state, percepts_only, seed: 0, limits: Limits::default() }
+    }
+
+    /// For an agent that follows the state by the joint moves.
+    ///
+    /// # Errors
+    ///
+    /// It will not be shown them.
+    pub fn require_full_state(&self) -> Result<(), Declined> {
+        if self.percepts_only {
+            return Err(Declined::new("it needs the full state, and this game shows a role only its percepts"));
+        }
+        Ok(())
+    }
+
+    /// Sets whether the agent will be shown percepts in place of joint moves.
+    #[must_use]
+    pub fn with_percepts_only(self, percepts_only: bool) -> Self {
+        Self { percepts_only, ..self }
     }
 
     /// Begins in `state`, a state of the same game.
@@ -104,6 +137,8 @@ impl Start {
 pub enum Observation<'a> {
     /// Every role's move.
     Joint(&'a [Move]),
+    /// Its own move, as it was played, and its percepts in ascending order.
+    Percepts(Move, &'a [Percept]),
 }
 
 /// Why an agent will not play a game.

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::{Lanes, Rng, Scores, Simd};
+use crate::{Lanes, Rng, Scores, Simd, find_term};
 
 /// A playout is cut off after this many joint moves, since a faulty sheet may never end.
 pub const MAX_PLAYOUT_LENGTH: u32 = 10_000;
@@ -38,6 +38,24 @@ pub struct Move(u32);
 
 impl Move {
     /// The move numbered `index`.
+    pub const fn new(index: usize) -> Self {
+        Self(index as u32)
+    }
+
+    /// Its number.
+    pub const fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// Something that a role may be shown in a step: the second argument of `sees`.
+///
+/// Each role numbers its percepts as it does its [moves](Move).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Percept(u32);
+
+impl Percept {
+    /// The percept numbered `index`.
     pub const fn new(index: usize) -> Self {
         Self(index as u32)
     }
@@ -116,6 +134,17 @@ pub trait Game: Send + Sync {
     /// The names of the roles, in the order of the `role` facts.
     fn roles(&self) -> &[String];
 
+    /// The role named `random`, if there is one. It has no player: each of its legal moves is as likely as any other.
+    fn chance(&self) -> Option<Role> {
+        self.roles().iter().position(|name| matches!(name.as_str(), "random" | "(random)")).map(Role::new)
+    }
+
+    /// The roles that need a player: all but [chance](Game::chance).
+    fn player_roles(&self) -> Vec<Role> {
+        let chance = self.chance();
+        Role::all(self.roles().len()).filter(|&role| Some(role) != chance).collect()
+    }
+
     /// The state in which a match starts.
     fn initial(&self) -> &[u64];
 
@@ -134,6 +163,33 @@ pub trait Game: Send + Sync {
 
     /// The term for a move, or `None` if the role has no move of that number.
     fn move_name(&self, role: Role, action: Move) -> Option<String>;
+
+    /// The move of `role` that `text` spells in any case and spacing, whether or not it is legal now.
+    fn find_move(&self, role: Role, text: &str) -> Option<Move> {
+        let name = |index| self.move_name(role, Move::new(index)).unwrap_or_default();
+        find_term((0..self.move_count(role)?).map(name), text).map(Move::new)
+    }
+
+    /// Whether the sheet has `sees`. Then a role is shown its own move and its percepts, and otherwise every move.
+    fn has_percepts(&self) -> bool {
+        false
+    }
+
+    /// A bound on the numbers of `role`'s percepts, or `None` if the engine numbers percepts as it meets them.
+    fn percept_count(&self, _role: Role) -> Option<usize> {
+        Some(0)
+    }
+
+    /// The term for a percept, or `None` if the role has no percept of that number.
+    fn percept_name(&self, _role: Role, _percept: Percept) -> Option<String> {
+        None
+    }
+
+    /// The percept of `role` that `text` spells in any case and spacing.
+    fn find_percept(&self, role: Role, text: &str) -> Option<Percept> {
+        let name = |index| self.percept_name(role, Percept::new(index)).unwrap_or_default();
+        find_term((0..self.percept_count(role)?).map(name), text).map(Percept::new)
+    }
 
     /// A new machine, at the initial state.
     fn machine(&self) -> Box<dyn Machine>;
@@ -163,6 +219,11 @@ pub trait Machine: Send {
 
     /// The moves that `role` may make. Their order depends on the engine and the state alone.
     fn legal(&mut self, role: Role) -> &[Move];
+
+    /// What `role` would be shown if the legal joint move `joint` were played now, in ascending order.
+    fn percepts(&mut self, _role: Role, _joint: &[Move]) -> &[Percept] {
+        &[]
+    }
 
     /// Plays a joint move: one legal move for each role.
     fn advance(&mut self, joint: &[Move]);

@@ -19,7 +19,7 @@ mod term;
 pub mod typed;
 
 pub use agent::{Agent, Candidate, Declined, Limits, Observation, Report, Start, Stop};
-pub use game::{Ending, Engine, Game, MAX_PLAYOUT_LENGTH, Machine, Move, Playout, Role, UnknownEngine};
+pub use game::{Ending, Engine, Game, MAX_PLAYOUT_LENGTH, Machine, Move, Percept, Playout, Role, UnknownEngine};
 pub use lanes::{Choices, Lanes, Simd, Tally, UnknownSimd};
 pub use native::Mask;
 pub use position::{PlayError, Position};

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::sync::Arc;
 use std::{error, fmt};
 
-use crate::{Game, Machine, Move, Role, Scores, find_term};
+use crate::{Game, Machine, Move, Percept, Role, Scores, find_term};
 
 /// A match in progress that accepts only legal moves.
 ///
@@ -28,6 +28,8 @@ pub struct Position {
     state: Vec<u64>,
     terminal: bool,
     legal: Vec<Vec<Move>>,
+    /// Of the last step, by role. Empty before the first, and in a game that has none.
+    percepts: Vec<Vec<Percept>>,
 }
 
 impl Position {
@@ -35,7 +37,7 @@ impl Position {
     pub fn new(game: Arc<dyn Game>) -> Self {
         let machine = RefCell::new(game.machine());
         let legal = vec![Vec::new(); game.roles().len()];
-        let mut position = Self { game, machine, state: Vec::new(), terminal: false, legal };
+        let mut position = Self { game, machine, state: Vec::new(), terminal: false, legal, percepts: Vec::new() };
         position.read_machine();
         position
     }
@@ -51,6 +53,7 @@ impl Position {
     /// Goes back to the start of a match.
     pub fn restart(&mut self) {
         self.machine.get_mut().load(self.game.initial());
+        self.percepts.clear();
         self.read_machine();
     }
 
@@ -101,6 +104,18 @@ impl Position {
         self.game.move_name(role, action).unwrap_or_else(|| format!("#{}", action.index()))
     }
 
+    /// What `role` was shown in the last step, in ascending order.
+    pub fn percepts(&self, role: Role) -> &[Percept] {
+        self.percepts.get(role.index()).map_or(&[], Vec::as_slice)
+    }
+
+    /// The terms for those percepts, sorted.
+    pub fn percept_names(&self, role: Role) -> Vec<String> {
+        let mut names: Vec<_> = self.percepts(role).iter().filter_map(|&it| self.game.percept_name(role, it)).collect();
+        names.sort_unstable();
+        names
+    }
+
     /// The name of a role. A number that the game does not know prints as `#7`.
     pub fn role_name(&self, role: Role) -> String {
         self.game.roles().get(role.index()).cloned().unwrap_or_else(|| format!("#{}", role.index()))
@@ -147,9 +162,14 @@ impl Position {
             return Err(self.illegal(role, self.move_name(role, action)));
         }
         let before = std::mem::take(&mut self.state);
-        self.machine.get_mut().advance(joint);
+        let (shown, machine) = (self.roles().filter(|_| self.game.has_percepts()), self.machine.get_mut());
+        let percepts = shown.map(|role| machine.percepts(role, joint).to_vec()).collect();
+        machine.advance(joint);
         self.read_machine();
-        let Some(reason) = self.failure() else { return Ok(()) };
+        let Some(reason) = self.failure() else {
+            self.percepts = percepts;
+            return Ok(());
+        };
         self.machine.get_mut().load(&before);
         self.read_machine();
         Err(PlayError::Failed { reason })
@@ -198,6 +218,7 @@ impl Clone for Position {
             state: self.state.clone(),
             terminal: self.terminal,
             legal: self.legal.clone(),
+            percepts: self.percepts.clone(),
         }
     }
 }

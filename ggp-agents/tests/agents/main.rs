@@ -4,6 +4,7 @@ mod contract;
 mod depth_first;
 mod graph;
 mod heuristic;
+mod hidden;
 mod hints;
 mod lanes;
 mod learned;

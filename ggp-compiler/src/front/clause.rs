@@ -11,7 +11,7 @@ use crate::rules::{
 };
 
 /// The relations with a fixed meaning, in the order of [`RelationId`]'s constants, each with a use of it.
-pub(super) const KEYWORDS: [(&str, usize, &str); 8] = [
+pub(super) const KEYWORDS: [(&str, usize, &str); 9] = [
     ("role", 1, "(role white)"),
     ("init", 1, "(init (cell 1 1 blank))"),
     ("true", 1, "(true (cell 1 1 blank))"),
@@ -20,6 +20,7 @@ pub(super) const KEYWORDS: [(&str, usize, &str); 8] = [
     ("legal", 2, "(legal white (mark 1 1))"),
     ("goal", 2, "(goal white 100)"),
     ("terminal", 0, "terminal"),
+    ("sees", 2, "(sees white (card ace))"),
 ];
 
 /// A rule with a plain conjunction for its body. It may be unsafe.

@@ -17,8 +17,15 @@ use crate::diagnostic::Diagnostic;
 use crate::rules::{RelationId, RuleId, Stratum};
 
 /// What an engine asks about.
-const QUESTIONS: [RelationId; 6] =
-    [RelationId::ROLE, RelationId::INIT, RelationId::NEXT, RelationId::LEGAL, RelationId::GOAL, RelationId::TERMINAL];
+const QUESTIONS: [RelationId; 7] = [
+    RelationId::ROLE,
+    RelationId::INIT,
+    RelationId::NEXT,
+    RelationId::LEGAL,
+    RelationId::GOAL,
+    RelationId::TERMINAL,
+    RelationId::SEES,
+];
 
 /// A rule, and the position of a literal in its body.
 pub(super) type Step = (RuleId, usize);

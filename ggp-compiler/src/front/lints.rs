@@ -165,12 +165,6 @@ fn impossible_conditions(needed: &[&Clause], defined: &[bool], heads: &Heads<'_>
 /// Sentences that are dropped although their author may expect them to count.
 fn ignored_sentences(program: &Program<'_>, graph: &RuleGraph, report: &mut Report) {
     let dropped = || program.numbered().filter(|&(id, _)| !graph.is_needed(id)).map(|(_, clause)| clause);
-    if let Some(clause) =
-        dropped().find(|it| program.name(it.rule.head.relation) == "sees" && it.rule.head.args.len() == 2)
-    {
-        let warning = Diagnostic::warning("`sees` is ignored").at(clause.head.clone(), "a percept of GDL-II");
-        report.add(warning.help("every role sees the whole state and all moves"));
-    }
     let mut is_read = vec![false; program.relations.len()];
     program.clauses.iter().flat_map(Clause::atoms).for_each(|(_, atom)| is_read[atom.relation] = true);
     for clause in dropped().filter(|clause| !is_read[clause.rule.head.relation]) {

@@ -17,7 +17,7 @@ fn unbound(rule: &Rule) -> impl Iterator<Item = Variable> + use<> {
 pub(super) fn bind_roles(program: &mut Program<'_>, report: &mut Report) {
     for index in 0..program.clauses.len() {
         let clause = &program.clauses[index];
-        let (RelationId::LEGAL | RelationId::GOAL, &[Term::Variable(role), _]) =
+        let (RelationId::LEGAL | RelationId::GOAL | RelationId::SEES, &[Term::Variable(role), _]) =
             (clause.rule.head.relation, &clause.rule.head.args[..])
         else {
             continue;

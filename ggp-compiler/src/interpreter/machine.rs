@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use ggp_runtime::{Machine, Move, Role, Scores};
+use ggp_runtime::{Machine, Move, Percept, Role, Scores};
 
-use super::moves::Moves;
+use super::numbers::Numbers;
 use super::shape::{Shape, ShapeId, Source};
 use super::solver::Solver;
 use super::tables::RowId;
@@ -15,7 +15,8 @@ use crate::rules::{RelationId, RuleId, parse_score};
 
 struct Seat {
     role: TermId,
-    moves: Moves,
+    moves: Numbers,
+    percepts: Numbers,
     legal: Vec<Move>,
     /// Whether `legal` is for the current state.
     knows_legal: bool,
@@ -32,7 +33,11 @@ pub(super) struct Prover {
     legal: ShapeId,
     goal: ShapeId,
     next: ShapeId,
+    sees: ShapeId,
     answers: Vec<TermId>,
+    percepts: Vec<Percept>,
+    /// The joint move that the solver has for the current state, or nothing.
+    joint: Vec<Move>,
     /// After passing a limit nothing is answered until the next load, or each question would pay it again.
     failure: Option<String>,
 }
@@ -40,7 +45,13 @@ pub(super) struct Prover {
 impl Prover {
     pub(super) fn new(shared: &Arc<Shared>, roles: &[TermId], initial: &[u64]) -> Self {
         let mut solver = Solver::new(shared);
-        let seat = |(role, &term)| Seat { role: term, moves: Moves::new(role), legal: Vec::new(), knows_legal: false };
+        let seat = |(role, &term)| Seat {
+            role: term,
+            moves: Numbers::new(role),
+            percepts: Numbers::new(role),
+            legal: Vec::new(),
+            knows_legal: false,
+        };
         let mut prover = Self {
             shared: Arc::clone(shared),
             seats: Role::all(roles.len()).zip(roles).map(seat).collect(),
@@ -49,9 +60,12 @@ impl Prover {
             legal: solver.question(RelationId::LEGAL, 1, 1),
             goal: solver.question(RelationId::GOAL, 1, 1),
             next: solver.question(RelationId::NEXT, 0, 1),
+            sees: solver.question(RelationId::SEES, 1, 1),
             solver,
             tuner: Some(Tuner::new(shared.limits)),
             answers: Vec::new(),
+            percepts: Vec::new(),
+            joint: Vec::new(),
             failure: None,
         };
         prover.enter_state();
@@ -64,6 +78,18 @@ impl Prover {
         }
         self.solver.database.set_state(state::decode(&self.words));
         self.seats.iter_mut().for_each(|seat| seat.knows_legal = false);
+        self.joint.clear();
+    }
+
+    /// Tables that read the moves last while the joint move stays the same.
+    fn enter_moves(&mut self, joint: &[Move]) {
+        if self.joint != joint || joint.is_empty() {
+            joint.clone_into(&mut self.joint);
+            let registry = &self.shared.moves;
+            let played =
+                |(seat, action): (&mut Seat, &Move)| Some([seat.role, seat.moves.term(action.index(), registry)?]);
+            self.solver.database.set_moves(self.seats.iter_mut().zip(joint).filter_map(played));
+        }
     }
 
     /// The first answer to a call. It has none if it passes a limit.
@@ -137,16 +163,25 @@ impl Machine for Prover {
             self.answers.sort_unstable_by_key(|&term| terms.fingerprint(term));
             let Seat { moves, legal, knows_legal, .. } = &mut self.seats[role.index()];
             legal.clear();
-            legal.extend(self.answers.iter().map(|&term| moves.number(term, &self.shared.moves)));
+            legal.extend(self.answers.iter().map(|&term| Move::new(moves.number(term, &self.shared.moves))));
             *knows_legal = true;
         }
         &self.seats[role.index()].legal
     }
 
+    fn percepts(&mut self, role: Role, joint: &[Move]) -> &[Percept] {
+        let Some(&Seat { role: name, .. }) = self.seats.get(role.index()) else { return &[] };
+        self.enter_moves(joint);
+        self.ask(self.sees, &[name]);
+        let (numbers, registry) = (&mut self.seats[role.index()].percepts, &self.shared.percepts);
+        self.percepts.clear();
+        self.percepts.extend(self.answers.iter().map(|&term| Percept::new(numbers.number(term, registry))));
+        self.percepts.sort_unstable();
+        &self.percepts
+    }
+
     fn advance(&mut self, joint: &[Move]) {
-        let registry = &self.shared.moves;
-        let played = |(seat, &action): (&mut Seat, _)| Some([seat.role, seat.moves.term(action, registry)?]);
-        self.solver.database.set_moves(self.seats.iter_mut().zip(joint).filter_map(played));
+        self.enter_moves(joint);
         self.ask(self.next, &[]);
         state::encode(&mut self.answers, &mut self.words);
         self.enter_state();

@@ -33,7 +33,7 @@ mod catalog;
 mod database;
 mod limits;
 mod machine;
-mod moves;
+mod numbers;
 mod oracle;
 mod plan;
 mod program;
@@ -50,7 +50,7 @@ mod unify;
 
 use std::sync::Arc;
 
-use ggp_runtime::{Engine, Game, Machine, Move, Role, Scores, Stop};
+use ggp_runtime::{Engine, Game, Machine, Move, Percept, Role, Scores, Stop};
 
 use self::catalog::Catalog;
 use self::limits::{Limits, Overrun};
@@ -91,7 +91,8 @@ struct Shared {
     stop: Stop,
     catalog: Catalog,
     terms: terms::Registry,
-    moves: moves::Registry,
+    moves: numbers::Registry,
+    percepts: numbers::Registry,
 }
 
 impl Shared {
@@ -109,6 +110,7 @@ struct Interpreter {
     roles: Vec<TermId>,
     role_names: Vec<String>,
     initial: Vec<u64>,
+    has_percepts: bool,
 }
 
 impl Interpreter {
@@ -124,7 +126,8 @@ impl Interpreter {
             stop,
             catalog: Catalog::new(rules),
             terms: terms::Registry::new(rules.symbols.len()),
-            moves: moves::Registry::new(rules.roles.len()),
+            moves: numbers::Registry::new(rules.roles.len()),
+            percepts: numbers::Registry::new(rules.roles.len()),
         });
 
         let mut solver = Solver::new(&shared);
@@ -136,7 +139,7 @@ impl Interpreter {
         let first = solver.solve(init, &[], limits).map_err(|overrun| shared.refusal(overrun))?;
         let mut initial = Vec::new();
         state::encode(&mut solver.answers(init, first).collect::<Vec<_>>(), &mut initial);
-        Ok(Self { shared, roles, role_names, initial })
+        Ok(Self { shared, roles, role_names, initial, has_percepts: rules.has_percepts() })
     }
 }
 
@@ -166,7 +169,28 @@ impl Game for Interpreter {
     }
 
     fn move_name(&self, role: Role, action: Move) -> Option<String> {
-        self.shared.terms.print(self.shared.moves.term(role, action)?, self.shared.rules())
+        self.shared.terms.print(self.shared.moves.term(role, action.index())?, self.shared.rules())
+    }
+
+    fn find_move(&self, role: Role, text: &str) -> Option<Move> {
+        self.shared.moves.number(role, self.shared.terms.read(text, self.shared.rules())?).map(Move::new)
+    }
+
+    fn has_percepts(&self) -> bool {
+        self.has_percepts
+    }
+
+    fn percept_count(&self, _: Role) -> Option<usize> {
+        (!self.has_percepts).then_some(0)
+    }
+
+    fn percept_name(&self, role: Role, percept: Percept) -> Option<String> {
+        self.shared.terms.print(self.shared.percepts.term(role, percept.index())?, self.shared.rules())
+    }
+
+    fn find_percept(&self, role: Role, text: &str) -> Option<Percept> {
+        let term = self.has_percepts.then(|| self.shared.terms.read(text, self.shared.rules()))??;
+        self.shared.percepts.number(role, term).map(Percept::new)
     }
 
     fn machine(&self) -> Box<dyn Machine> {

@@ -6,7 +6,7 @@
 use std::hash::Hasher;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use ggp_runtime::Rng;
+use ggp_runtime::{Rng, normalize_term};
 use hashbrown::HashTable;
 use rustc_hash::FxHasher;
 use smallvec::SmallVec;
@@ -129,6 +129,27 @@ impl Registry {
 
     fn lock(&self) -> MutexGuard<'_, Store> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The term that `text` spells, if the sheet has all its names and it is within the limits.
+    pub(super) fn read(&self, text: &str, rules: &Rules) -> Option<TermId> {
+        let spaced = normalize_term(text)?.replace(')', " )");
+        let symbol = |name: &str| rules.symbols.iter().position(|known| known == name).map(Symbol::new);
+        let (mut store, mut open) = (self.lock(), Vec::<(Symbol, Vec<TermId>)>::new());
+        for token in spaced.split(' ').take(2 * MAX_TERM_SIZE as usize) {
+            let term = if let Some(name) = token.strip_prefix('(') {
+                open.push((symbol(name)?, Vec::new()));
+                continue;
+            } else if token == ")" {
+                let (functor, args) = open.pop()?;
+                store.find(functor, &args).or_else(|| store.add(functor, &args).ok())?
+            } else {
+                symbol(token)?.into()
+            };
+            let Some((_, args)) = open.last_mut() else { return Some(term) };
+            args.push(term);
+        }
+        None
     }
 
     /// The text of `term`, if there is such a term.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ggp_runtime::{Engine, Game, Lanes, Machine, Move, Role, Simd};
+use ggp_runtime::{Engine, Game, Lanes, Machine, Move, Percept, Role, Simd};
 use rustc_hash::FxHashMap;
 
 use super::mapping::Mapping;
@@ -76,6 +76,18 @@ impl Game for Renamed {
 
     fn move_name(&self, role: Role, action: Move) -> Option<String> {
         self.game.move_name(role, action).map(|name| self.rename(&name))
+    }
+
+    fn has_percepts(&self) -> bool {
+        self.game.has_percepts()
+    }
+
+    fn percept_count(&self, role: Role) -> Option<usize> {
+        self.game.percept_count(role)
+    }
+
+    fn percept_name(&self, role: Role, percept: Percept) -> Option<String> {
+        self.game.percept_name(role, percept).map(|name| self.rename(&name))
     }
 
     fn machine(&self) -> Box<dyn Machine> {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Lanes, Simd};
-use crate::{Engine, Game, Machine, Mask, Move, Role, Scores};
+use crate::{Engine, Game, Machine, Mask, Move, Percept, Role, Scores};
 
 /// The same game, whose machines get every answer from lanes. `None` if the engine has no lanes.
 pub fn through_lanes(game: Arc<dyn Game>, simd: Simd) -> Option<Arc<dyn Game>> {
@@ -47,6 +47,26 @@ impl Game for ThroughLanes {
 
     fn move_name(&self, role: Role, action: Move) -> Option<String> {
         self.game.move_name(role, action)
+    }
+
+    fn has_percepts(&self) -> bool {
+        self.game.has_percepts()
+    }
+
+    fn percept_count(&self, role: Role) -> Option<usize> {
+        self.game.percept_count(role)
+    }
+
+    fn percept_name(&self, role: Role, percept: Percept) -> Option<String> {
+        self.game.percept_name(role, percept)
+    }
+
+    fn find_move(&self, role: Role, text: &str) -> Option<Move> {
+        self.game.find_move(role, text)
+    }
+
+    fn find_percept(&self, role: Role, text: &str) -> Option<Percept> {
+        self.game.find_percept(role, text)
     }
 
     fn machine(&self) -> Box<dyn Machine> {

@@ -188,6 +188,7 @@ impl Contest {
 
 impl Agent for Contest {
     fn start(&mut self, start: &Start) -> Result<(), Declined> {
+        start.require_full_state()?;
         let mut budget = Budget::new(&start.limits);
         let survey = self.prepare(start, &mut budget)?;
         self.hurried_start = (!survey.saw_an_end).then(|| start.clone());

@@ -13,6 +13,7 @@ pub struct MonteCarlo {
 
 impl Agent for MonteCarlo {
     fn start(&mut self, start: &Start) -> Result<(), Declined> {
+        start.require_full_state()?;
         self.seat = Some(Seat::new(start));
         Ok(())
     }

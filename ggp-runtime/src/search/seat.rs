@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::{Game, Machine, Move, Observation, Rng, Role, Start};
 
-/// What every agent keeps: the game, its role, the current state, a machine and a source of chance.
+/// What an agent that knows the state keeps: the game, its role, the current state, a machine and a source of chance.
 #[non_exhaustive]
 pub struct Seat {
     /// The rules.
@@ -31,9 +31,9 @@ impl Seat {
         }
     }
 
-    /// Follows one step of the match.
+    /// Follows one step of the match. Percepts do not tell the state, and are for a [`Belief`](super::Belief).
     pub fn observe(&mut self, observation: Observation<'_>) {
-        let Observation::Joint(joint) = observation;
+        let Observation::Joint(joint) = observation else { return };
         self.rewind().advance(joint);
         self.state.clear();
         self.state.extend_from_slice(self.machine.state());

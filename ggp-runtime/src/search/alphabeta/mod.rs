@@ -226,6 +226,7 @@ impl AlphaBeta {
 
 impl Agent for AlphaBeta {
     fn start(&mut self, start: &Start) -> Result<(), Declined> {
+        start.require_full_state()?;
         let mut budget = Budget::new(&start.limits);
         self.seat = None;
         let (hints, start) = Hints::seek(self.adviser.filter(|_| self.options.uses_table), start);

@@ -272,6 +272,7 @@ fn run_workers(workers: &mut [Worker], tree: &Mutex<Tree>, rules: Rules<'_>, bud
 
 impl Agent for Mcts {
     fn start(&mut self, start: &Start) -> Result<(), Declined> {
+        start.require_full_state()?;
         let mut budget = Budget::new(&start.limits);
         let mut seat = Seat::new(start);
         let tree = Mutex::new(Tree::new(seat.rewind(), self.shares_nodes, self.memory));
@@ -288,7 +289,7 @@ impl Agent for Mcts {
 
     fn observe(&mut self, observation: Observation<'_>) {
         let Some(session) = &mut self.session else { return };
-        let Observation::Joint(joint) = observation;
+        let Observation::Joint(joint) = observation else { return };
         session.seat.observe(observation);
         session.has_moved = true;
         let tree = session.tree.get_mut().unwrap_or_else(PoisonError::into_inner);

@@ -244,6 +244,7 @@ impl Puzzle {
 
 impl Agent for Puzzle {
     fn start(&mut self, start: &Start) -> Result<(), Declined> {
+        start.require_full_state()?;
         let mut budget = Budget::new(&start.limits);
         self.play = None;
         if let roles @ 2.. = start.game.roles().len() {
@@ -263,7 +264,7 @@ impl Agent for Puzzle {
     }
 
     fn observe(&mut self, observation: Observation<'_>) {
-        let Observation::Joint(joint) = observation;
+        let Observation::Joint(joint) = observation else { return };
         if let Some((seat, hunt)) = &mut self.play {
             seat.observe(observation);
             hunt.move_root(&seat.state, joint.first().copied());

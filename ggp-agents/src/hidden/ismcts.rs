@@ -1,0 +1,5 @@
+use crate::Entry;
+
+pub(super) fn entries() -> Vec<Entry> {
+    Vec::new()
+}

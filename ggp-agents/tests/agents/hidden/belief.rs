@@ -1,0 +1,129 @@
+//! Beliefs, against probabilities worked out by hand.
+
+use std::sync::Arc;
+
+use ggp_runtime::search::{Belief, Budget};
+use ggp_runtime::{Game, Limits, Observation, Position, Role, Start};
+
+use super::{play, shown};
+use crate::support::{agent, bundled, load};
+
+const FIRST: Role = Role::new(0);
+
+/// Chance hides a digit at each of four steps, and then shows them all. The score is for saying the first.
+const SAFE: &str = "
+    (role r) (role random) (init (step 0)) (succ 0 1) (succ 1 2) (succ 2 3) (succ 3 4) (succ 4 5) (succ 5 6)
+    (d 0) (d 1) (d 2) (d 3) (d 4) (d 5) (early 0) (early 1) (early 2) (early 3)
+    (<= hiding (true (step ?n)) (early ?n))
+    (<= (legal random (hide ?d)) hiding (d ?d))
+    (<= (legal random wait) (not hiding))
+    (<= (legal r wait) (not (true (step 5))))
+    (<= (legal r (say ?d)) (true (step 5)) (true (digit 0 ?d)))
+    (<= (next (digit ?n ?d)) (true (step ?n)) (does random (hide ?d)))
+    (<= (next (digit ?n ?d)) (true (digit ?n ?d)))
+    (<= (next (step ?m)) (true (step ?n)) (succ ?n ?m))
+    (<= (sees r (digit ?n ?d)) (true (step 4)) (true (digit ?n ?d)))
+    (<= terminal (true (step 6)))
+    (goal r 100)";
+
+/// The hole cards of a hand of Leduc poker.
+const DEAL: [&[&str]; 2] = [&["noop", "noop", "(deal king hearts)"], &["noop", "noop", "(deal jack hearts)"]];
+
+fn follow(game: &Arc<dyn Game>, mut belief: Belief, line: &[&[&str]]) -> (Belief, Position) {
+    let mut position = Position::new(Arc::clone(game));
+    for texts in line {
+        let joint = position.parse_joint(texts).unwrap();
+        position.play(&joint).unwrap();
+        belief.observe(shown(&position, FIRST, &joint));
+        let budget = &mut Budget::new(&Limits::default());
+        if position.is_terminal() { belief.conclude(budget) } else { belief.update(budget) }
+    }
+    (belief, position)
+}
+
+fn belief(game: &Arc<dyn Game>, seed: u64) -> Belief {
+    Belief::new(&Start::new(Arc::clone(game), FIRST).with_seed(seed))
+}
+
+fn chance_of(game: &Arc<dyn Game>, belief: &Belief, fact: &str) -> f64 {
+    let worlds = belief.worlds().iter().filter(|world| game.facts(&world.state).iter().any(|it| it == fact));
+    worlds.map(|world| world.weight).sum()
+}
+
+#[test]
+fn the_car_is_behind_the_third_door_two_times_in_three() {
+    let game = bundled("monty-hall");
+    let (belief, _) = follow(&game, belief(&game, 0), &[&["(pick 1)", "(hide 1)"], &["noop", "(open 3)"]]);
+    assert!(belief.is_exact());
+    assert!((chance_of(&game, &belief, "(car 2)") - 2.0 / 3.0).abs() < 1e-9);
+}
+
+#[test]
+fn a_card_that_is_held_is_less_likely_to_be_the_others() {
+    let game = bundled("leduc-poker");
+    let (belief, _) = follow(&game, belief(&game, 0), &DEAL);
+    assert!((chance_of(&game, &belief, "(holds second king)") - 0.2).abs() < 1e-9);
+}
+
+#[test]
+fn a_sample_keeps_the_odds() {
+    let game = bundled("leduc-poker");
+    let sample = |seed| follow(&game, belief(&game, seed).with_capacity(3), &DEAL).0;
+    assert!(sample(0).worlds().len() <= 3 && !sample(0).is_exact());
+    let mean = (0..400).map(|seed| chance_of(&game, &sample(seed), "(holds second king)")).sum::<f64>() / 400.0;
+    assert!((mean - 0.2).abs() < 0.04, "{mean}");
+}
+
+#[test]
+fn histories_hold_the_choices_of_each_player() {
+    let game = bundled("kuhn-poker");
+    let line: [&[&str]; 3] =
+        [&["noop", "noop", "(deal king jack)"], &["bet", "noop", "noop"], &["noop", "fold", "noop"]];
+    let (belief, _) = follow(&game, belief(&game, 0).with_histories(), &line);
+    let [one, other] = belief.worlds() else { panic!("the folded card is a jack or a queen") };
+    let ([mine], [also_mine]) = (&one.decisions[..], &other.decisions[..]) else {
+        panic!("only the fold is another's")
+    };
+    assert_eq!(game.move_name(mine.role, mine.action).unwrap(), "fold");
+    assert_ne!(mine.view, also_mine.view);
+    assert_eq!([one.views[0], other.views[0]], [belief.view(); 2]);
+}
+
+#[test]
+fn a_belief_that_runs_out_is_rebuilt() {
+    let game = load(SAFE);
+    let hide = [["wait", "(hide 3)"], ["wait", "(hide 1)"], ["wait", "(hide 4)"], ["wait", "(hide 1)"], ["wait"; 2]];
+    let line: Vec<&[&str]> = hide.iter().map(|joint| &joint[..]).collect();
+    for seed in 0..5 {
+        let (belief, position) = follow(&game, belief(&game, seed).with_capacity(2), &line);
+        assert!(!belief.is_lost() && !belief.is_exact());
+        assert_eq!(Vec::from_iter(belief.worlds().iter().map(|world| &world.state[..])), [position.state()]);
+        assert_eq!(play(&game, &mut [&mut agent("random")], &Limits::playouts(1), seed), [100]);
+    }
+}
+
+#[test]
+fn percepts_that_cannot_be_leave_a_guess_with_a_move() {
+    let game = bundled("monty-hall");
+    let (mut belief, _) = follow(&game, belief(&game, 0), &[&["(pick 1)", "(hide 1)"]]);
+    let opened = game.find_percept(FIRST, "(OPENED 1)").unwrap();
+    belief.observe(Observation::Percepts(game.find_move(FIRST, "noop").unwrap(), &[opened]));
+    belief.update(&mut Budget::new(&Limits::default()));
+    assert!(belief.is_lost());
+    assert_eq!(belief.legal().len(), 2);
+}
+
+#[test]
+fn an_agent_that_needs_the_state_declines_unless_the_percepts_give_it_away() {
+    let refusal = agent("uct").start(&Start::new(bundled("kuhn-poker"), FIRST)).unwrap_err();
+    assert_eq!(refusal.to_string(), "it needs the full state, and this game hides part of it from first");
+
+    let shown = "(<= (sees ?p (did ?r ?m)) (role ?p) (does ?r ?m))";
+    let game = load(&format!("{}{shown}", ggp_games::find("tictactoe").unwrap().rules));
+    for seed in 0..3 {
+        assert_eq!(
+            play(&game, &mut [&mut agent("alphabeta"), &mut agent("minimax")], &Limits::playouts(1 << 20), seed),
+            [50, 50]
+        );
+    }
+}

@@ -1,0 +1,1 @@
+//! Search where chance moves in plain sight.

@@ -1,0 +1,1 @@
+//! Equilibria, against known values.
