@@ -1,9 +1,9 @@
 // The server's routes, and the shapes of its replies.
 
 /**
- * @typedef {{ name: string, about: string, options: string[] }} AgentInfo
+ * @typedef {{ name: string, about: string, options: string[], takes_percepts: boolean }} AgentInfo
  * @typedef {{ file: { name: string, path: string } | null, opening: string | null, agents: AgentInfo[],
- *   games: { name: string, about: string, rules: string }[], results: string[] }} Site
+ *   games: { name: string, about: string, text: string }[], results: string[] }} Site
  *
  * @typedef {{ severity: string, message: string, place: [number, number] | null, excerpt: string,
  *   remarks: string[] }} Diagnostic
@@ -11,15 +11,20 @@
  * @typedef {{ matches: number, faults: Fault[], engine: string, ungrounded: Diagnostic | null }} Exploration
  *
  * @typedef {{ name: string, kind: string, owner: number | null }} Content
- * @typedef {{ axes: { values: string[] }[], contents: Content[],
+ * @typedef {{ axes: { values: string[] }[], contents: Content[], played_on: boolean,
  *   hexagons: { slant: number, sides: (number | null)[] } | null }} Board
- * @typedef {{ id: string, roles: string[], boards: Board[] }} Loaded
+ * @typedef {{ sheet: string, roles: string[], chance: number | null, has_percepts: boolean, boards: Board[] }} Loaded
  *
  * @typedef {{ text: string, at?: { board: number, cell: number, content: string } }} Fact
  * @typedef {{ text: string, board: number, places: number[][], lands: number[] }} Move
- * @typedef {{ facts: Fact[], legal: Move[][], goals: number[][], terminal: boolean }} Position
- * @typedef {{ move: string, values: number[], solved: boolean, playouts: number, depth: number | null,
- *   candidates: { move: string, value: number | null, visits: number }[], line: string[][] }} Report
+ * @typedef {"nothing" | "everything" | number} View
+ * @typedef {string[] | string} Joint A move for each role, or a token that stands for them.
+ * @typedef {{ facts: Fact[] | null, percepts: Fact[] | null, legal: (Move[] | null)[], goals: number[][] | null,
+ *   terminal: boolean }} Position
+ * @typedef {{ role: number, agent: string, move: string, values: number[], solved: boolean, playouts: number,
+ *   depth: number | null, candidates: { move: string, value: number | null, visits: number }[],
+ *   line: string[][] }} Thought
+ * @typedef {{ move: string, forced: boolean, lapsed: boolean, percepts: string[], thought: Thought | null }} Deed
  *
  * @typedef {{ line: number, text: string, met: boolean, answer: Answer | null, branches: Condition[][] }} Condition
  * @typedef {{ line: number, text: string, bindings: [string, string][], conditions: Condition[],
@@ -29,7 +34,7 @@
  *
  * @typedef {{ id: string, game: string, number: number, steps: number, ending: string, fault: string | null,
  *   seats: { role: string, agent: string, goal: number }[] }} Listing
- * @typedef {{ listing: Listing, rules: string, moves: string[][], lapses: (string | null)[][] }} Replay
+ * @typedef {{ match: Listing, text: string, line: string[][], lapses: (string | null)[][] }} Replay
  *
  * @typedef {{
  *   "site": Site,
@@ -39,10 +44,12 @@
  *   "rules/load": Loaded,
  *   "rules/explore": Exploration,
  *   "play/position": Position,
- *   "play/think": Report,
+ *   "play/history": { steps: (Deed | null)[][], terminal: boolean },
+ *   "play/step": { waiting: number, joint: null, thoughts: [] } | { waiting: null, joint: Joint, thoughts: Thought[] },
+ *   "play/think": Thought,
  *   "play/why": Answer,
  *   "results/report": { html: string, games: string[], matches: Listing[], more: boolean },
- *   "results/match": Replay,
+ *   "results/replay": Replay,
  * }} Replies
  */
 
@@ -55,12 +62,14 @@ const RETRY_MILLISECONDS = 1000;
 export class Refusal extends Error {
   /**
    * @param {number} status
-   * @param {Diagnostic} diagnostic
+   * @param {{ error: Diagnostic, step: number | null, role: number | null }} reply
    */
-  constructor(status, diagnostic) {
+  constructor(status, { error: diagnostic, step, role }) {
     super([diagnostic.message, diagnostic.excerpt, ...diagnostic.remarks].filter(Boolean).join("\n"));
     this.status = status;
     this.diagnostic = diagnostic;
+    this.step = step;
+    this.role = role;
   }
 }
 
@@ -81,7 +90,7 @@ export async function callOnce(route, body, signal) {
   const reply = await response.json();
   part("offline").hidden = true;
   signal?.throwIfAborted();
-  if (!response.ok) throw new Refusal(response.status, reply.error);
+  if (!response.ok) throw new Refusal(response.status, reply);
   return reply;
 }
 
@@ -107,10 +116,14 @@ export class Game {
    * @param {{ name: string, text: string }} sheet
    * @param {Loaded} loaded
    */
-  constructor(sheet, { id, roles, boards }) {
+  constructor(sheet, { sheet: id, roles, chance, has_percepts, boards }) {
     this.sheet = sheet;
     this.id = id;
     this.roles = roles;
+    this.chance = chance;
+    /** The roles that have a player. */
+    this.players = [...roles.keys()].filter((role) => role !== chance);
+    this.hasPercepts = has_percepts;
     this.boards = boards;
   }
 
@@ -123,11 +136,11 @@ export class Game {
    */
   async ask(route, body, signal) {
     try {
-      return await call(route, { ...body, game: this.id }, signal);
+      return await call(route, { ...body, sheet: this.id }, signal);
     } catch (error) {
       if (!(error instanceof Refusal && error.status === GONE)) throw error;
-      this.id = (await call("rules/load", this.sheet, signal)).id;
-      return call(route, { ...body, game: this.id }, signal);
+      this.id = (await call("rules/load", this.sheet, signal)).sheet;
+      return call(route, { ...body, sheet: this.id }, signal);
     }
   }
 }

@@ -6,6 +6,7 @@
 
 import { html, svg } from "./dom.js";
 import { address, bounds, coordinates, layOut, neighbour } from "./geometry.js";
+import { visible } from "./match.js";
 import { looksOf, tinted, token } from "./pieces.js";
 import { bare, inOrder } from "./terms.js";
 
@@ -77,7 +78,7 @@ export class BoardView {
     const [now, then] = [this.#contents(position), before && this.#contents(before)];
     // Where most cells will do, large spots would drown the pieces.
     const spot = clicks.open.length * 2 > this.cells.length ? 0.06 : 0.11;
-    const inUse = new Set(position.facts.map(({ at }) => at?.board === this.number && at.cell));
+    const inUse = new Set(visible(position).map(({ at }) => at?.board === this.number && at.cell));
     tinted(this.element, role);
     this.cells.forEach((element, cell) => {
       const names = now.get(cell) ?? [];
@@ -130,10 +131,10 @@ export class BoardView {
    * The names of what each cell holds, without the blanks.
    * @param {Position} position
    */
-  #contents({ facts }) {
+  #contents(position) {
     /** @type {Map<number, string[]>} */
     const held = new Map();
-    for (const { at } of facts) {
+    for (const { at } of visible(position)) {
       if (at?.board !== this.number || this.looks(at.content).isBlank) continue;
       held.set(at.cell, [...(held.get(at.cell) ?? []), at.content]);
     }

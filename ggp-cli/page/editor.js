@@ -5,7 +5,7 @@
 import { control, html, part } from "./dom.js";
 
 const TOKEN = /(;.*|[()]|[^\s();]+)/;
-const KEYWORDS = new Set("<= role init true next does legal goal terminal base input not or distinct".split(" "));
+const KEYWORDS = new Set("<= role init true next does sees legal goal terminal base input not or distinct".split(" "));
 /** Longer lines and sheets go without colours, to keep typing quick. */
 const LONGEST_COLOURED = 400;
 const MOST_COLOURED = 5000;

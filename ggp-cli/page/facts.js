@@ -1,8 +1,9 @@
 // The facts that are not on a board, and the goals, as a table in which each can be asked about.
 
-/** @import { Position } from "./api.js" */
+/** @import { Game, Position } from "./api.js" */
 
 import { counted, html } from "./dom.js";
+import { visible } from "./match.js";
 import { dot } from "./pieces.js";
 import { inOrder, nameAndArguments } from "./terms.js";
 
@@ -16,14 +17,14 @@ const unfolded = new Set();
 /**
  * @param {Position} position
  * @param {Position | undefined} before The state one move earlier.
- * @param {string[]} roles
+ * @param {Game} game
  * @param {(question: string) => void} ask
  */
-export function factsTable(position, before, roles, ask) {
-  const old = before && new Set(before.facts.map((fact) => fact.text));
+export function factsTable(position, before, { roles, players }, ask) {
+  const old = before && new Set(visible(before).map((fact) => fact.text));
   /** @type {Map<string, string[]>} */
   const relations = new Map();
-  for (const text of position.facts.filter((fact) => !fact.at).map((fact) => fact.text).sort(inOrder)) {
+  for (const text of visible(position).filter((fact) => !fact.at).map((fact) => fact.text).sort(inOrder)) {
     const [name, values] = nameAndArguments(text);
     const relation = values ? name : "";
     if (!relations.has(relation)) relations.set(relation, []);
@@ -40,12 +41,12 @@ export function factsTable(position, before, roles, ask) {
   const rows = [...relations].map(([name, facts]) => {
     const chips = html("div", { class: "chips" }, ...facts.slice(0, MOST_SHOWN).map(chip));
     if (facts.length > MOST_SHOWN) chips.append(`and ${facts.length - MOST_SHOWN} more`);
-    const isFolded = facts.length > MOST_UNFOLDED || (facts.length > 4 && position.facts.some((fact) => fact.at));
+    const isFolded = facts.length > MOST_UNFOLDED || (facts.length > 4 && visible(position).some((fact) => fact.at));
     return row(name ? html("code", {}, name) : "true", isFolded ? fold(name, facts.length, chips) : chips);
   });
 
-  const goals = roles.map((name, role) => {
-    const values = position.goals[role] ?? [];
+  const goals = players.map((role) => {
+    const [name, values] = [roles[role], position.goals?.[role] ?? []];
     const click = () => ask(`(goal ${name} ${values[0] ?? "?value"})`);
     const title = `Why this goal for ${name}?`;
     return html("button", { class: "chip", title, click }, dot(role), `${name} ${values.join(", ") || "–"}`);

@@ -1,9 +1,11 @@
 // The moves of the match, with its branches.
 
+/** @import { View } from "./api.js" */
 /** @import { Step } from "./match.js" */
 
 import { fill, html, part } from "./dom.js";
 import { movers } from "./match.js";
+import { moves as movesInView } from "./percepts.js";
 import { dot } from "./pieces.js";
 import { bare } from "./terms.js";
 
@@ -24,15 +26,20 @@ export function jointMove(joint, roles, before) {
 /**
  * @param {Step} current
  * @param {string[]} roles
+ * @param {View} view
  * @param {(step: Step) => void} go
  */
-export function showHistory(current, roles, go) {
+export function showHistory(current, roles, view, go) {
+  const moves = (/** @type {Step} */ { parent, joint, deeds }) => {
+    if (deeds.some(Boolean)) return [movesInView(deeds, roles)];
+    if (parent && view === "everything" && Array.isArray(joint)) return jointMove(joint, roles, parent);
+    return [html("span", { class: "muted" }, parent ? "Hidden" : "Start")];
+  };
   const item = (/** @type {Step} */ step) => {
-    const moves = step.parent ? jointMove(step.joint, roles, step.parent) : [html("span", { class: "muted" }, "Start")];
     const number = html("span", { class: "number" }, String(step.depth || ""));
     const attributes = { "aria-current": step === current && "step", click: () => go(step) };
-    const remark = step.remark && html("span", { class: "remark" }, step.remark);
-    return html("li", {}, html("button", attributes, number, html("span", { class: "joint" }, ...moves, remark)), fork(step, go));
+    const remark = view === "everything" && step.remark && html("span", { class: "remark" }, step.remark);
+    return html("li", {}, html("button", attributes, number, html("span", { class: "joint" }, ...moves(step), remark)), fork(step, go));
   };
   const list = part("history");
   fill(list, ...current.whole().slice(Math.max(current.depth - REACH, 0), current.depth + REACH).map(item));

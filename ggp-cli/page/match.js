@@ -1,7 +1,6 @@
 // A match as a tree of states, so that going back and playing another move loses nothing.
 
-/** @import { Position, Report } from "./api.js" */
-/** @typedef {{ role: number, agent: string, report: Report }} Thought */
+/** @import { Deed, Joint, Position, Thought } from "./api.js" */
 
 export class Step {
   /** @type {Step[]} */
@@ -12,6 +11,10 @@ export class Step {
   position;
   /** @type {Thought[]} What the agents thought as they chose `joint`. */
   thoughts = [];
+  /** @type {(Deed | null)[]} In a game with percepts, what the view shows of each role's part in `joint`. */
+  deeds = [];
+  /** In such a game, whether play has been found to end here. */
+  isEnd = false;
   /** Anything else to say of `joint`. */
   remark = "";
   /** The number of joint moves from the start. */
@@ -19,7 +22,7 @@ export class Step {
 
   /**
    * @param {Step} [parent]
-   * @param {string[]} joint The moves that lead here from the parent.
+   * @param {Joint} joint The moves that lead here from the parent.
    */
   constructor(parent, joint = []) {
     this.parent = parent;
@@ -29,10 +32,10 @@ export class Step {
 
   /**
    * The step after a joint move, which becomes the one to follow.
-   * @param {string[]} joint
+   * @param {Joint} joint
    */
   play(joint) {
-    this.next = this.branches.find((branch) => branch.joint.every((move, role) => move === joint[role]));
+    this.next = this.branches.find((branch) => JSON.stringify(branch.joint) === JSON.stringify(joint));
     if (!this.next) this.branches.push((this.next = new Step(this, joint)));
     return this.next;
   }
@@ -61,7 +64,7 @@ export class Step {
   /** Whether forced moves alone have led back to this state, as they then will for ever. */
   isTrapped() {
     /** @param {Step} step */
-    const isForced = (step) => step.position?.legal.every((moves) => moves.length === 1);
+    const isForced = (step) => step.position?.legal.every((moves) => moves?.length === 1);
     const facts = JSON.stringify(this.position?.facts);
     for (let step = this.parent; step && isForced(step); step = step.parent) {
       if (JSON.stringify(step.position?.facts) === facts) return true;
@@ -69,12 +72,17 @@ export class Step {
     return false;
   }
 
-  /** Forgets what the rules and the agents said of every step in the tree. */
-  forget() {
+  /**
+   * Forgets what the rules and the agents said of every step in the tree.
+   * @param {boolean} isSameGame Whether only the view has changed, which moves no ending.
+   */
+  forget(isSameGame) {
     const open = this.past().slice(0, 1);
     for (let step = open.pop(); step; step = open.pop()) {
       step.position = undefined;
       step.thoughts = [];
+      step.deeds = [];
+      step.isEnd &&= isSameGame;
       open.push(...step.branches);
     }
   }
@@ -87,7 +95,14 @@ export class Step {
 export const lineOf = (steps) => steps.slice(1).map((step) => step.joint);
 
 /**
- * The roles whose moves are worth showing. One that has no arguments beside one that has is taken for waiting.
+ * What there is to draw of a state: its facts, or else the percepts that came with it.
+ * @param {Position} position
+ */
+export const visible = ({ facts, percepts }) => facts ?? percepts ?? [];
+
+/**
+ * The roles whose moves are worth showing. A move is taken for waiting if it has no arguments beside one that has, or
+ * if several roles make it.
  * @param {string[]} joint
  * @param {Position} [before] The state in which it was played, which tells for sure who had a choice.
  */
@@ -95,5 +110,6 @@ export function movers(joint, before) {
   const roles = [...joint.keys()];
   const choosing = roles.filter((role) => (before?.legal[role]?.length ?? 0) > 1);
   const detailed = roles.filter((role) => joint[role]?.includes(" "));
-  return [choosing, detailed].find((some) => some.length > 0) ?? roles;
+  const alone = roles.filter((role) => joint.every((move, other) => other === role || move !== joint[role]));
+  return [choosing, detailed, alone].find((some) => some.length > 0) ?? roles;
 }

@@ -12,14 +12,14 @@ const MOST_SHOWN = 120;
  * @param {Move[]} moves
  * @param {string} role
  * @param {(move: string) => void} play
- * @param {(question: string) => void} ask
+ * @param {(question: string) => void} [ask] If questions are allowed.
  */
 export function moveList(moves, role, play, ask) {
   const texts = moves.map((move) => move.text).sort(inOrder);
   const item = (/** @type {string} */ text) => {
     const question = `Why is ${text} legal?`;
-    const why = { title: question, "aria-label": question, click: () => ask(`(legal ${role} ${text})`) };
-    return html("span", { class: "move" }, html("button", { click: () => play(text) }, bare(text)), html("button", why, "?"));
+    const why = { title: question, "aria-label": question, click: () => ask?.(`(legal ${role} ${text})`) };
+    return html("span", { class: "move" }, html("button", { click: () => play(text) }, bare(text)), ask && html("button", why, "?"));
   };
   const list = html("div", { class: "chips moves", role: "group", "aria-label": `Moves of ${role}` });
   const filter = html("input", { type: "search", placeholder: "Filter", "aria-label": "Filter the moves" });

@@ -1,17 +1,19 @@
 // The Play view: it collects a move from each role, and walks the tree of the match.
 
-/** @import { AgentInfo, Game, Position } from "./api.js" */
+/** @import { AgentInfo, Game, View } from "./api.js" */
 /** @import { Child } from "./dom.js" */
-/** @import { Thought } from "./match.js" */
 
-import { Latest } from "./api.js";
+import { Latest, Refusal } from "./api.js";
 import { button, control, fill, html, notice, part, pause } from "./dom.js";
 import { showHistory } from "./history.js";
 import { Step, lineOf } from "./match.js";
-import { dot } from "./pieces.js";
+import { showPercepts } from "./percepts.js";
 import { Players } from "./players.js";
 import { Stage } from "./stage.js";
+import { status } from "./status.js";
+import { openingComment } from "./terms.js";
 import { thoughtView } from "./thought.js";
+import { Viewpoint } from "./viewpoint.js";
 import { Why } from "./why.js";
 
 /** A move in which no person has a say takes at least this long, so that it can be seen. */
@@ -25,6 +27,9 @@ export class Play {
   #picks = new Map();
   /** Whether agents move, and forced moves are made. */
   #isRunning = true;
+  /** @type {View | undefined} The view in which the steps were fetched. */
+  #view;
+  #viewpoint = new Viewpoint(() => this.#visit(this.#step, this.#isRunning, this.#picks));
   #work = new Latest();
   #hinting = new Latest();
   /** @type {Record<"rules" | "caption" | "failure", Child>} */
@@ -75,22 +80,23 @@ export class Play {
    * @param {Game} game
    */
   open(game) {
-    const isNew = String(this.#game?.roles) !== String(game.roles) || !this.#game;
+    const isNew = String(this.#game?.roles) !== String(game.roles) || this.#game?.hasPercepts !== game.hasPercepts;
     this.#game = game;
     this.#stage.setGame(game, isNew);
-    this.why.clear();
+    this.#view = undefined;
     this.warn(undefined);
     part("about-text").textContent = openingComment(game.sheet.text);
     part("about").hidden = !part("about-text").textContent;
     part("table").hidden = false;
-    this.#step.forget();
+    this.#step.forget(false);
     if (!isNew) return this.#visit(this.#step, this.#isRunning);
-    this.players.seat(game.roles, 1);
+    this.players.seat(game, 1);
+    this.#viewpoint.setGame(game);
     return this.#restart();
   }
 
   /**
-   * Shows a match to step through, with a person in every role.
+   * Shows a match to step through, with a person in every role and nothing hidden.
    * @param {string[][]} line
    * @param {Child} caption
    * @param {{ atEnd?: boolean, remarks?: string[] }} options
@@ -99,8 +105,9 @@ export class Play {
     if (!this.#game) return;
     const start = new Step();
     const end = line.reduce((step, joint, nth) => Object.assign(step.play(joint), { remark: remarks[nth] ?? "" }), start);
-    this.players.seat(this.#game.roles, Infinity);
-    this.why.clear();
+    this.players.seat(this.#game, Infinity);
+    this.#viewpoint.choose("everything");
+    this.#view = undefined;
     this.#notices.caption = caption;
     this.#browse(atEnd ? end : start);
   }
@@ -117,6 +124,8 @@ export class Play {
   }
 
   #restart() {
+    if (this.#notices.caption) this.#viewpoint.choose("");
+    this.#viewpoint.release();
     this.#notices.caption = undefined;
     return this.#visit(new Step(), true);
   }
@@ -131,71 +140,111 @@ export class Play {
    * @param {Step} step
    * @param {boolean} isRunning
    * @param {Map<number, string>} picks
-   * @param {Child} failure
    * @returns {Promise<void>}
    */
-  async #visit(step, isRunning, picks = new Map(), failure = undefined) {
+  async #visit(step, isRunning, picks = new Map()) {
     const game = this.#game;
     if (!game) return;
     [this.#step, this.#isRunning, this.#picks] = [step, isRunning, picks];
     this.#hinting.cancel();
-    this.#notices.failure = failure;
+    this.#notices.failure = undefined;
     this.warn(this.#notices.rules);
+    this.players.blame();
     await this.#work.run(async (signal) => {
-      for (const needed of [step, step.parent ?? step]) {
-        needed.position ??= await game.ask("play/position", { line: lineOf(needed.past()) }, signal);
-      }
-      this.#show(game);
-      if (isRunning && !part("play").hidden) await this.#advance(game, signal);
-    }, (reason) => this.#fail(reason));
+      const view = await this.#fetch(game, step, signal);
+      this.#show(game, view);
+      if (isRunning && !part("play").hidden) await this.#advance(game, view, signal);
+    }, (reason, error) => this.#fail(reason, error instanceof Refusal ? error : undefined));
   }
 
-  /** @param {string} reason */
-  #fail(reason) {
-    // The rules may have changed under the match. It then goes back to before the move that they refuse.
-    const refused = this.#step.past()[Number(/^move (\d+): /.exec(reason)?.[1]) - 1];
+  /**
+   * Asks for all that it takes to show a step, in the view that is due.
+   * @param {Game} game
+   * @param {Step} step
+   * @param {AbortSignal} signal
+   * @returns {Promise<View>}
+   */
+  async #fetch(game, step, signal) {
+    const whole = step.whole();
+    const end = whole.at(-1) ?? step;
+    const view = game.hasPercepts ? this.#viewpoint.view(this.players.people(), end.isEnd) : "everything";
+    if (view !== this.#view) {
+      this.#view = view;
+      step.forget(true);
+      this.why.clear(view === "everything");
+    }
+    if (game.hasPercepts) {
+      const { steps, terminal } = await game.ask("play/history", { line: lineOf(whole), view }, signal);
+      steps.forEach((deeds, nth) =>
+        Object.assign(whole[nth + 1] ?? {}, { deeds, thoughts: deeds.flatMap((deed) => deed?.thought ?? []) }));
+      if (terminal && !end.isEnd) {
+        end.isEnd = true;
+        return this.#fetch(game, step, signal);
+      }
+    }
+    for (const needed of [step, step.parent ?? step]) {
+      needed.position ??= await game.ask("play/position", { line: lineOf(needed.past()), view }, signal);
+    }
+    return view;
+  }
+
+  /**
+   * Goes back to a step that can be shown, and says why beside the player or above the match.
+   * @param {string} reason
+   * @param {Refusal} [refusal]
+   */
+  #fail(reason, refusal) {
+    // The rules may have changed under the match. It then loses the move that they refuse.
+    const refused = this.#step.whole()[(refusal?.step ?? 0) - 1];
     refused?.prune();
-    this.#notices.failure = notice("error", reason);
-    this.warn(this.#notices.rules);
-    const safe = refused ?? this.#step.past().findLast((step) => step.position && (step.parent ?? step).position);
-    if (safe) this.#visit(safe, false, new Map(), this.#notices.failure);
+    const isSafe = (/** @type {Step} */ step) =>
+      refused ? step.depth <= refused.depth : step.position && (step.parent ?? step).position;
+    const safe = this.#step.past().findLast(isSafe);
+    // Asking again at once for what has just failed would never end.
+    if (refused && safe) this.#visit(safe, false);
+    else if (safe && this.#game && this.#view !== undefined) {
+      [this.#step, this.#isRunning, this.#picks] = [safe, false, new Map()];
+      this.#show(this.#game, this.#view);
+    }
+    const role = refusal?.role ?? undefined;
+    if (role === undefined) {
+      this.#notices.failure = notice("error", reason);
+      return this.warn(this.#notices.rules);
+    }
+    this.players.blame({ role, reason });
+    fill(part("status"), `Paused: the player of ${this.#game?.roles[role]} cannot go on`);
   }
 
   /**
    * Makes the next joint move, unless a person has yet to choose.
    * @param {Game} game
+   * @param {View} view
    * @param {AbortSignal} signal
    */
-  async #advance(game, signal) {
-    const [step, legal] = [this.#step, this.#step.position?.legal ?? []];
-    if (legal.some((moves) => moves.length === 0) || this.#chooser() !== undefined || step.isTrapped()) return;
-    const seen = pause(this.#picks.size > 0 ? 0 : LEAST_MILLISECONDS);
-    const joint = legal.map((moves, role) => this.#picks.get(role) ?? moves[0]?.text ?? "");
-    const thoughts = [];
-    for (const role of this.#undecided()) {
-      const thought = await this.#think(game, role, this.players.agent(role) ?? "", signal);
-      joint[role] = thought.report.move;
-      thoughts.push(thought);
-    }
-    await seen;
-    signal.throwIfAborted();
-    this.#visit(Object.assign(step.play(joint), { thoughts }), true);
+  async #advance(game, view, signal) {
+    const [step, picks] = [this.#step, this.#picks];
+    const isOver = step.position?.terminal || step.position?.legal.some((moves) => moves?.length === 0);
+    if (isOver || this.#chooser() !== undefined || step.isTrapped()) return;
+    const seen = pause(picks.size > 0 ? 0 : LEAST_MILLISECONDS);
+    const players = game.roles.map((_, role) => {
+      const [move, agent] = [picks.get(role), this.players.agent(role)];
+      return move ? { move } : agent ? { agent } : null;
+    });
+    const { waiting, joint, thoughts } = await game.ask("play/step", { ...this.#turn(), view, players }, signal);
+    if (waiting === null) {
+      await seen;
+      signal.throwIfAborted();
+      this.#visit(Object.assign(step.play(joint), { thoughts }), true);
+    } else if (this.#viewpoint.release()) this.#visit(step, true, picks);
+    else this.#viewpoint.offer(waiting, game.roles[waiting] ?? "");
   }
 
-  /**
-   * @param {Game} game
-   * @param {number} role
-   * @param {string} agent
-   * @param {AbortSignal} signal
-   * @returns {Promise<Thought>}
-   */
-  async #think(game, role, agent, signal) {
-    const seconds = Number(control("seconds", HTMLSelectElement).value);
-    const report = await game.ask("play/think", { line: lineOf(this.#step.past()), role, agent, seconds }, signal);
-    return { role, agent, report };
+  /** What every request to an agent has. */
+  #turn() {
+    return { line: lineOf(this.#step.past()), seconds: Number(control("seconds", HTMLSelectElement).value) };
   }
 
-  /** The roles that have a choice, and have not made it. */
+  /** The roles in view that have a choice, and have not made it. */
   #undecided() {
     const legal = this.#step.position?.legal ?? [];
     return [...legal.keys()].filter((role) => (legal[role]?.length ?? 0) > 1 && !this.#picks.has(role));
@@ -203,7 +252,7 @@ export class Play {
 
   /** The first of those that a person plays. */
   #chooser() {
-    return this.#undecided().find((role) => !this.players.agent(role));
+    return this.#undecided().find((role) => this.players.people().includes(role));
   }
 
   /** @param {string} move */
@@ -214,7 +263,8 @@ export class Play {
 
   /** @param {string} question */
   #ask(question) {
-    if (this.#game) this.why.ask(question, this.#game, lineOf(this.#step.whole()), this.#step.depth);
+    if (!this.#game || this.#view !== "everything") return;
+    this.why.ask(question, this.#game, lineOf(this.#step.whole()), this.#step.depth);
   }
 
   #hint() {
@@ -222,61 +272,34 @@ export class Play {
     if (!game || role === undefined) return;
     fill(part("thoughts"), html("p", { class: "muted" }, "Thinking…"));
     this.#hinting.run(async (signal) => {
-      fill(part("thoughts"), thoughtView(await this.#think(game, role, "default", signal), game.roles, "suggests"));
+      const thought = await game.ask("play/think", { ...this.#turn(), role, agent: this.players.usual(game) }, signal);
+      fill(part("thoughts"), thoughtView(thought, game.roles, "suggests"));
     }, (reason) => fill(part("thoughts"), notice("error", reason)));
   }
 
-  /** @param {Game} game */
-  #show({ roles }) {
-    const step = this.#step;
+  /**
+   * @param {Game} game
+   * @param {View} view
+   */
+  #show(game, view) {
+    const [step, chooser, { roles }] = [this.#step, this.#chooser(), game];
     if (!step.position) return;
-    this.#stage.show(step.position, step.parent?.position, this.#chooser());
-    fill(part("status"), ...this.#status(step.position, roles));
-    showHistory(step, roles, (other) => this.#browse(other));
+    this.#stage.show(step.position, step.parent?.position, chooser);
+    const turn = { role: chooser ?? this.#undecided()[0], isPerson: chooser !== undefined, isRunning: this.#isRunning };
+    fill(part("status"), ...status(step, game, turn, (question) => this.#ask(question)));
+    fill(part("handover"));
+    showPercepts(step, game, view);
+    showHistory(step, roles, view, (other) => this.#browse(other));
     button("first").disabled = button("back").disabled = !step.parent;
     button("last").disabled = button("forward").disabled = !step.next;
-    button("hint").disabled = this.#chooser() === undefined;
+    button("hint").disabled = chooser === undefined;
     button("run").disabled = step.position.terminal;
     button("run").textContent = this.#isRunning ? "Pause" : "Play on";
 
     const thinker = step.past().slice(-roles.length).findLast((earlier) => earlier.thoughts.length > 0);
     const views = thinker?.thoughts.map((thought) => thoughtView(thought, roles, "played"));
-    const waiting = html("p", { class: "muted" }, "When an agent moves, its values and its best line show here.");
-    fill(part("thoughts"), ...(views ?? [waiting]));
+    const words = view === "everything" ? "When an agent moves, its values and its best line show here."
+      : "What other roles' agents think stays hidden until the match is over.";
+    fill(part("thoughts"), ...(views ?? [html("p", { class: "muted" }, words)]));
   }
-
-  /**
-   * @param {Position} position
-   * @param {string[]} roles
-   * @returns {Child[]}
-   */
-  #status({ terminal, goals, legal }, roles) {
-    if (terminal) {
-      const scores = roles.map((name, role) => html("span", {}, dot(role), `${name} ${goals[role]?.at(-1) ?? 0} `));
-      return [html("span", {}, "Game over: "), ...scores];
-    }
-    const stuck = legal.findIndex((moves) => moves.length === 0);
-    if (stuck >= 0) {
-      const why = html("button", { class: "link", click: () => this.#ask(`(legal ${roles[stuck]} ?move)`) }, "Why?");
-      return [html("span", {}, dot(stuck), `${roles[stuck]} has no legal move `), why];
-    }
-    if (this.#step.isTrapped()) return ["The game can never end: forced moves lead back to this state"];
-    const role = this.#chooser() ?? this.#undecided()[0];
-    if (role === undefined) return [this.#isRunning ? "Nobody has a choice" : "Paused before a forced move"];
-    const doing = !this.players.agent(role) ? "to move" : this.#isRunning ? "is thinking…" : "to move (paused)";
-    return [html("span", {}, dot(role), `${roles[role]} ${doing}`)];
-  }
-}
-
-/**
- * The first paragraph of the comment with which a sheet begins.
- * @param {string} text
- */
-function openingComment(text) {
-  const lines = text.slice(0, 2000).trimStart().split("\n");
-  const comment = lines.slice(0, Math.max(lines.findIndex((line) => !line.startsWith(";")), 0));
-  const words = comment.map((line) => (/\p{L}/u.test(line) ? line.replace(/^[;\s]+/, "") : ""));
-  const [first = ""] = words.join("\n").trim().split("\n\n");
-  // A few words are a heading.
-  return first.split(/\s+/).length > 8 ? first : "";
 }

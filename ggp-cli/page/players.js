@@ -1,13 +1,13 @@
 // Who plays each role.
 
-/** @import { AgentInfo } from "./api.js" */
+/** @import { AgentInfo, Game } from "./api.js" */
 
-import { fill, html, part } from "./dom.js";
+import { fill, html, part, prose } from "./dom.js";
 import { paint, usualColour } from "./pieces.js";
 
 export class Players {
-  /** @type {{ agent: HTMLSelectElement, options: HTMLInputElement }[]} */
-  #seats = [];
+  /** @type {Map<number, { agent: HTMLSelectElement, options: HTMLInputElement, trouble: HTMLElement }>} By role. */
+  #seats = new Map();
 
   /**
    * @param {AgentInfo[]} agents
@@ -19,37 +19,63 @@ export class Players {
   }
 
   /**
-   * @param {string[]} roles
-   * @param {number} people How many of the first roles people take. The default agent takes the rest.
+   * @param {Game} game
+   * @param {number} people How many of the first players are people. The usual agent takes the other seats.
    */
-  seat(roles, people) {
-    this.#seats = [];
-    fill(part("players"), ...roles.map((name, role) => this.#row(name, role, role < people ? "" : "default")));
+  seat(game, people) {
+    this.#seats.clear();
+    const rows = game.roles.map((name, role) => {
+      const nth = game.players.indexOf(role);
+      const rest = nth < 0 ? [html("span", { class: "muted" }, "Chance")]
+        : this.#controls(game, role, nth < people ? "" : this.usual(game));
+      return html("div", { class: "player" }, colourOf(name, role), html("b", { title: name }, name), ...rest);
+    });
+    fill(part("players"), ...rows);
   }
 
   /**
-   * A role's agent with its options, or nothing for a person.
+   * The first agent that suits a game. The server lists the strongest first.
+   * @param {Game} game
+   */
+  usual(game) {
+    return this.agents.find((agent) => suits(agent, game))?.name ?? "";
+  }
+
+  /**
+   * A role's agent with its options, or nothing for a person or for chance.
    * @param {number} role
    */
   agent(role) {
-    const [name, options] = [this.#seats[role]?.agent.value, this.#seats[role]?.options.value.trim()];
+    const [name, options] = [this.#seats.get(role)?.agent.value, this.#seats.get(role)?.options.value.trim()];
     return name && options ? `${name}:${options}` : name;
   }
 
+  /** The roles that people play. */
+  people() {
+    return [...this.#seats.keys()].filter((role) => !this.agent(role));
+  }
+
   /**
-   * @param {string} name
+   * Says beneath one player why it cannot play, and nothing beneath the others.
+   * @param {{ role: number, reason: string }} [blame]
+   */
+  blame(blame) {
+    this.#seats.forEach(({ trouble }, role) => fill(trouble, ...(role === blame?.role ? prose(blame.reason) : [])));
+  }
+
+  /**
+   * @param {Game} game
    * @param {number} role
    * @param {string} chosen
    */
-  #row(name, role, chosen) {
-    const colour = html("input", { type: "color", value: usualColour(role), title: "Change the colour" });
-    colour.ariaLabel = `Colour of ${name}`;
-    colour.addEventListener("input", () => paint(role, colour.value));
-    paint(role, colour.value);
-
-    const agents = this.agents.map((agent) => html("option", { title: agent.about }, agent.name));
-    const agent = html("select", { "aria-label": `Player for ${name}` }, html("option", { value: "" }, "Person"));
-    agent.append(html("optgroup", { label: "Agents" }, ...agents));
+  #controls(game, role, chosen) {
+    const name = game.roles[role];
+    const group = (/** @type {string} */ label, /** @type {boolean} */ isSuited) => {
+      const agents = this.agents.filter((agent) => suits(agent, game) === isSuited);
+      return agents.length > 0 && html("optgroup", { label }, ...agents.map((it) => html("option", { title: it.about }, it.name)));
+    };
+    const agent = html("select", { "aria-label": `Player for ${name}` }, html("option", { value: "" }, "Person"),
+      group("Agents", true), group("Agents that need the full state", false));
     agent.value = chosen;
     const options = html("input", { "aria-label": `Options for ${name}`, spellcheck: "false", change: this.changed });
     const describe = () => {
@@ -63,7 +89,26 @@ export class Players {
     describe();
     agent.addEventListener("change", describe);
     agent.addEventListener("change", this.changed);
-    this.#seats.push({ agent, options });
-    return html("div", { class: "player" }, colour, html("b", { title: name }, name), agent, options);
+    const trouble = html("p", { class: "trouble", role: "alert" });
+    this.#seats.set(role, { agent, options, trouble });
+    return [agent, options, trouble];
   }
+}
+
+/**
+ * @param {AgentInfo} agent
+ * @param {Game} game
+ */
+const suits = (agent, game) => agent.takes_percepts || !game.hasPercepts;
+
+/**
+ * @param {string} name
+ * @param {number} role
+ */
+function colourOf(name, role) {
+  const colour = html("input", { type: "color", value: usualColour(role), title: "Change the colour" });
+  colour.ariaLabel = `Colour of ${name}`;
+  colour.addEventListener("input", () => paint(role, colour.value));
+  paint(role, colour.value);
+  return colour;
 }

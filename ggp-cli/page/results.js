@@ -43,7 +43,7 @@ export class Results {
   /** Follows the file while the view is on show. */
   wake() {
     if (part("results").hidden || this.#file.length === 0) return this.#reading.cancel();
-    const request = { file: this.#file.selectedIndex, game: this.#game.value || null, page: this.#page };
+    const request = { results: this.#file.selectedIndex, game: this.#game.value || null, page: this.#page };
     return this.#reading.run(async (signal) => {
       for (let shown = ""; ; await pause(REFRESH_MILLISECONDS)) {
         const reply = await call("results/report", request, signal);
@@ -69,7 +69,7 @@ export class Results {
   /** @param {Listing} listing */
   #row({ id, game, seats, steps, ending, fault }) {
     const click = () => this.#opening.run(
-      async (signal) => this.review(await call("results/match", { file: this.#file.selectedIndex, id }, signal)),
+      async (signal) => this.review(await call("results/replay", { results: this.#file.selectedIndex, id }, signal)),
       (reason) => fill(part("results-notices"), notice("error", reason)));
     const scores = seats.map(({ role, agent, goal }) =>
       html("span", {}, `${agent} `, html("span", { class: "muted" }, `as ${role} `), html("b", {}, `${goal} `)));

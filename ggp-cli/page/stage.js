@@ -46,9 +46,7 @@ export class Stage {
     this.#shown = undefined;
     if (isNew) this.#quarters = 0;
     this.#build();
-    ["key", "prompt", "facts", "moves"].forEach((id) => fill(part(id)));
-    part("stage").classList.toggle("boardless", game.boards.length === 0);
-    button("turn").hidden = !game.boards.some((board) => board.axes.length > 1);
+    ["key", "prompt", "percepts", "facts", "moves"].forEach((id) => fill(part(id)));
   }
 
   /**
@@ -62,9 +60,17 @@ export class Stage {
     const { roles } = this.#game;
     const legal = position.legal[role ?? -1] ?? [];
     this.#shown = { position, before, role };
-    fill(part("key"), ...this.#boards.flatMap((board) => board.key(position)));
-    fill(part("facts"), factsTable(position, before, roles, this.ask));
-    fill(part("moves"), role !== undefined && moveList(legal, roles[role] ?? "", this.play, this.ask));
+    // In a role's view a board is there to be clicked, and has only the latest percepts on it.
+    const isInView = position.legal.some(Boolean);
+    const boards = this.#boards.filter(({ board }) => position.facts || (isInView && board.played_on));
+    this.#boards.forEach((board) => board.element.toggleAttribute("hidden", !boards.includes(board)));
+    part("stage").classList.toggle("boardless", boards.length === 0);
+    button("turn").hidden = !boards.some(({ board }) => board.axes.length > 1);
+    const caveat = !position.facts && html("span", {}, "The board has only what the last step showed.");
+    fill(part("key"), ...boards.flatMap((board) => board.key(position)), caveat);
+    fill(part("facts"), position.facts && factsTable(position, before, this.#game, this.ask));
+    const ask = position.facts ? this.ask : undefined;
+    fill(part("moves"), role !== undefined && moveList(legal, roles[role] ?? "", this.play, ask));
     this.#begin(new Clicks(legal));
   }
 
@@ -113,10 +119,10 @@ export class Stage {
       html("button", { class: "link", click: () => this.ask(question) }, label);
     const [drawn, role] = [this.#game?.boards[board], this.#game?.roles[this.#shown?.role ?? -1]];
     const move = drawn && this.#clicks.intended(drawn, board, cell);
-    const facts = this.#shown?.position.facts.filter(({ at }) => at?.board === board && at.cell === cell) ?? [];
+    const facts = this.#shown?.position.facts?.filter(({ at }) => at?.board === board && at.cell === cell) ?? [];
     return [
       role !== undefined && "No move goes there.",
-      move && link("Why not?", `(legal ${role} ${move})`),
+      move && this.#shown?.position.facts && link("Why not?", `(legal ${role} ${move})`),
       ...facts.map(({ text }) => link(`Why ${text}?`, `(true ${text})`)),
     ];
   }

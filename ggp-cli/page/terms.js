@@ -1,4 +1,4 @@
-// Terms, as the server prints them: with single spaces, and no bracket or space in a name.
+// Pieces of GDL. The server prints terms with single spaces, and no name has a bracket or a space.
 
 const CONSTANT = /(?<= )[^ ()]+/g;
 
@@ -36,3 +36,16 @@ export function withConstants(term, values) {
 
 /** Orders text with its numbers by value. */
 export const inOrder = new Intl.Collator("en", { numeric: true }).compare;
+
+/**
+ * The first paragraph of the comment with which a sheet begins.
+ * @param {string} text
+ */
+export function openingComment(text) {
+  const lines = text.slice(0, 2000).trimStart().split("\n");
+  const comment = lines.slice(0, Math.max(lines.findIndex((line) => !line.startsWith(";")), 0));
+  const words = comment.map((line) => (/\p{L}/u.test(line) ? line.replace(/^[;\s]+/, "") : ""));
+  const [first = ""] = words.join("\n").trim().split("\n\n");
+  // A few words are a heading.
+  return first.split(/\s+/).length > 8 ? first : "";
+}

@@ -1,6 +1,6 @@
 // What an agent thought of its move: values and visits, and its best line.
 
-/** @import { Thought } from "./match.js" */
+/** @import { Thought } from "./api.js" */
 
 import { counted, html } from "./dom.js";
 import { jointMove } from "./history.js";
@@ -13,11 +13,12 @@ const LONGEST_LINE = 12;
 const compact = new Intl.NumberFormat("en", { notation: "compact" });
 
 /**
- * @param {Thought} thought
+ * @param {Thought} report
  * @param {string[]} roles
  * @param {string} verb What the agent did with its move.
  */
-export function thoughtView({ role, agent, report }, roles, verb) {
+export function thoughtView(report, roles, verb) {
+  const { role, agent } = report;
   const value = report.values[role];
   const figures = [
     typeof value === "number" && `${report.solved ? "Proves" : "Expects"} a goal of ${Math.round(value)}`,

@@ -1,6 +1,6 @@
 // Why something holds, or why not: the rules and their conditions, as a tree that unfolds on demand.
 
-/** @import { Answer, Attempt, Condition, Game } from "./api.js" */
+/** @import { Answer, Attempt, Condition, Game, Joint } from "./api.js" */
 /** @import { Child } from "./dom.js" */
 /** @typedef {(question: string, step: number, signal?: AbortSignal) => Promise<Answer>} Oracle */
 
@@ -8,6 +8,7 @@ import { Latest, reason } from "./api.js";
 import { control, counted, fill, html, notice, part } from "./dom.js";
 
 const INVITATION = "Click a fact, a goal, the ? of a move, or a cell where you cannot play. Or type a question.";
+const WITHHELD = "An answer could tell what is hidden. Ask when the match is over, or show everything.";
 
 /** @type {Record<string, string>} */
 const REASONS = {
@@ -30,23 +31,24 @@ export class Why {
   /** @param {(line: number) => void} showLine Shows a line of the sheet. */
   constructor(showLine) {
     this.showLine = showLine;
-    this.clear();
   }
 
-  clear() {
+  clear(isAllowed = true) {
     this.#asking.cancel();
-    fill(part("answer"), html("p", { class: "muted" }, INVITATION));
+    part("ask").hidden = !isAllowed;
+    if (!isAllowed) control("question", HTMLInputElement).value = "";
+    fill(part("answer"), html("p", { class: "muted" }, isAllowed ? INVITATION : WITHHELD));
   }
 
   /**
    * @param {string} question
    * @param {Game} game
-   * @param {string[][]} line
+   * @param {Joint[]} line
    * @param {number} step The state along `line` that is asked about.
    */
   ask(question, game, line, step) {
     /** @type {Oracle} */
-    const oracle = (question, step, signal) => game.ask("play/why", { line, question, step }, signal);
+    const oracle = (question, step, signal) => game.ask("play/why", { line, view: "everything", question, step }, signal);
     const show = (/** @type {Child[]} */ ...children) => {
       fill(part("answer"), ...children);
       part("why").scrollIntoView({ block: "nearest" });

@@ -195,3 +195,12 @@ test("awkward names stay text", async (t) => {
   await sees(page, "#key", other);
   assert.equal(await page.locator("main :is(u, s, img)").count(), 0);
 });
+
+test("a link and a draft in the first version of their formats still open", async (t) => {
+  const { page, address } = await open(t, []);
+  await page.evaluate(() => globalThis.localStorage.setItem("ggp draft 1 hex", '{"text":"(sees a b)","revision":""}'));
+  await page.goto(`${address}#v1/rules/hex`);
+  await page.reload();
+  await sees(page, "#lines", "(sees a b)");
+  await sees(page, "#lines .keyword", "sees");
+});

@@ -55,7 +55,7 @@ export async function open(test, words, view = "") {
     await page.close();
     assert.deepEqual(errors, []);
   });
-  await page.goto(`${server.address}#${view}`);
+  await page.goto(`${server.address}#v1/${view}`);
   return { page, ...server };
 }
 

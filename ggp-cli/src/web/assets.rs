@@ -12,8 +12,8 @@ const FILES: &[(&str, &str)] = page! {
     "index.html" "icon.svg"
     "base.css" "board.css" "play.css" "rules.css"
     "api.js" "board.js" "clicks.js" "dom.js" "draft.js" "editor.js" "facts.js" "geometry.js" "history.js" "main.js"
-    "match.js" "moves.js" "pieces.js" "play.js" "players.js" "results.js" "rules.js" "stage.js" "terms.js" "thought.js"
-    "why.js"
+    "match.js" "moves.js" "percepts.js" "pieces.js" "play.js" "players.js" "results.js" "rules.js" "stage.js"
+    "status.js" "terms.js" "thought.js" "viewpoint.js" "why.js"
 };
 
 pub fn find(path: &str) -> Option<Response> {

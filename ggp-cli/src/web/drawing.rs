@@ -19,13 +19,12 @@ const SAMPLED_MOVES: usize = 100;
 const MOST_TRIED: usize = 64;
 
 /// The main board, and any other on which moves are made. The rest are bookkeeping, and show as facts.
-#[derive(Serialize)]
 pub struct Drawing(Vec<Drawn>);
 
-#[derive(Serialize)]
 struct Drawn {
-    #[serde(flatten)]
     board: Board,
+    /// Whether moves name its cells.
+    is_played_on: bool,
     hexagons: Option<Hexagons>,
 }
 
@@ -48,8 +47,17 @@ impl Drawing {
         let first_named = |action: &String| boards.iter().position(|board| !board.cells_named(action).is_empty());
         let played_on: Vec<usize> = moves.iter().filter_map(first_named).collect();
         let shown = boards.into_iter().enumerate().filter(|(nth, _)| *nth == 0 || played_on.contains(nth));
-        let draw = |(_, board)| Drawn { hexagons: Hexagons::find(&board, game, sheet, stop), board };
+        let draw = |(nth, board)| Drawn {
+            hexagons: Hexagons::find(&board, game, sheet, stop),
+            is_played_on: played_on.contains(&nth),
+            board,
+        };
         Self(shown.map(draw).collect())
+    }
+
+    pub fn describe(&self) -> Vec<Value> {
+        let describe = |Drawn { board, is_played_on, hexagons }: &Drawn| json!({ "axes": board.axes, "contents": board.contents, "played_on": is_played_on, "hexagons": hexagons });
+        self.0.iter().map(describe).collect()
     }
 
     pub fn fact(&self, text: &str) -> Value {
@@ -57,6 +65,13 @@ impl Drawing {
             Some((board, at)) => json!({ "text": text, "at": { "board": board, "cell": at.cell, "content": at.name } }),
             None => json!({ "text": text }),
         }
+    }
+
+    pub fn moves_by_name(&self, position: &Position, role: Role) -> Vec<Gesture> {
+        // An interpreter numbers moves as it meets them, so their own order could tell what others have played.
+        let mut names = position.legal_names(role);
+        names.sort_unstable();
+        names.into_iter().map(|name| self.named(name)).collect()
     }
 
     pub fn moves(&self, position: &Position, role: Role) -> Vec<Gesture> {

@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::io::{self, BufReader, Read, Write};
 
 use ggp_arena::protocol::{HttpError, limits, read_head};
+use ggp_runtime::Role;
 use serde::Serialize;
 use serde_json::json;
 
@@ -21,7 +22,7 @@ pub enum Status {
     NotFound = 404,
     /// The file on disk is not what the page last saw.
     Conflict = 409,
-    /// The game has left the shelf, and the page should load it again.
+    /// The sheet has left the shelf, and the page should load it again.
     Gone = 410,
     TooLarge = 413,
     /// The request is in order, but the rules, a move or an agent is at fault.
@@ -31,11 +32,26 @@ pub enum Status {
 
 /// Why a request was not met, in words for the person at the page.
 #[derive(Debug)]
-pub struct Refusal(pub Status, pub String);
+pub struct Refusal {
+    status: Status,
+    reason: String,
+    /// The joint move of the line that is at fault, from 1.
+    step: Option<usize>,
+    /// The role whose player is at fault.
+    role: Option<usize>,
+}
 
 impl Refusal {
     pub fn new(status: Status, reason: impl Display) -> Self {
-        Self(status, reason.to_string())
+        Self { status, reason: reason.to_string(), step: None, role: None }
+    }
+
+    pub fn at_step(step: usize, reason: impl Display) -> Self {
+        Self { step: Some(step), ..Self::faulty(format_args!("move {step}: {reason}")) }
+    }
+
+    pub fn of_role(self, role: Role) -> Self {
+        Self { role: Some(role.index()), ..self }
     }
 
     pub fn faulty(reason: impl Display) -> Self {
@@ -138,7 +154,7 @@ impl Response {
 }
 
 impl From<Refusal> for Response {
-    fn from(Refusal(status, reason): Refusal) -> Self {
-        Self { status, ..Self::json(&json!({ "error": Diagnostic::of(&reason) })) }
+    fn from(Refusal { status, reason, step, role }: Refusal) -> Self {
+        Self { status, ..Self::json(&json!({ "error": Diagnostic::of(&reason), "step": step, "role": role })) }
     }
 }

@@ -1,28 +1,20 @@
-//! The state at the end of a line of play, and questions about it.
-
-use std::sync::Arc;
+//! What a view shows of a line of play: the state at its end, its steps, and the reasons.
 
 use ggp_compiler::why::Inquiry;
-use ggp_runtime::{Game, MAX_PLAYOUT_LENGTH, Move, Position};
+use ggp_runtime::Role;
 use serde::Deserialize;
 use serde_json::json;
 
+use super::Site;
 use super::cancel::Cancel;
 use super::http::{Refusal, Status};
+use super::line::{Line, Played, View};
 use super::routes::Reply;
-use super::shelf::Shelf;
 
 /// The levels of rules in an answer. The page asks again to unfold more.
 const DEPTH: usize = 3;
 /// The most facts and legal moves of one state, together.
 const MOST_TERMS: usize = 50_000;
-
-/// A game, and the joint moves played in it.
-#[derive(Deserialize)]
-pub struct Line {
-    pub game: String,
-    line: Vec<Vec<String>>,
-}
 
 #[derive(Deserialize)]
 pub struct Question {
@@ -32,47 +24,62 @@ pub struct Question {
     step: usize,
 }
 
-impl Line {
-    /// They end early if the request is cancelled.
-    fn joints(&self, cancel: &Cancel) -> Result<impl Iterator<Item = &Vec<String>>, Refusal> {
-        if self.line.len() > MAX_PLAYOUT_LENGTH as usize {
-            return Err(Refusal::new(Status::TooLarge, format!("a line has at most {MAX_PLAYOUT_LENGTH} moves")));
-        }
-        Ok(self.line.iter().take_while(|_| !cancel.stop.is_raised()))
-    }
+pub fn position(site: &Site, line: &Line, cancel: &Cancel) -> Reply {
+    let shelved = site.shelf.find(&line.sheet)?;
+    let drawing = shelved.drawing.get().ok_or_else(|| Refusal::new(Status::Gone, "this sheet is not loaded"))?;
+    let (position, _) = line.follow(shelved.game(&cancel.stop)?, &site.vault, cancel)?;
+    let view = line.view(&**position.game())?;
+    let is_whole = view == View::Everything;
+    let goals: Option<Vec<Vec<u8>>> = (is_whole || position.is_terminal())
+        .then(|| position.roles().map(|role| position.scores(role).iter().collect()).collect());
+    position.failure().map_or(Ok(()), |reason| Err(Refusal::faulty(view.fault(reason))))?;
 
-    /// The position at its end, and its moves by number.
-    pub fn follow(&self, game: Arc<dyn Game>, cancel: &Cancel) -> Result<(Position, Vec<Vec<Move>>), Refusal> {
-        let mut position = Position::new(game);
-        let play = |(texts, step): (&Vec<String>, usize)| {
-            let joint = position.parse_joint(texts).and_then(|joint| position.play(&joint).map(|()| joint));
-            joint.map_err(|error| Refusal::faulty(format_args!("move {step}: {error}")))
-        };
-        let joints = self.joints(cancel)?.zip(1..).map(play).collect::<Result<_, _>>()?;
-        Ok((position, joints))
-    }
-}
-
-pub fn position(shelf: &Shelf, line: &Line, cancel: &Cancel) -> Reply {
-    let shelved = shelf.find(&line.game)?;
-    let drawing = shelved.drawing.get().ok_or_else(|| Refusal::new(Status::Gone, "this game is not loaded"))?;
-    let (position, _) = line.follow(shelved.game(&cancel.stop)?, cancel)?;
-    let goals: Vec<Vec<u8>> = position.roles().map(|role| position.scores(role).iter().collect()).collect();
-    position.failure().map_or(Ok(()), |reason| Err(Refusal::faulty(reason)))?;
-    let facts = position.facts();
-    if facts.len() + position.roles().map(|role| position.legal(role).len()).sum::<usize>() > MOST_TERMS {
+    let shown = || position.roles().filter(|&role| view.shows(role));
+    let terms = if is_whole { position.facts() } else { shown().flat_map(|it| position.percept_names(it)).collect() };
+    if terms.len() + shown().map(|role| position.legal(role).len()).sum::<usize>() > MOST_TERMS {
         return Err(Refusal::faulty(format_args!("this state has more than {MOST_TERMS} facts and moves to show")));
     }
+    let placed = Vec::from_iter(terms.iter().map(|term| drawing.fact(term)));
+    // What a move would change depends on the state, so a role's own view goes by the move's name alone.
+    let moves = |role| if is_whole { drawing.moves(&position, role) } else { drawing.moves_by_name(&position, role) };
     Ok(json!({
-        "facts": Vec::from_iter(facts.iter().map(|fact| drawing.fact(fact))),
-        "legal": Vec::from_iter(position.roles().map(|role| drawing.moves(&position, role))),
+        "facts": is_whole.then_some(&placed),
+        "percepts": (!is_whole).then_some(&placed),
+        "legal": Vec::from_iter(position.roles().map(|role| view.shows(role).then(|| moves(role)))),
         "goals": goals,
         "terminal": position.is_terminal(),
     }))
 }
 
-pub fn why(shelf: &Shelf, Question { line, question, step }: &Question, cancel: &Cancel) -> Reply {
-    let mut inquiry = Inquiry::new(&shelf.find(&line.game)?.sheet)?;
-    line.joints(cancel)?.take(step.saturating_add(1)).try_for_each(|joint| inquiry.play(joint))?;
+pub fn history(site: &Site, line: &Line, cancel: &Cancel) -> Reply {
+    let game = site.shelf.find(&line.sheet)?.game(&cancel.stop)?;
+    let view = line.view(&*game)?;
+    let (position, steps) = line.follow(game, &site.vault, cancel)?;
+    let deed = |played: &Played, role: Role| {
+        let percepts = played.percepts.iter().flat_map(|by_role| &by_role[role.index()]);
+        let mut percepts = Vec::from_iter(percepts.filter_map(|&it| position.game().percept_name(role, it)));
+        percepts.sort_unstable();
+        json!({
+            "move": position.move_name(role, played.joint[role.index()]),
+            "forced": played.forced[role.index()],
+            "lapsed": played.given.lapses.contains(&role.index()),
+            "percepts": percepts,
+            "thought": played.given.thoughts.iter().find(|thought| thought.role == role.index()),
+        })
+    };
+    let deeds = |played| Vec::from_iter(position.roles().map(|role| view.shows(role).then(|| deed(played, role))));
+    Ok(json!({ "steps": Vec::from_iter(steps.iter().map(deeds)), "terminal": position.is_terminal() }))
+}
+
+pub fn why(site: &Site, Question { line, question, step }: &Question, cancel: &Cancel) -> Reply {
+    let shelved = site.shelf.find(&line.sheet)?;
+    if line.view(&*shelved.game(&cancel.stop)?)? != View::Everything {
+        return Err(Refusal::new(
+            Status::Forbidden,
+            "an answer may tell what is hidden, so ask it with everything in view",
+        ));
+    }
+    let mut inquiry = Inquiry::new(&shelved.sheet)?;
+    line.joints(&site.vault, cancel)?.take(step.saturating_add(1)).try_for_each(|joint| inquiry.play(&joint.moves))?;
     Ok(json!(inquiry.why(question, *step, DEPTH)?))
 }

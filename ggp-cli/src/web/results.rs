@@ -14,14 +14,15 @@ const PAGE: u32 = 25;
 
 #[derive(Deserialize)]
 pub struct Listed {
-    file: usize,
+    results: usize,
     game: Option<String>,
+    #[serde(default)]
     page: u32,
 }
 
 #[derive(Deserialize)]
 pub struct Chosen {
-    file: usize,
+    results: usize,
     id: String,
 }
 
@@ -31,8 +32,8 @@ impl From<Error> for Refusal {
     }
 }
 
-pub fn report(files: &[PathBuf], Listed { file, game, page }: &Listed) -> Reply {
-    let results = open(files, *file)?;
+pub fn report(files: &[PathBuf], Listed { results, game, page }: &Listed) -> Reply {
+    let results = open(files, *results)?;
     let report = results.report(None)?;
     let mut matches = results.matches(game.as_deref(), page.saturating_mul(PAGE), PAGE + 1)?;
     let more = matches.len() > PAGE as usize;
@@ -43,12 +44,13 @@ pub fn report(files: &[PathBuf], Listed { file, game, page }: &Listed) -> Reply 
     Ok(json!({ "html": report.html_fragment(), "games": games, "matches": matches, "more": more }))
 }
 
-pub fn replay(files: &[PathBuf], Chosen { file, id }: &Chosen) -> Reply {
-    let replay = open(files, *file)?.replay(id)?;
-    Ok(json!(replay.ok_or_else(|| Refusal::new(Status::NotFound, "these results have no such match"))?))
+pub fn replay(files: &[PathBuf], Chosen { results, id }: &Chosen) -> Reply {
+    let replay = open(files, *results)?.replay(id)?;
+    let replay = replay.ok_or_else(|| Refusal::new(Status::NotFound, "these results have no such match"))?;
+    Ok(json!({ "match": replay.listing, "text": replay.rules, "line": replay.moves, "lapses": replay.lapses }))
 }
 
-fn open(files: &[PathBuf], file: usize) -> Result<Results, Refusal> {
+fn open(files: &[PathBuf], number: usize) -> Result<Results, Refusal> {
     let unknown = || Refusal::new(Status::Forbidden, "ggp web was not started with these results");
-    Ok(Results::open_read_only(files.get(file).ok_or_else(unknown)?)?)
+    Ok(Results::open_read_only(files.get(number).ok_or_else(unknown)?)?)
 }

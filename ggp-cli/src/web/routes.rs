@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::cancel::{Cancel, Workers};
 use super::http::{Refusal, Request, Response, Status};
-use super::{Document, Opening, Site, assets, play, results, rules, seats};
+use super::{Document, Opening, Site, assets, play, referee, results, rules, seats};
 
 const PREFIX: &str = "/api/v1/";
 /// The longest that the rules may take over one request.
@@ -31,11 +31,16 @@ pub fn respond(site: &Site, request: Request, workers: &Workers, stream: &TcpStr
         "rules/check" => work(PATIENCE, &|_| Ok(rules::check(&parse(&body)?))),
         "rules/load" => work(PATIENCE, &|cancel| rules::load(&site.shelf, &parse(&body)?, cancel)),
         "rules/explore" => work(PATIENCE, &|cancel| rules::explore(&site.shelf, &parse(&body)?, cancel)),
-        "play/position" => work(PATIENCE, &|cancel| play::position(&site.shelf, &parse(&body)?, cancel)),
-        "play/why" => work(PATIENCE, &|cancel| play::why(&site.shelf, &parse(&body)?, cancel)),
-        "play/think" => work(PATIENCE + seats::LONGEST, &|it| site.seats.think(&site.shelf, &parse(&body)?, it)),
+        "play/position" => work(PATIENCE, &|cancel| play::position(site, &parse(&body)?, cancel)),
+        "play/history" => work(PATIENCE, &|cancel| play::history(site, &parse(&body)?, cancel)),
+        "play/why" => work(PATIENCE, &|cancel| play::why(site, &parse(&body)?, cancel)),
+        "play/think" => work(PATIENCE + seats::LONGEST, &|cancel| referee::advise(site, &parse(&body)?, cancel)),
+        "play/step" => {
+            let step: referee::Step = parse(&body)?;
+            work(PATIENCE + step.thinking_time(), &|cancel| referee::step(site, &step, cancel))
+        }
         "results/report" => results::report(&site.results, &parse(&body)?),
-        "results/match" => results::replay(&site.results, &parse(&body)?),
+        "results/replay" => results::replay(&site.results, &parse(&body)?),
         _ => Err(missing()),
     };
     reply.map(|value| Response::json(&value))
@@ -54,11 +59,11 @@ fn document(site: &Site) -> Result<&Document, Refusal> {
 }
 
 fn describe(site: &Site) -> Value {
-    let game = |game: &ggp_games::Bundled| json!({ "name": game.name, "about": game.about, "rules": game.rules });
+    let game = |game: &ggp_games::Bundled| json!({ "name": game.name, "about": game.about, "text": game.rules });
     let agent = |entry: &Entry| {
         let open = entry.settings.iter().filter(|setting| seats::is_open(setting));
         let options: Vec<_> = open.map(|setting| format!("{}={}", setting.name, setting.default)).collect();
-        json!({ "name": entry.name, "about": entry.about, "options": options })
+        json!({ "name": entry.name, "about": entry.about, "options": options, "takes_percepts": entry.takes_percepts() })
     };
     json!({
         "file": document(site).ok().map(|it| json!({ "name": it.name, "path": it.identity() })),

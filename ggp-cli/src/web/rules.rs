@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use ggp_compiler::{Allowance, Exploration, Finding, Sheet};
-use ggp_runtime::{Position, Stop};
+use ggp_runtime::{Position, Role, Stop};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -30,7 +30,7 @@ pub struct Source {
 
 #[derive(Deserialize)]
 pub struct Loaded {
-    game: String,
+    sheet: String,
 }
 
 pub fn check(Source { name, text }: &Source) -> Value {
@@ -53,7 +53,14 @@ pub fn load(shelf: &Shelf, Source { name, text }: &Source, cancel: &Cancel) -> R
             shelved.drawing.get_or_init(|| drawing);
         }
     }
-    Ok(json!({ "id": shelved.id, "roles": shelved.sheet.roles(), "boards": shelved.drawing.get() }))
+    let game = shelved.game(&cancel.stop)?;
+    Ok(json!({
+        "sheet": shelved.id,
+        "roles": game.roles(),
+        "chance": game.chance().map(Role::index),
+        "has_percepts": game.has_percepts(),
+        "boards": shelved.drawing.get().map(Drawing::describe),
+    }))
 }
 
 /// Works out the first state, so that a sheet which explodes there says so soon.
@@ -68,8 +75,8 @@ fn begin(shelved: &Shelved, cancel: &Cancel) -> Result<(), Refusal> {
     })
 }
 
-pub fn explore(shelf: &Shelf, Loaded { game }: &Loaded, cancel: &Cancel) -> Reply {
-    let shelved = shelf.find(game)?;
+pub fn explore(shelf: &Shelf, Loaded { sheet }: &Loaded, cancel: &Cancel) -> Reply {
+    let shelved = shelf.find(sheet)?;
     let (game, deadline) = (shelved.game(&cancel.stop)?, Instant::now() + EXPLORING);
     let is_enough = |it: &Exploration| {
         it.moves.max(it.matches) >= EXPLORED_MOVES || Instant::now() > deadline || cancel.stop.is_raised()

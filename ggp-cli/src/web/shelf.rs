@@ -68,7 +68,7 @@ impl Shelf {
 
     pub fn find(&self, id: &str) -> Result<Arc<Shelved>, Refusal> {
         let found = lock(&self.games).iter().find(|game| game.id == id).cloned();
-        found.ok_or_else(|| Refusal::new(Status::Gone, "this game is not loaded"))
+        found.ok_or_else(|| Refusal::new(Status::Gone, "this sheet is not loaded"))
     }
 }
 

@@ -1,5 +1,6 @@
 //! The routes and guards of `ggp web`. `tests/browser` drives the page itself.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
@@ -79,7 +80,7 @@ impl Web {
 
     /// The first role's move called `text`, in the initial state.
     fn opening_move(&self, bundled: &str, text: &str) -> Value {
-        let position = self.ask("play/position", json!({ "game": self.load(bundled)["id"], "line": [] }));
+        let position = self.ask("play/position", json!({ "sheet": self.load(bundled)["sheet"], "line": [] }));
         position["legal"][0].as_array().unwrap().iter().find(|it| it["text"] == text).unwrap().clone()
     }
 }
@@ -94,7 +95,7 @@ fn web_serves_every_file_of_the_page_and_no_other() {
     }
     assert_eq!(["/", "/../Cargo.toml", "/api/v1/site"].map(|path| web.get(path).0), [200, 404, 404]);
     web.refuses("file/read", json!({ "path": "Cargo.toml", "revision": "" }), 403, "not started with");
-    web.refuses("results/report", json!({ "file": 0, "page": 0 }), 403, "not started with");
+    web.refuses("results/report", json!({ "results": 0 }), 403, "not started with");
 }
 
 #[test]
@@ -115,7 +116,7 @@ fn web_refuses_other_sites_and_bad_requests() {
         assert_eq!(web.exchange(&request.replace(old, new)).0, status, "{new}");
     }
     web.refuses("rules/check", json!({ "name": 1 }), 400, "expected a string");
-    web.refuses("play/position", json!({ "game": "other", "line": [] }), 410, "not loaded");
+    web.refuses("play/position", json!({ "sheet": "other", "line": [] }), 410, "not loaded");
 }
 
 #[test]
@@ -164,8 +165,8 @@ fn web_places_each_fault_of_a_sheet() {
 
     let doubling = "(role a) (init z) (legal a go) (goal a 0) (<= terminal (true never))
         (<= (next (pair ?t ?t)) (true ?t))";
-    let game = &web.ask("rules/load", json!({ "name": "doubling", "text": doubling }))["id"];
-    let fault = &web.ask("rules/explore", json!({ "game": game }))["faults"][0]["diagnostic"];
+    let game = &web.ask("rules/load", json!({ "name": "doubling", "text": doubling }))["sheet"];
+    let fault = &web.ask("rules/explore", json!({ "sheet": game }))["faults"][0]["diagnostic"];
     assert_eq!([&fault["severity"], &fault["place"]], [&json!("error"), &json!([2, 9])]);
 }
 
@@ -184,14 +185,14 @@ fn web_turns_moves_into_clicks() {
 #[test]
 fn web_agents_follow_the_line_within_the_limits() {
     let web = Web::start(&[]);
-    let game = &web.load("tictactoe")["id"];
+    let game = &web.load("tictactoe")["sheet"];
     let turn = |agent: &str, seconds: u32, marks: &[&str]| {
         let joint = |(step, mark)| {
             let mark = format!("(mark {mark})");
             if step % 2 == 0 { json!([mark, "noop"]) } else { json!(["noop", mark]) }
         };
         let line: Vec<_> = marks.iter().enumerate().map(joint).collect();
-        json!({ "game": game, "line": line, "role": 0, "agent": agent, "seconds": seconds })
+        json!({ "sheet": game, "line": line, "role": 0, "agent": agent, "seconds": seconds })
     };
     // The second line is a branch, which the agent of the first has not seen.
     for (marks, win) in [(["1 1", "2 1", "1 2", "2 2"], "(mark 1 3)"), (["3 1", "2 1", "3 2", "2 2"], "(mark 3 3)")] {
@@ -214,11 +215,79 @@ fn web_agents_follow_the_line_within_the_limits() {
 #[test]
 fn web_drops_work_that_the_page_gave_up_on() {
     let web = Web::start(&[]);
-    let game = &web.load("connect-four")["id"];
-    let turn = json!({ "game": game, "line": [], "role": 0, "agent": "uct", "seconds": 30 });
+    let game = &web.load("connect-four")["sheet"];
+    let turn = json!({ "sheet": game, "line": [], "role": 0, "agent": "uct", "seconds": 30 });
     // Left to run, these would hold every worker for longer than the next request may wait.
     for _ in 0..8 {
         web.send(&web.request("play/think", &turn));
     }
-    assert_eq!(web.ask("play/position", json!({ "game": game, "line": [] }))["terminal"], false);
+    assert_eq!(web.ask("play/position", json!({ "sheet": game, "line": [] }))["terminal"], false);
+}
+
+#[test]
+fn web_shows_a_role_only_its_own_part_of_a_hidden_match() {
+    let web = Web::start(&[]);
+    let sheet = &web.load("kuhn-poker")["sheet"];
+    let step = |line: &Value, first: Value| {
+        let players = json!([first, { "agent": "legal" }, null]);
+        web.ask("play/step", json!({ "sheet": sheet, "line": line, "players": players, "seconds": 30 }))
+    };
+    let dealt = json!([["noop", "noop", "(deal king jack)"]]);
+    assert_eq!(step(&dealt, Value::Null), json!({ "waiting": 0, "joint": null, "thoughts": [] }));
+    let checked = step(&dealt, json!({ "move": "check" }));
+    assert_ne!(checked, step(&dealt, json!({ "move": "check" })));
+    let bet = step(&json!([dealt[0], checked["joint"]]), Value::Null);
+    assert!(bet["joint"].is_string() && bet["thoughts"] == json!([]), "{bet}");
+
+    let request = |deal: &str, view: Value| {
+        let line = json!([["noop", "noop", format!("(deal {deal})")], checked["joint"], bet["joint"]]);
+        json!({ "sheet": sheet, "line": line, "view": view, "question": "terminal", "step": 0 })
+    };
+    for route in ["play/position", "play/history"] {
+        let is_same = |other, view: Value| {
+            web.ask(route, request("king jack", view.clone())) == web.ask(route, request(other, view))
+        };
+        assert!(is_same("king queen", json!(0)) && is_same("queen jack", json!(1)), "{route}");
+        assert!(is_same("jack queen", json!("nothing")) && !is_same("king queen", json!("everything")), "{route}");
+    }
+    let own = &web.ask("play/history", request("king jack", json!(0)))["steps"];
+    let dealing =
+        json!({ "move": "noop", "forced": true, "lapsed": false, "percepts": ["(holds first king)"], "thought": null });
+    assert_eq!([&own[0], &own[2][0]["percepts"]], [&json!([dealing, null, null]), &json!(["(did second bet)"])]);
+    let whole = &web.ask("play/history", request("king jack", json!("everything")))["steps"];
+    assert_eq!(whole[2][1]["thought"]["move"], "bet");
+
+    web.refuses("play/why", request("king jack", json!(0)), 403, "everything in view");
+    web.refuses("play/position", request("king jack", json!(3)), 400, "no role number 3");
+    web.refuses("play/position", request("king king", json!(0)), 422, "move 1: the rules allow no more play");
+    web.refuses("play/position", request("king king", json!("everything")), 422, "not a legal move for random");
+    let (status, lost) = web.post("play/history", &json!({ "sheet": sheet, "line": [dealt[0], "stale"] }));
+    assert_eq!((status, &lost["step"]), (422, &json!(2)));
+}
+
+#[test]
+fn web_draws_the_moves_of_chance() {
+    let web = Web::start(&[]);
+    let pig = web.load("pig");
+    assert_eq!([&pig["chance"], &pig["has_percepts"]], [&json!(2), &json!(false)]);
+    let request = |players| json!({ "sheet": pig["sheet"], "line": [["roll", "noop", "noop"]], "players": players, "seconds": 1 });
+    let throw = |_| web.ask("play/step", request(json!([null, null, null])))["joint"][2].as_str().unwrap().to_owned();
+    assert_eq!(BTreeSet::from_iter((0..50).map(throw)), (1..=6).map(|pips| format!("(throw {pips})")).collect());
+    web.refuses("play/step", request(json!([null, null, { "move": "(throw 6)" }])), 400, "null for `random`");
+    web.refuses("play/step", request(json!([])), 400, "a place for each role");
+}
+
+#[test]
+fn web_asks_an_agent_the_same_whatever_is_hidden_from_it() {
+    let advice = |deal: &str| {
+        let web = Web::start(&[]);
+        let (sheet, line) = (&web.load("liars-dice")["sheet"], json!([["noop", "noop", deal]]));
+        let request = json!({ "sheet": sheet, "line": line, "role": 0, "agent": "random", "seconds": 30 });
+        let thoughts = [(); 4].map(|()| web.ask("play/think", request.clone()));
+        let (_, declined) =
+            web.post("play/think", &json!({ "sheet": sheet, "line": line, "role": 1, "agent": "uct", "seconds": 30 }));
+        assert_eq!(declined["role"], 1, "{declined}");
+        thoughts
+    };
+    assert_eq!(advice("(throw 3 1)"), advice("(throw 3 6)"));
 }

@@ -1,0 +1,136 @@
+// Games of chance and of hidden information. The tests hold whatever chance draws.
+
+/** @import { Page } from "playwright-core" */
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+
+import { atMove, button, open, sees, serve } from "./support.js";
+
+/**
+ * The cards of Kuhn poker that a text names.
+ * @param {string} text
+ */
+const cardsIn = (text) => [...new Set(text.match(/\b(jack|queen|king)\b/g))];
+
+/**
+ * The cards named anywhere in the Play view, on show or not. The Rules view has the sheet, and so all of them.
+ * @param {Page} page
+ */
+const cardsOn = async (page) => cardsIn(await page.locator("#play").innerHTML());
+
+/**
+ * @param {Page} page
+ * @param {string} role
+ */
+async function cardOf(page, role) {
+  return cardsIn(await page.locator("#percepts .chip", { hasText: `holds ${role}` }).first().innerText())[0];
+}
+
+/**
+ * Seats a player in the second role, and deals again.
+ * @param {Page} page
+ * @param {string} player
+ */
+async function against(page, player) {
+  await sees(page, "#status", "first to move");
+  await page.getByLabel("Player for second").selectOption(player);
+  await button(page, "New match").click();
+}
+
+test("a hand of poker keeps the other card from the page until the showdown", async (t) => {
+  const { page } = await open(t, []);
+  /** @type {Promise<string>[]} */
+  const traffic = [];
+  page.on("requestfinished", (request) => {
+    // The other routes know of no match, and a hint imagines deals from what the role knows.
+    if (!/play\/(?!think)/.test(request.url())) return;
+    traffic.push(request.response().then(async (response) => `${request.postData()} ${await response?.text()}`));
+  });
+  await page.getByRole("link", { name: /^kuhn-poker/ }).click();
+  await sees(page, "#status", "first to move");
+  assert.equal(await page.getByLabel("Player for random").count(), 0);
+  await page.getByLabel("Player for second").selectOption("legal");
+  await button(page, "Hint").click();
+  await sees(page, "#thoughts", "suggests");
+  // `legal` bets, since that sorts before checking.
+  await button(page, "check").click();
+  await sees(page, "#percepts", "did second bet");
+  await button(page, "fold").waitFor();
+
+  const mine = await cardOf(page, "first");
+  assert.deepEqual(await cardsOn(page), [mine]);
+  const exchanged = (await Promise.all(traffic)).join();
+  assert.deepEqual(cardsIn(exchanged), [mine]);
+  assert.doesNotMatch(exchanged, /deal|holds second/);
+  assert(await page.getByLabel("Question").isHidden());
+
+  await button(page, "call").click();
+  await sees(page, "#status", "Game over");
+  const theirs = await cardOf(page, "second");
+  await sees(page, "#history", `deal ${mine} ${theirs}`);
+  const ranks = ["jack", "queen", "king"];
+  const isWon = ranks.indexOf(mine ?? "") > ranks.indexOf(theirs ?? "");
+  await sees(page, "#status", isWon ? /first 100 second 0\s*$/ : /first 0 second 100\s*$/);
+  await button(page, `Why (holds second ${theirs})?`).click();
+  await sees(page, "#answer", "holds after move 4");
+
+  await button(page, "New match").click();
+  await sees(page, "#status", "first to move");
+  assert.deepEqual(await cardsOn(page), [await cardOf(page, "first")]);
+});
+
+test("two people pass the screen, and an author may look at any view", async (t) => {
+  const { page } = await open(t, ["kuhn-poker"]);
+  await against(page, "Person");
+  await button(page, "I am first").click();
+  const first = await cardOf(page, "first");
+  await button(page, "bet").click();
+  await button(page, "I am second").waitFor();
+  assert.deepEqual(await cardsOn(page), []);
+  await button(page, "I am second").click();
+  const second = await cardOf(page, "second");
+  assert.deepEqual(await cardsOn(page), [second]);
+
+  await page.locator("#view").selectOption("Everything");
+  await sees(page, "#history", `deal ${first} ${second}`);
+  await page.locator("#view").selectOption("What first sees");
+  await button(page, "I am second").waitFor();
+  assert.deepEqual(await cardsOn(page), [first]);
+  await button(page, "I am second").click();
+  await button(page, "fold").click();
+  await sees(page, "#status", "Game over: first 75 second 25");
+});
+
+test("an agent declines in its seat, and a hidden match does not outlive its server", async (t) => {
+  const { page, address, stop } = await open(t, ["kuhn-poker"]);
+  await against(page, "alphabeta");
+  await sees(page, ".player .trouble", "alphabeta declines: it needs the full state");
+  await page.getByLabel("Player for second").selectOption("legal");
+  await sees(page, "#status", "first to move");
+
+  await stop();
+  await serve(t, ["kuhn-poker"], address.port);
+  await button(page, "bet").click();
+  await sees(page, "#play-notices", "this run of ggp web does not have it");
+  await button(page, "Play on").click();
+  await atMove(page, 1);
+});
+
+test("a turn of Pig", async (t) => {
+  const { page } = await open(t, []);
+  await page.getByRole("link", { name: /^pig/ }).click();
+  await page.getByLabel("Player for second").selectOption("Person");
+  await button(page, "To the start").click();
+  await sees(page, "#status", "Paused before a forced move");
+  await button(page, "Play on").click();
+  // The first throw of a turn is forced, and so play stops only once someone has points to hold.
+  await button(page, "hold").waitFor();
+  const [mover] = (await page.locator("#status").innerText()).split(" ");
+  const pips = (await page.locator("#percepts .chip").innerText()).replace("throw ", "");
+  assert.match(pips, /^[2-6]$/);
+  await button(page, `Why (total ${pips})?`).waitFor();
+  await button(page, "hold").click();
+  await button(page, `Why (score ${mover} ${pips})?`).waitFor();
+  assert(await page.locator("#view").isHidden());
+});
