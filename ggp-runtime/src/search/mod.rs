@@ -10,6 +10,7 @@ mod belief;
 mod budget;
 mod contest;
 mod deducing;
+mod equilibrium;
 mod evaluator;
 mod frame;
 mod hints;
@@ -32,6 +33,9 @@ pub use baseline::{FirstLegal, Random};
 pub use belief::{Belief, Decision, View, World};
 pub use budget::Budget;
 pub use deducing::Deducing;
+#[doc(hidden)]
+pub use equilibrium::SequenceForm;
+pub use equilibrium::{Cfr, Equilibrium, EquilibriumError, EquilibriumPlayer, InformationSet};
 pub use evaluator::{Constant, Evaluator, GoalValue, Sampled};
 pub use hints::{Adviser, Hints};
 pub use learned::Learned;
