@@ -1,5 +1,13 @@
+//! Players that adapt to their opponents from match to match, as the poker programs of the 1990s did.
+
+mod barone;
+mod loki;
+mod recent;
+mod simulator;
+mod sitting;
+
 use crate::Entry;
 
 pub(super) fn entries() -> Vec<Entry> {
-    Vec::new()
+    vec![loki::entry(), barone::entry()]
 }

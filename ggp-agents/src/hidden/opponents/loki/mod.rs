@@ -1,0 +1,91 @@
+//! Loki: simulation against a model of each opponent, which is learned from its play.
+
+mod model;
+mod search;
+
+use ggp_runtime::search::{Belief, Budget};
+use ggp_runtime::{Agent, Declined, Limits, Move, Observation, Report, Start};
+
+use self::model::Model;
+use self::search::Search;
+use super::sitting::Sitting;
+use crate::catalogue::{memory, memory_setting};
+use crate::{Entry, Setting};
+
+pub(super) fn entry() -> Entry {
+    let about = "For hidden information: learns how its opponents play, and simulates against that model";
+    Entry::new("loki", about, |options| Loki {
+        prior: options.number("prior"),
+        exploration: options.number("c"),
+        memory: memory(options),
+        session: None,
+        report: Report::default(),
+    })
+    .with([
+        Setting::number("prior", 4.0, 0.01..=1e9, "How many observed moves a more general estimate is worth"),
+        Setting::number(
+            "c",
+            1.4,
+            0.0..=100.0,
+            "Exploration in the search, for scores scaled to the span of those seen",
+        ),
+        memory_setting(),
+    ])
+    .with_percepts()
+}
+
+struct Loki {
+    prior: f64,
+    exploration: f64,
+    /// Half is for the model, and half for the search.
+    memory: usize,
+    session: Option<(Sitting, Model)>,
+    report: Report,
+}
+
+impl Agent for Loki {
+    fn start(&mut self, start: &Start) -> Result<(), Declined> {
+        let budget = Budget::new(&start.limits);
+        let last = self.session.take().filter(|(last, _)| last.is_like(start));
+        let sitting = Sitting::open(start, Belief::new(start).with_histories())?;
+        let model = match last {
+            Some((mut last, mut model)) => {
+                let worlds = if last.conclude(&budget) { last.belief.worlds() } else { &[] };
+                model.close_match(worlds, &budget);
+                model
+            }
+            None => Model::new(self.prior, self.memory / 2),
+        };
+        self.session = Some((sitting, model));
+        Ok(())
+    }
+
+    fn observe(&mut self, observation: Observation<'_>) {
+        if let Some((sitting, _)) = &mut self.session {
+            sitting.observe(observation);
+        }
+    }
+
+    fn choose(&mut self, limits: &Limits) -> Option<Move> {
+        let (mut budget, (sitting, model)) = (Budget::new(limits), self.session.as_mut()?);
+        self.report = Report::default();
+        let legal = sitting.legal(&budget);
+        if legal.len() < 2 {
+            return legal.first().copied();
+        }
+        let weights = model.follow_match(sitting.belief.worlds(), &budget.part(0.5));
+        let search = Search::new(self.exploration, self.memory / 2);
+        self.report.candidates = search.run(sitting, &legal, model, &weights, &mut budget);
+        self.report.playouts = budget.spent();
+        let best = self.report.candidates.first().map(|best| best.action);
+        best.or_else(|| sitting.simulator.rng.choose(&legal).copied())
+    }
+
+    fn report(&self) -> Report {
+        self.report.clone()
+    }
+
+    fn remembers(&self) -> bool {
+        true
+    }
+}
