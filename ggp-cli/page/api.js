@@ -11,7 +11,7 @@
  * @typedef {{ matches: number, faults: Fault[], engine: string, ungrounded: Diagnostic | null }} Exploration
  *
  * @typedef {{ name: string, kind: string, owner: number | null }} Content
- * @typedef {{ axes: { values: string[] }[], contents: Content[], played_on: boolean,
+ * @typedef {{ axes: { values: string[] }[], contents: Content[], perceived: boolean,
  *   hexagons: { slant: number, sides: (number | null)[] } | null }} Board
  * @typedef {{ sheet: string, roles: string[], chance: number | null, has_percepts: boolean, boards: Board[] }} Loaded
  *

@@ -60,9 +60,9 @@ export class Stage {
     const { roles } = this.#game;
     const legal = position.legal[role ?? -1] ?? [];
     this.#shown = { position, before, role };
-    // In a role's view a board is there to be clicked, and has only the latest percepts on it.
+    // In a role's view a board has only the latest percepts on it, and one that never has any would mislead.
     const isInView = position.legal.some(Boolean);
-    const boards = this.#boards.filter(({ board }) => position.facts || (isInView && board.played_on));
+    const boards = this.#boards.filter(({ board }) => position.facts || (isInView && board.perceived));
     this.#boards.forEach((board) => board.element.toggleAttribute("hidden", !boards.includes(board)));
     part("stage").classList.toggle("boardless", boards.length === 0);
     button("turn").hidden = !boards.some(({ board }) => board.axes.length > 1);

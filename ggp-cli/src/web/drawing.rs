@@ -13,7 +13,7 @@ use super::hexagons::Hexagons;
 /// The analysis plays at random for a fifth of this, unless it has seen enough before.
 const STUDY: Duration = Duration::from_secs(10);
 const MOST_CELLS: usize = 2500;
-/// The random moves that tell which boards are played on.
+/// The random moves that tell which boards are played on, and which are seen.
 const SAMPLED_MOVES: usize = 100;
 /// The most moves of a role that are tried, to see which cells they change.
 const MOST_TRIED: usize = 64;
@@ -23,8 +23,8 @@ pub struct Drawing(Vec<Drawn>);
 
 struct Drawn {
     board: Board,
-    /// Whether moves name its cells.
-    is_played_on: bool,
+    /// Whether percepts name its cells, so that a role's own view has something to draw on it.
+    is_perceived: bool,
     hexagons: Option<Hexagons>,
 }
 
@@ -41,22 +41,28 @@ pub struct Gesture {
 
 impl Drawing {
     pub fn find(game: &dyn Game, sheet: &Sheet, stop: &Stop) -> Self {
-        let moves = sample_moves(game);
+        let Sample { moves, percepts } = Sample::of(game);
         let mut boards = Analysis::without_grounding(game, &Limits::time(STUDY).with_stop(stop.clone())).boards;
         boards.retain(|board| board.cell_count() <= MOST_CELLS);
+        let is_perceived = |board: &Board| percepts.iter().any(|percept| board.locate(percept).is_some());
+        // The main board had better be one that the players see.
+        boards.sort_by_cached_key(|board| !is_perceived(board));
         let first_named = |action: &String| boards.iter().position(|board| !board.cells_named(action).is_empty());
         let played_on: Vec<usize> = moves.iter().filter_map(first_named).collect();
         let shown = boards.into_iter().enumerate().filter(|(nth, _)| *nth == 0 || played_on.contains(nth));
-        let draw = |(nth, board)| Drawn {
+        let draw = |(_, board)| Drawn {
             hexagons: Hexagons::find(&board, game, sheet, stop),
-            is_played_on: played_on.contains(&nth),
+            is_perceived: is_perceived(&board),
             board,
         };
         Self(shown.map(draw).collect())
     }
 
     pub fn describe(&self) -> Vec<Value> {
-        let describe = |Drawn { board, is_played_on, hexagons }: &Drawn| json!({ "axes": board.axes, "contents": board.contents, "played_on": is_played_on, "hexagons": hexagons });
+        let describe = |Drawn { board, is_perceived, hexagons }: &Drawn| {
+            let Board { axes, contents, .. } = board;
+            json!({ "axes": axes, "contents": contents, "perceived": is_perceived, "hexagons": hexagons })
+        };
         self.0.iter().map(describe).collect()
     }
 
@@ -122,14 +128,29 @@ impl Drawing {
     }
 }
 
-fn sample_moves(game: &dyn Game) -> Vec<String> {
-    let (mut play, mut names) = (RandomPlay::new(game, 0), Vec::new());
-    for _ in 0..SAMPLED_MOVES {
-        let joint = play.advance().unwrap_or_default();
-        names.extend(Role::all(joint.len()).zip(joint).filter_map(|(role, &action)| game.move_name(role, action)));
-        if play.machine().failure().is_some() {
-            break;
+/// The terms met in a little random play, which has nothing to do with any match on the page.
+#[derive(Default)]
+struct Sample {
+    moves: Vec<String>,
+    percepts: Vec<String>,
+}
+
+impl Sample {
+    fn of(game: &dyn Game) -> Self {
+        let (mut play, mut before, mut sample) = (RandomPlay::new(game, 0), game.machine(), Self::default());
+        for _ in 0..SAMPLED_MOVES {
+            before.load(play.machine().state());
+            let joint = play.advance().unwrap_or_default();
+            for (role, &action) in Role::all(joint.len()).zip(joint) {
+                sample.moves.extend(game.move_name(role, action));
+                sample
+                    .percepts
+                    .extend(before.percepts(role, joint).iter().filter_map(|&it| game.percept_name(role, it)));
+            }
+            if play.machine().failure().is_some() {
+                break;
+            }
         }
+        sample
     }
-    names
 }

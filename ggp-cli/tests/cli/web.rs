@@ -266,6 +266,19 @@ fn web_shows_a_role_only_its_own_part_of_a_hidden_match() {
 }
 
 #[test]
+fn web_draws_only_percepts_on_a_hidden_board() {
+    let web = Web::start(&[]);
+    let rules = ggp_games::find("tictactoe").unwrap().rules;
+    let text = format!("{rules} (<= (sees ?p (cell ?x ?y ?p)) (does ?p (mark ?x ?y)))");
+    let loaded = web.ask("rules/load", json!({ "name": "blind", "text": text }));
+    assert_eq!(loaded["boards"][0]["perceived"], true);
+    let line = json!([["(mark 2 2)", "noop"], ["noop", "(mark 1 1)"]]);
+    let seen = web.ask("play/position", json!({ "sheet": loaded["sheet"], "line": line, "view": 1 }));
+    let own = json!([{ "text": "(cell 1 1 o)", "at": { "board": 0, "cell": 0, "content": "o" } }]);
+    assert_eq!([&seen["percepts"], &seen["facts"], &seen["legal"][0]], [&own, &Value::Null, &Value::Null]);
+}
+
+#[test]
 fn web_draws_the_moves_of_chance() {
     let web = Web::start(&[]);
     let pig = web.load("pig");
