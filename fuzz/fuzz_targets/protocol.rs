@@ -4,7 +4,7 @@
 use std::fmt::Display;
 
 use ggp_arena::protocol::{
-    Message, Reply, Request, Status, read_request, read_response, write_request, write_response,
+    Message, Reply, Request, Status, Step, read_request, read_response, write_request, write_response,
 };
 
 fn complain(error: impl Display) {
@@ -21,7 +21,7 @@ fn message(text: &str) {
 }
 
 fn reply(text: &str) {
-    for message in [Message::Info, Message::Ping, Message::Play { id: "m".to_owned(), joint: None }] {
+    for message in [Message::Info, Message::Ping, Message::Play { id: "m".to_owned(), step: Step::Nil }] {
         let Ok(reply) = Reply::parse(&message, text).map_err(complain) else { continue };
         let mut wire = Vec::new();
         write_response(&mut wire, Status::Ok, &reply.to_string()).unwrap();

@@ -12,7 +12,11 @@ use serde::{Deserialize, Serialize};
 use crate::referee::joint;
 use crate::{Lapse, Match, MatchError, Play, Player};
 
+const VERSION: u32 = 1;
+
 /// A match as GGP-Base records it. It reads and writes that JSON through `serde`.
+///
+/// It holds every state and every move, chance's too. Percepts follow from those, and are not kept.
 ///
 /// ```
 /// use ggp_arena::{BaseRecord, Match, Pace, Settings};
@@ -31,6 +35,9 @@ use crate::{Lapse, Match, MatchError, Play, Player};
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", expecting = "a match record")]
 pub struct BaseRecord {
+    /// Of the way in which ggp fills the record in. Other programs' records lack it, and they ignore it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    ggp_record_version: Option<u32>,
     match_id: String,
     random_token: String,
     start_time: u64,
@@ -61,6 +68,9 @@ pub struct BaseRecord {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum RecordError {
+    /// A later ggp wrote it, in this version of the format.
+    #[error("it has version {0}, and this ggp knows only version {VERSION}")]
+    Version(u32),
     /// There is not one more state than there are joint moves.
     #[error("it has {0} joint moves, but {1} states")]
     Length(usize, usize),
@@ -93,6 +103,7 @@ impl BaseRecord {
         let [start_clock, play_clock] = contest.settings.remote_clocks.map(|clock| clock.as_secs());
         let is_completed = position.is_terminal();
         Ok(Self {
+            ggp_record_version: Some(VERSION),
             match_id: contest.id.clone(),
             random_token: [(); 2].map(|()| format!("{:016x}", RandomState::new().hash_one(&contest.id))).concat(),
             start_time: state_times[0],
@@ -119,6 +130,9 @@ impl BaseRecord {
 
     /// Plays the record from the start of `position`'s game, and checks its moves, states and goals by the rules.
     pub fn check(&self, position: &mut Position) -> Result<(), RecordError> {
+        if let Some(version) = self.ggp_record_version.filter(|&version| version != VERSION) {
+            return Err(RecordError::Version(version));
+        }
         if self.states.len() != self.moves.len() + 1 {
             return Err(RecordError::Length(self.moves.len(), self.states.len()));
         }

@@ -7,7 +7,8 @@ use std::sync::Arc;
 use ggp_agents::{Spec, SpecError};
 use ggp_runtime::Agent;
 
-/// A name, and a way to make agents. Each match gets a new agent, so that one match cannot affect the next.
+/// A name, and a way to make agents. Each match gets a new agent, except that a [`Series`](crate::Series) and a
+/// [`Server`](crate::server::Server) keep one that [remembers](Agent::remembers).
 ///
 /// ```
 /// use ggp_arena::Entrant;

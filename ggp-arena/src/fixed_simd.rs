@@ -6,8 +6,18 @@ use ggp_runtime::{Engine, Game, Lanes, Machine, Move, Percept, Role, Simd};
 
 /// The same game, whose lanes use `simd` whatever an agent asks for.
 pub(crate) struct FixedSimd {
-    pub(crate) game: Arc<dyn Game>,
-    pub(crate) simd: Simd,
+    game: Arc<dyn Game>,
+    simd: Simd,
+}
+
+impl FixedSimd {
+    /// `None` leaves the game as it is.
+    pub(crate) fn wrap(game: Arc<dyn Game>, simd: Option<Simd>) -> Arc<dyn Game> {
+        match simd {
+            Some(simd) => Arc::new(Self { game, simd }),
+            None => game,
+        }
+    }
 }
 
 #[deny(clippy::missing_trait_methods, reason = "a default would hide the inner game's answer")]

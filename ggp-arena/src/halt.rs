@@ -83,6 +83,7 @@ struct Guarded {
     halt: Halt,
 }
 
+#[deny(clippy::missing_trait_methods, reason = "a default would hide the inner agent's answer")]
 impl Agent for Guarded {
     fn start(&mut self, start: &Start) -> Result<(), Declined> {
         self.halt.cover(&start.limits, |limits| self.agent.start(&start.clone().with_limits(limits.clone())))
@@ -102,5 +103,9 @@ impl Agent for Guarded {
 
     fn report(&self) -> Report {
         self.agent.report()
+    }
+
+    fn remembers(&self) -> bool {
+        self.agent.remembers()
     }
 }

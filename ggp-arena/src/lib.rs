@@ -23,6 +23,7 @@ mod fixed_simd;
 mod halt;
 mod match_error;
 mod menu;
+mod outlook;
 mod player;
 pub mod protocol;
 mod record;
@@ -33,6 +34,7 @@ mod series;
 pub mod server;
 mod settings;
 mod standing;
+mod statistics;
 #[cfg(feature = "tournament")]
 pub mod tournament;
 

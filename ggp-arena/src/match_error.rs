@@ -4,23 +4,32 @@ use ggp_runtime::{Declined, PlayError};
 
 use crate::protocol::Address;
 
+const CHANCE: &str = "; the referee plays the role `random`";
+
 /// Why a match cannot go on.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum MatchError {
-    /// There is not one player for each role.
-    #[error("this game needs one agent for each of its roles ({}), but got {players}", roles.join(", "))]
+    /// There is not one player for each role but `random`.
+    #[error("this game needs {}, but got {players}{}", needs(roles), if *has_chance { CHANCE } else { "" })]
+    #[non_exhaustive]
     WrongCount {
-        /// The game's roles.
+        /// The roles that need a player.
         roles: Vec<String>,
         /// How many players were given.
         players: usize,
+        /// Whether the game also has the role `random`.
+        has_chance: bool,
     },
+    /// [`Player::Chance`](crate::Player::Chance) was given as a player.
+    #[error("chance cannot be given a seat{CHANCE}, and needs no place in the list")]
+    ChanceGiven,
     /// One remote player was given two roles. PLAY would not tell it which is meant.
     #[error("{0} is named twice, but a remote player can hold only one seat")]
     TwoSeats(Address),
     /// An agent will not play this game.
     #[error("`{agent}` declines this game: {reason}")]
+    #[non_exhaustive]
     Declined {
         /// The entrant's name.
         agent: String,
@@ -29,12 +38,14 @@ pub enum MatchError {
     },
     /// The rules, or a move, exceed what the protocol can carry.
     #[error("this game cannot be sent to a remote player: {reason}")]
+    #[non_exhaustive]
     Unsendable {
         /// What stands in the way.
         reason: String,
     },
     /// A person who has a choice was given no move.
     #[error("no move was given for {role}")]
+    #[non_exhaustive]
     NoMoveGiven {
         /// The role's name.
         role: String,
@@ -45,4 +56,11 @@ pub enum MatchError {
     /// The match is over, the caller's move is illegal, or the engine gave up.
     #[error(transparent)]
     Play(#[from] PlayError),
+}
+
+fn needs(roles: &[String]) -> String {
+    match roles {
+        [] => "no agent".to_owned(),
+        _ => format!("one agent for each of its roles ({})", roles.join(", ")),
+    }
 }

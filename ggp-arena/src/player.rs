@@ -4,9 +4,10 @@ use std::fmt;
 use std::str::FromStr;
 
 use ggp_agents::{Registry, SpecError};
+use ggp_runtime::Game;
 
-use crate::Entrant;
 use crate::protocol::{Address, AddressError};
+use crate::{Entrant, MatchError};
 
 const HUMAN: &str = "human";
 
@@ -29,7 +30,7 @@ pub enum Player {
     Remote(Address),
     /// Someone whose moves the caller gives to [`Match::step`](crate::Match::step).
     Human,
-    /// The referee itself, in the role `random`. It takes that seat unasked.
+    /// The referee itself, in the role `random`. It takes that seat unasked, and no other.
     Chance,
 }
 
@@ -89,4 +90,19 @@ impl fmt::Display for Player {
             Self::Chance => f.write_str("chance"),
         }
     }
+}
+
+/// Checks that `players` can fill the roles of `game`.
+pub(crate) fn check_players(game: &dyn Game, players: &[Player]) -> Result<(), MatchError> {
+    if players.iter().any(|player| matches!(player, Player::Chance)) {
+        return Err(MatchError::ChanceGiven);
+    }
+    let roles = game.player_roles();
+    if players.len() != roles.len() {
+        let roles = roles.iter().map(|role| game.roles()[role.index()].clone()).collect();
+        return Err(MatchError::WrongCount { roles, players: players.len(), has_chance: game.chance().is_some() });
+    }
+    let addresses: Vec<_> = players.iter().filter_map(Player::address).collect();
+    let repeated = addresses.iter().enumerate().find(|(index, address)| addresses[..*index].contains(address));
+    repeated.map_or(Ok(()), |(_, &address)| Err(MatchError::TwoSeats(address.clone())))
 }

@@ -2,7 +2,7 @@
 
 use ggp_runtime::{Ending, Move, Role};
 
-/// A finished match. Lists are by role.
+/// A finished match. Lists are by role, and have a place for chance.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Record {
@@ -26,7 +26,7 @@ pub struct Record {
 pub struct Play {
     /// The move played.
     pub action: Move,
-    /// Whether it was the only legal move. Only remote players are asked for those.
+    /// Whether it was the only legal move. Local agents are asked for those only in a game with percepts.
     pub forced: bool,
     /// Why the referee played a random move in place of the agent's, if it did.
     pub lapse: Option<Lapse>,

@@ -4,19 +4,25 @@ use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use ggp_runtime::{Ending, Game, Limits, Move, PlayError, Position, Rng, Role, Start};
+use ggp_runtime::{Ending, Game, Limits, Move, PlayError, Position, Rng, Role};
 
-use crate::fixed_simd::FixedSimd;
+use crate::player::check_players;
 use crate::protocol::{Reply, SendError};
 use crate::remote::Remotes;
-use crate::seat::{Answer, News, Seat};
+use crate::seat::{Answer, Rejection, Seat};
 use crate::{Lapse, MatchError, Play, Player, Record, Settings, SheetFault};
+
+/// Sets the referee's dice apart from the agents' seeds and from the scrambling.
+const DICE_SALT: u64 = u64::from_be_bytes(*b"the dice");
 
 /// A match in progress, with its referee.
 ///
 /// Local agents are asked one after the other, so each has the processor to itself, and never for a forced move.
 /// Meanwhile remote players are all asked at once, for every move. Nobody sees another's choice before the joint move
 /// is made. A late, illegal or missing move is replaced by a random legal one, and recorded as a [`Lapse`].
+///
+/// In a game with percepts, all that a player gets depends only on its role's own moves and percepts. So local agents
+/// are then asked for forced moves too. The methods of a match are the referee's view, and hide nothing.
 ///
 /// Remote players get STOP when the game is over, and ABORT if the match is cut off or dropped before that.
 ///
@@ -41,7 +47,10 @@ pub struct Match {
     /// By role, for the local agents.
     seats: Vec<Option<Seat>>,
     remotes: Remotes,
-    rng: Rng,
+    /// Gives the agents their seeds.
+    seeds: Rng,
+    /// By role: the source of the moves that the referee makes for it.
+    dice: Vec<Rng>,
     steps: Vec<Vec<Play>>,
     late_starts: Vec<Role>,
     absentees: Vec<(Role, String)>,
@@ -56,27 +65,37 @@ pub struct Match {
 
 impl Match {
     /// Seats one player in each role but `random`, which the referee plays, and runs their start clocks.
-    pub fn start(
+    pub fn start(game: Arc<dyn Game>, players: Vec<Player>, settings: Settings, seed: u64) -> Result<Self, MatchError> {
+        Self::start_with(game, players.into_iter().map(|player| (player, None)).collect(), settings, seed)
+    }
+
+    /// The same, with the agents that some players have kept from an earlier match.
+    pub(crate) fn start_with(
         game: Arc<dyn Game>,
-        mut players: Vec<Player>,
+        entries: Vec<(Player, Option<Seat>)>,
         settings: Settings,
         seed: u64,
     ) -> Result<Self, MatchError> {
+        let (mut players, mut seats): (Vec<_>, Vec<_>) = entries.into_iter().unzip();
         check_players(&*game, &players)?;
+        for (player, seat) in players.iter().zip(&mut seats) {
+            if let Player::Agent(entrant) = player {
+                seat.get_or_insert_with(|| Seat::new(entrant, &game, &settings));
+            }
+        }
         if let Some(chance) = game.chance() {
             players.insert(chance.index(), Player::Chance);
+            seats.insert(chance.index(), None);
         }
-        let seat = |player: &Player| match player {
-            Player::Agent(entrant) => Some(Seat::new(entrant, settings.patience)),
-            _ => None,
-        };
+        let mut dice = Rng::new(seed ^ DICE_SALT);
         let id = format!("ggp.{:016x}", RandomState::new().hash_one(SystemTime::now()));
         let mut this = Self {
             position: Position::new(game),
-            seats: players.iter().map(seat).collect(),
+            seats,
             remotes: Remotes::default(),
+            seeds: Rng::new(seed),
+            dice: players.iter().map(|_| dice.fork()).collect(),
             players,
-            rng: Rng::new(seed),
             steps: Vec::new(),
             late_starts: Vec::new(),
             absentees: Vec::new(),
@@ -96,7 +115,7 @@ impl Match {
         &self.position
     }
 
-    /// The players, by role.
+    /// The players, by role, with [`Player::Chance`] for `random`.
     pub fn players(&self) -> &[Player] {
         &self.players
     }
@@ -129,6 +148,7 @@ impl Match {
     }
 
     /// Plays one joint move. Roles in `given` make those moves, and their players choose the rest.
+    /// Chance may be given a move too.
     ///
     /// After an error the position is as it was.
     pub fn step(&mut self, given: &[(Role, Move)]) -> Result<(), MatchError> {
@@ -140,11 +160,14 @@ impl Match {
         let choices = self.ask(&known);
         let plays: Vec<_> = self.position.roles().zip(choices).map(|(role, choice)| self.rule(role, choice)).collect();
         let joint = joint(&plays);
-        let played = self.remotes.observe(&self.position, &joint).and_then(|()| Ok(self.position.play(&joint)?));
-        played.inspect_err(|_| self.remotes.abort())?;
-        for (role, seat) in self.position.roles().zip(&mut self.seats) {
-            seat.iter_mut().for_each(|seat| seat.observe(News::of(&self.position, role, &joint)));
+        self.position.play(&joint).inspect_err(|_| self.remotes.abort())?;
+        if let Err(error) = self.remotes.observe(&self.position, &joint, self.steps.len() + 1) {
+            self.remotes.abort();
+            self.position.restart();
+            self.steps.iter().try_for_each(|plays| self.position.play(&self::joint(plays)))?;
+            return Err(error);
         }
+        self.show(&joint);
         self.steps.push(plays);
         self.times.push(SystemTime::now());
         self.release_if_over();
@@ -159,7 +182,8 @@ impl Match {
         Ok(())
     }
 
-    /// Takes back all but the first `length` joint moves. Agents start afresh from there, with no start clock.
+    /// Takes back all but the first `length` joint moves. Agents start afresh, with no start clock, and are shown
+    /// what their roles saw of those.
     pub fn rewind(&mut self, length: usize) -> Result<(), MatchError> {
         if self.players.iter().any(|player| player.address().is_some()) {
             return Err(MatchError::CannotRewind);
@@ -168,8 +192,12 @@ impl Match {
         self.times.truncate(self.steps.len() + 1);
         self.refused.retain(|&(step, ..)| step < length);
         self.position.restart();
-        self.steps.iter().try_for_each(|plays| self.position.play(&joint(plays)))?;
-        self.start_agents(&Limits::default())
+        let started = self.start_agents(&Limits::default());
+        for joint in self.steps.iter().map(|plays| joint(plays)).collect::<Vec<_>>() {
+            self.position.play(&joint)?;
+            self.show(&joint);
+        }
+        started
     }
 
     /// The record of the match. One that is not over counts as cut off.
@@ -184,6 +212,19 @@ impl Match {
             faults: self.position.roles().filter_map(|role| self.fault(role)).collect(),
         };
         self.check_engine().map(|()| record)
+    }
+
+    /// The agents that remember, in the order in which the players were given.
+    pub(crate) fn into_kept(mut self) -> Vec<Option<Seat>> {
+        let keep = |role: Role| self.seats[role.index()].take()?.keep(self.settings.move_limits());
+        self.position.game().player_roles().into_iter().map(keep).collect()
+    }
+
+    /// Tells each agent what its role saw of the joint move that was just played.
+    fn show(&mut self, joint: &[Move]) {
+        for (role, seat) in self.position.roles().zip(&mut self.seats) {
+            seat.iter_mut().for_each(|seat| seat.observe(&self.position, role, joint));
+        }
     }
 
     fn start_players(&mut self, scrambling_seed: u64) -> Result<(), MatchError> {
@@ -205,17 +246,9 @@ impl Match {
     }
 
     fn start_agents(&mut self, limits: &Limits) -> Result<(), MatchError> {
-        let mut game = Arc::clone(self.position.game());
-        if let Some(simd) = self.settings.simd {
-            game = Arc::new(FixedSimd { game, simd });
-        }
         for ((role, player), seat) in self.position.roles().zip(&self.players).zip(&mut self.seats) {
             let Some(seat) = seat else { continue };
-            let start = Start::new(Arc::clone(&game), role)
-                .with_state(self.position.state())
-                .with_seed(self.rng.next_u64())
-                .with_limits(limits.clone());
-            if let Some(Answer { value, late }) = seat.start(start) {
+            if let Some(Answer { value, late }) = seat.start(role, self.seeds.next_u64(), limits.clone()) {
                 value.map_err(|reason| MatchError::Declined { agent: player.to_string(), reason })?;
                 self.late_starts.extend(late.then_some(role));
             }
@@ -228,47 +261,46 @@ impl Match {
         let (position, legal) = (&self.position, self.position.legal(role));
         match (given.iter().find(|(giver, _)| *giver == role), &self.players[role.index()], legal) {
             (Some(&(_, action)), ..) => Ok(Some(position.parse_move(role, &position.move_name(role, action))?)),
-            (None, Player::Agent(_) | Player::Human, &[only]) => Ok(Some(only)),
+            (None, Player::Human, &[only]) => Ok(Some(only)),
+            // Not being asked would tell an agent that its move is forced, which its percepts may not.
+            (None, Player::Agent(_), &[only]) if !position.game().has_percepts() => Ok(Some(only)),
             (None, Player::Human, _) => Err(MatchError::NoMoveGiven { role: position.role_name(role) }),
             _ => Ok(None),
         }
     }
 
     /// Each role's legal move, or why there is none.
-    fn ask(&mut self, known: &[Option<Move>]) -> Vec<Result<Move, Lapse>> {
-        let Self { position, seats, remotes, settings, refused, steps, rng, .. } = self;
-        let mut refuse = |role, text| {
-            refused.push((steps.len(), role, text));
-            Lapse::Illegal
-        };
-        let choose = |(role, seat): (Role, &mut Option<Seat>)| match known[role.index()] {
-            Some(action) => Ok(action),
-            None if position.game().chance() == Some(role) => {
-                rng.choose(position.legal(role)).copied().ok_or(Lapse::Missing)
-            }
-            None => match seat.as_mut().and_then(|seat| seat.choose(settings.move_limits())) {
-                Some(Answer { late: true, .. }) => Err(Lapse::Late),
-                Some(Answer { value: Some(action), .. }) if position.legal(role).contains(&action) => Ok(action),
-                Some(Answer { value: Some(action), .. }) => Err(refuse(role, position.move_name(role, action))),
-                Some(Answer { value: None, .. }) | None => Err(Lapse::Missing),
-            },
+    fn ask(&mut self, known: &[Option<Move>]) -> Vec<Result<Move, Rejection>> {
+        let Self { position, seats, remotes, settings, dice, .. } = self;
+        let choose = |(role, seat): (Role, &mut Option<Seat>)| match (known[role.index()], seat) {
+            (Some(action), _) => Ok(action),
+            (None, Some(seat)) => seat.choose(position, role, settings.move_limits()),
+            (None, None) if position.game().chance() == Some(role) => Ok(throw(dice, position, role)),
+            (None, None) => Err((Lapse::Missing, None)),
         };
         let (replies, mut choices) = remotes.choose(|| position.roles().zip(seats).map(choose).collect::<Vec<_>>());
         for (role, reply) in replies.into_iter().filter(|(role, _)| known[role.index()].is_none()) {
             choices[role.index()] = match reply {
-                Ok(text) => position.parse_move(role, &text).map_err(|_| refuse(role, format!("{text:.200}"))),
-                Err(SendError::Timeout) => Err(Lapse::Late),
-                Err(SendError::Connection(_)) => Err(Lapse::Missing),
-                Err(SendError::Malformed(_)) => Err(Lapse::Illegal),
+                Ok(text) => {
+                    position.parse_move(role, &text).map_err(|_| (Lapse::Illegal, Some(format!("{text:.200}"))))
+                }
+                Err(SendError::Timeout) => Err((Lapse::Late, None)),
+                Err(SendError::Connection(_)) => Err((Lapse::Missing, None)),
+                Err(SendError::Malformed(_)) => Err((Lapse::Illegal, None)),
             };
         }
         choices
     }
 
-    fn rule(&mut self, role: Role, choice: Result<Move, Lapse>) -> Play {
-        let legal = self.position.legal(role);
-        let action = choice.unwrap_or_else(|_| legal[self.rng.below(legal.len())]);
-        Play { action, forced: legal.len() == 1, lapse: choice.err() }
+    fn rule(&mut self, role: Role, choice: Result<Move, Rejection>) -> Play {
+        let forced = self.position.legal(role).len() == 1;
+        match choice {
+            Ok(action) => Play { action, forced, lapse: None },
+            Err((lapse, text)) => {
+                self.refused.extend(text.map(|text| (self.steps.len(), role, text)));
+                Play { action: throw(&mut self.dice, &self.position, role), forced, lapse: Some(lapse) }
+            }
+        }
     }
 
     fn release_if_over(&mut self) {
@@ -297,15 +329,10 @@ impl Match {
     }
 }
 
-pub(crate) fn check_players(game: &dyn Game, players: &[Player]) -> Result<(), MatchError> {
-    let roles = game.player_roles();
-    if players.len() != roles.len() {
-        let roles = roles.iter().map(|role| game.roles()[role.index()].clone()).collect();
-        return Err(MatchError::WrongCount { roles, players: players.len() });
-    }
-    let addresses: Vec<_> = players.iter().filter_map(Player::address).collect();
-    let repeated = addresses.iter().enumerate().find(|(index, address)| addresses[..*index].contains(address));
-    repeated.map_or(Ok(()), |(_, &address)| Err(MatchError::TwoSeats(address.clone())))
+/// A random legal move of a role that has one.
+fn throw(dice: &mut [Rng], position: &Position, role: Role) -> Move {
+    let legal = position.legal(role);
+    legal[dice[role.index()].below(legal.len())]
 }
 
 pub(crate) fn joint(plays: &[Play]) -> Vec<Move> {

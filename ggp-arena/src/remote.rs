@@ -1,12 +1,13 @@
 //! The remote players of one match.
 
+use std::collections::HashMap;
 use std::time::{Duration, Instant};
 use std::{panic, thread};
 
 use ggp_compiler::{Renaming, Sheet};
 use ggp_runtime::{Move, Position, Role};
 
-use crate::protocol::{Address, Message, Reply, SendError, Term};
+use crate::protocol::{Address, Message, Reply, SendError, Step, Term};
 use crate::{MatchError, Player, Settings};
 
 /// The longest wait for the answer to ABORT, however long the play clock is.
@@ -20,8 +21,8 @@ pub(crate) struct Remotes {
     players: Vec<(Role, Address)>,
     renaming: Renaming,
     play_clock: Duration,
-    /// The latest joint move, as they spell it.
-    joint: Option<Vec<Term>>,
+    /// By role: what its player is told of the latest step.
+    steps: HashMap<Role, Step>,
 }
 
 /// What each remote player answered.
@@ -53,6 +54,8 @@ impl Remotes {
         }
         let [start_clock, play_clock] = settings.remote_clocks;
         (self.renaming, self.play_clock) = (transcript.renaming().clone(), play_clock);
+        let first = if position.game().has_percepts() { Step::TurnZero } else { Step::Nil };
+        self.steps = self.players.iter().map(|&(role, _)| (role, first.clone())).collect();
         let rules = Term::all(&transcript.to_string()).map_err(unsendable)?;
         let roles = self.spell(position.game().roles())?;
         let start = |role: Role| Message::Start {
@@ -67,24 +70,31 @@ impl Remotes {
 
     /// Sends PLAY, and runs `meanwhile` while they think. The moves come back in the sheet's own names.
     pub(crate) fn choose<T>(&self, meanwhile: impl FnOnce() -> T) -> (Answers<String>, T) {
-        let play = |_| Message::Play { id: self.id.clone(), joint: self.joint.clone() };
+        let play = |role| Message::Play { id: self.id.clone(), step: self.steps[&role].clone() };
         let (replies, result) = self.broadcast(play, self.play_clock, meanwhile);
         let unscramble = |reply: Reply| self.renaming.undo(&reply.to_string());
         (replies.into_iter().map(|(role, reply)| (role, reply.map(unscramble))).collect(), result)
     }
 
-    /// Keeps a joint move for the next message.
-    pub(crate) fn observe(&mut self, position: &Position, joint: &[Move]) -> Result<(), MatchError> {
-        if !self.players.is_empty() {
-            let names = position.roles().zip(joint).map(|(role, &action)| position.move_name(role, action));
-            self.joint = Some(self.spell(&names.collect::<Vec<_>>())?);
+    /// Keeps for each player's next message what its role saw of step `turn`, by which `joint` led to `position`.
+    pub(crate) fn observe(&mut self, position: &Position, joint: &[Move], turn: usize) -> Result<(), MatchError> {
+        let name = |role: Role| position.move_name(role, joint[role.index()]);
+        for &(role, _) in &self.players {
+            let step = if position.game().has_percepts() {
+                let action = self.spell(&[name(role)])?.remove(0);
+                Step::Percepts { turn, action, percepts: self.spell(&position.percept_names(role))? }
+            } else {
+                Step::Joint(self.spell(&position.roles().map(name).collect::<Vec<_>>())?)
+            };
+            self.steps.insert(role, step);
         }
         Ok(())
     }
 
     /// Says that the game is over.
     pub(crate) fn stop(&mut self) {
-        self.broadcast(|_| Message::Stop { id: self.id.clone(), joint: self.joint.clone() }, self.play_clock, || ());
+        let stop = |role| Message::Stop { id: self.id.clone(), step: self.steps[&role].clone() };
+        self.broadcast(stop, self.play_clock, || ());
         self.players.clear();
     }
 

@@ -1,16 +1,18 @@
-//! An agent at work in one match.
+//! An agent at work.
 //!
 //! It runs on a thread of its own, so that neither a panic nor an endless loop can take the referee
 //! with it. That thread works only while the referee waits for it, so agents never compete for cores.
 
 use std::any::Any;
+use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use ggp_runtime::{Agent, Declined, Limits, Move, Observation, Percept, Position, Role, Start, Stop};
+use ggp_runtime::{Agent, Declined, Game, Limits, Move, Position, Role, Start, Stop};
 
-use crate::Entrant;
+use crate::outlook::{News, Outlook};
+use crate::{Entrant, Lapse, Settings};
 
 /// Searches recurse, and expect the stack that a main thread has.
 pub(crate) const STACK_BYTES: usize = 16 << 20;
@@ -20,33 +22,10 @@ type Job = Box<dyn FnOnce(&mut dyn Agent) + Send>;
 pub(crate) struct Seat {
     /// The agent's thread, or why it is gone.
     worker: Result<Worker, String>,
+    outlook: Outlook,
     /// Steps that the agent is told of when it is next asked for a move.
     unseen: Vec<News>,
     patience: Duration,
-}
-
-/// All that a role may learn of one step.
-pub(crate) enum News {
-    Joint(Vec<Move>),
-    Percepts(Move, Vec<Percept>),
-}
-
-impl News {
-    /// For the step by which `joint` led to `position`.
-    pub(crate) fn of(position: &Position, role: Role, joint: &[Move]) -> Self {
-        if position.game().has_percepts() {
-            Self::Percepts(joint[role.index()], position.percepts(role).to_vec())
-        } else {
-            Self::Joint(joint.to_vec())
-        }
-    }
-
-    pub(crate) fn observation(&self) -> Observation<'_> {
-        match self {
-            Self::Joint(joint) => Observation::Joint(joint),
-            Self::Percepts(action, percepts) => Observation::Percepts(*action, percepts),
-        }
-    }
 }
 
 struct Worker {
@@ -62,8 +41,11 @@ pub(crate) struct Answer<T> {
     pub(crate) late: bool,
 }
 
+/// Why a player's move does not count, with its text if it is illegal but could be read.
+pub(crate) type Rejection = (Lapse, Option<String>);
+
 impl Seat {
-    pub(crate) fn new(entrant: &Entrant, patience: Duration) -> Self {
+    pub(crate) fn new(entrant: &Entrant, game: &Arc<dyn Game>, settings: &Settings) -> Self {
         let (jobs, inbox) = mpsc::channel::<Job>();
         let (alive, gone) = mpsc::channel();
         let entrant = entrant.clone();
@@ -73,7 +55,7 @@ impl Seat {
             inbox.into_iter().for_each(|job| job(&mut *agent));
         });
         let worker = thread.map(|thread| Worker { jobs, gone, thread }).map_err(|error| error.to_string());
-        Self { worker, unseen: Vec::new(), patience }
+        Self { worker, outlook: Outlook::new(game, settings.simd), unseen: Vec::new(), patience: settings.patience }
     }
 
     /// Why the agent no longer answers, if it does not.
@@ -81,17 +63,35 @@ impl Seat {
         self.worker.as_ref().err().map(String::as_str)
     }
 
-    pub(crate) fn start(&mut self, start: Start) -> Option<Answer<Result<(), Declined>>> {
+    /// Begins a match, always from the initial state: any other might hold what the role may not see.
+    pub(crate) fn start(&mut self, role: Role, seed: u64, limits: Limits) -> Option<Answer<Result<(), Declined>>> {
         self.unseen.clear();
-        self.ask(start.limits.clone(), |agent, limits| agent.start(&start.with_limits(limits)))
+        let start = Start::new(Arc::clone(&self.outlook.game), role).with_seed(seed);
+        self.ask(limits, |agent, limits| agent.start(&start.with_limits(limits)))
     }
 
-    pub(crate) fn observe(&mut self, news: News) {
-        self.unseen.push(news);
+    /// Notes the step by which `joint` led to `position`.
+    pub(crate) fn observe(&mut self, position: &Position, role: Role, joint: &[Move]) {
+        self.unseen.push(self.outlook.news(position, role, joint));
     }
 
-    pub(crate) fn choose(&mut self, limits: Limits) -> Option<Answer<Option<Move>>> {
-        self.ask(limits, |agent, limits| agent.choose(&limits))
+    pub(crate) fn choose(&mut self, position: &Position, role: Role, limits: Limits) -> Result<Move, Rejection> {
+        match self.ask(limits, |agent, limits| agent.choose(&limits)) {
+            Some(Answer { late: true, .. }) => Err((Lapse::Late, None)),
+            Some(Answer { value: Some(action), .. }) => {
+                self.outlook.vet(position, role, action).map_err(|name| (Lapse::Illegal, Some(name)))
+            }
+            Some(Answer { value: None, .. }) | None => Err((Lapse::Missing, None)),
+        }
+    }
+
+    /// The seat, if its agent remembers. That is then shown the last steps. `limits` bound only the wait.
+    pub(crate) fn keep(mut self, limits: Limits) -> Option<Self> {
+        let unseen = std::mem::take(&mut self.unseen);
+        let answer = self.ask(limits, move |agent, _| {
+            agent.remembers().then(|| unseen.iter().for_each(|news| agent.observe(news.observation())))
+        });
+        answer?.value.map(|()| self)
     }
 
     /// Puts a question to the agent and waits. `None` if the agent has crashed, now or before.

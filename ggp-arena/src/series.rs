@@ -4,13 +4,19 @@ use std::sync::Arc;
 
 use ggp_runtime::{Ending, Game, Rng, Role};
 
-use crate::referee::check_players;
+use crate::player::check_players;
+use crate::seat::Seat;
 use crate::{Match, MatchError, Player, Record, Settings, SheetFault, Standing};
 
 /// Matches of one game, in which every player moves on one role from each match to the next.
+///
+/// An agent that [remembers](ggp_runtime::Agent::remembers) stays with its player, whatever the role. Any other is
+/// made anew for each match.
 pub struct Series {
     game: Arc<dyn Game>,
     players: Vec<Player>,
+    /// By player: the agent that it brings to the next match.
+    kept: Vec<Option<Seat>>,
     settings: Settings,
     seed: u64,
     played: usize,
@@ -30,6 +36,7 @@ pub enum Notice {
     CutOff(usize),
     /// An agent panicked or stopped answering.
     #[error("`{agent}` crashed, and random moves finished its match: {reason}")]
+    #[non_exhaustive]
     Crash {
         /// The entrant's name.
         agent: String,
@@ -38,6 +45,7 @@ pub enum Notice {
     },
     /// A remote player could not be reached at the start of a match, or refused it.
     #[error("{player} did not start, and random moves stood in for those it failed to make: {reason}")]
+    #[non_exhaustive]
     Absent {
         /// Its address.
         player: String,
@@ -57,32 +65,38 @@ impl Series {
         let players: Vec<_> = players.into_iter().map(Into::into).collect();
         check_players(&*game, &players)?;
         let standings = vec![Standing::default(); players.len()];
-        Ok(Self { game, players, settings, seed, played: 0, standings, notices: Vec::new() })
+        let kept = players.iter().map(|_| None).collect();
+        Ok(Self { game, players, kept, settings, seed, played: 0, standings, notices: Vec::new() })
     }
 
     /// Plays the next match.
     pub fn play_match(&mut self) -> Result<Record, MatchError> {
         let mut contest = self.start_match()?;
         contest.play_out()?;
-        self.finish_match(&contest)
+        self.finish_match(contest)
     }
 
     /// Starts the next match, for the caller to step through and then give to [`Series::finish_match`].
-    pub fn start_match(&self) -> Result<Match, MatchError> {
-        let players = (0..self.players.len()).map(|seat| self.players[self.player_in(seat)].clone()).collect();
+    pub fn start_match(&mut self) -> Result<Match, MatchError> {
+        let order: Vec<_> = (0..self.players.len()).map(|seat| self.player_in(seat)).collect();
+        let entries = order.into_iter().map(|index| (self.players[index].clone(), self.kept[index].take())).collect();
         // Mixed first, or the series of seed 2 would be that of seed 1 less its first match.
         let seed = Rng::new(self.seed).next_u64().wrapping_add(self.played as u64);
-        Match::start(Arc::clone(&self.game), players, self.settings, seed)
+        Match::start_with(Arc::clone(&self.game), entries, self.settings, seed)
     }
 
     /// Counts the match that [`Series::start_match`] began, and moves the players on.
-    pub fn finish_match(&mut self, contest: &Match) -> Result<Record, MatchError> {
+    pub fn finish_match(&mut self, contest: Match) -> Result<Record, MatchError> {
         let record = contest.record()?;
         for (seat, role) in self.game.player_roles().into_iter().enumerate() {
             let player = self.player_in(seat);
             self.standings[player].count(&record, role);
         }
-        self.take_notice(contest, &record);
+        self.take_notice(&contest, &record);
+        for (seat, kept) in contest.into_kept().into_iter().enumerate() {
+            let player = self.player_in(seat);
+            self.kept[player] = kept;
+        }
         self.played += 1;
         Ok(record)
     }

@@ -1,6 +1,5 @@
 //! A match in words, for `match` and `play`.
 
-use std::io::{self, Write};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -24,9 +23,31 @@ pub fn seating(contest: &Match) -> String {
     position.roles().zip(contest.players()).map(seat).collect::<Vec<_>>().join(", ")
 }
 
-/// Prints the latest joint move, without the roles that only waited.
-pub fn last_step(out: &mut dyn Write, contest: &Match) -> io::Result<()> {
-    let Some(plays) = contest.steps().last() else { return Ok(()) };
+/// The roles that people play.
+pub fn people(contest: &Match) -> impl Iterator<Item = Role> {
+    contest.position().roles().filter(|role| contest.players()[role.index()].is_human())
+}
+
+/// Whether a person is playing who may see only their own moves and percepts.
+pub fn has_secrets(contest: &Match) -> bool {
+    contest.position().game().has_percepts() && people(contest).next().is_some()
+}
+
+/// Each person's own move and percepts in the latest step.
+pub fn seen(contest: &Match) -> String {
+    let (position, steps) = (contest.position(), contest.steps());
+    let Some(plays) = steps.last() else { return String::new() };
+    let describe = |role: Role| {
+        let (action, percepts) = (position.move_name(role, plays[role.index()].action), position.percept_names(role));
+        let percepts = if percepts.is_empty() { "nothing".to_owned() } else { percepts.join(" ") };
+        format!("{} {action}, sees {percepts}", position.role_name(role))
+    };
+    format!("{:>3}. {}", steps.len(), people(contest).map(describe).collect::<Vec<_>>().join("; "))
+}
+
+/// Joint move `number`, from 1, without the roles that only waited.
+pub fn step(contest: &Match, number: usize) -> String {
+    let plays = &contest.steps()[number - 1];
     let position = contest.position();
     let waits = |&(role, play): &(Role, &Play)| {
         play.forced && play.lapse.is_none() && !position.move_name(role, play.action).starts_with('(')
@@ -42,12 +63,13 @@ pub fn last_step(out: &mut dyn Write, contest: &Match) -> io::Result<()> {
         format!("{} {}{remark}", position.role_name(role), position.move_name(role, play.action))
     };
     let moves: Vec<_> = position.roles().zip(plays).filter(|play| all_wait || !waits(play)).map(describe).collect();
-    writeln!(out, "{:>3}. {}", contest.steps().len(), moves.join(", "))
+    format!("{number:>3}. {}", moves.join(", "))
 }
 
-/// Each role with its goal.
+/// Each role but chance with its goal.
 pub fn goals(game: &dyn Game, goals: &[u8]) -> String {
-    game.roles().iter().zip(goals).map(|(role, goal)| format!("{role} {goal}")).collect::<Vec<_>>().join(", ")
+    let describe = |role: Role| format!("{} {}", game.roles()[role.index()], goals[role.index()]);
+    game.player_roles().into_iter().map(describe).collect::<Vec<_>>().join(", ")
 }
 
 /// Says on standard error what went wrong.

@@ -16,16 +16,18 @@ const LONGEST_LINE: u64 = 1 << 16;
 pub const HELP: &str = "\
 Type a move in GDL, such as (mark 2 3), or just its arguments, 2 3, or its number in the list, #6.
   moves   list every legal move
-  board   draw the board again
-  facts   list the state's facts
+  board   draw the board again, or in a game of hidden information, list what you have seen
+  facts   list the state's facts, unless they are hidden
   undo    take back your last move
   help    show this
   quit    stop playing";
 
 pub struct Table<'a> {
-    pub contest: &'a mut Match,
-    pub board: &'a Board,
-    pub out: &'a mut dyn Write,
+    contest: &'a mut Match,
+    board: &'a Board,
+    out: &'a mut dyn Write,
+    /// A line for each step so far, if people may see only their own moves and percepts.
+    seen: Option<Vec<String>>,
 }
 
 enum Reply {
@@ -34,7 +36,11 @@ enum Reply {
     Quit,
 }
 
-impl Table<'_> {
+impl<'a> Table<'a> {
+    pub fn new(contest: &'a mut Match, board: &'a Board, out: &'a mut dyn Write) -> Self {
+        Self { seen: narrate::has_secrets(contest).then(Vec::new), contest, board, out }
+    }
+
     /// Plays until the match is over, or someone quits.
     pub fn play(&mut self) -> Result<(), Failure> {
         let mut given = Vec::new();
@@ -42,7 +48,7 @@ impl Table<'_> {
             let position = self.contest.position();
             let Some(role) = self.people().filter(|&role| position.legal(role).len() > 1).nth(given.len()) else {
                 self.contest.step(&std::mem::take(&mut given))?;
-                narrate::last_step(self.out, self.contest)?;
+                self.tell_step()?;
                 continue;
             };
             match self.ask(role)? {
@@ -50,10 +56,19 @@ impl Table<'_> {
                 Reply::Undo if given.pop().is_some() => {}
                 Reply::Undo => match self.last_choice().map(|length| self.contest.rewind(length)) {
                     Some(Err(error @ MatchError::CannotRewind)) => writeln!(self.out, "Sorry, {error}.")?,
-                    Some(rewound) => rewound?,
+                    Some(rewound) => {
+                        rewound?;
+                        self.seen.iter_mut().for_each(|seen| seen.truncate(self.contest.steps().len()));
+                    }
                     None => writeln!(self.out, "There is no move to take back.")?,
                 },
                 Reply::Quit => return Ok(()),
+            }
+        }
+        if self.seen.take().is_some() {
+            writeln!(self.out, "\nWhat happened:")?;
+            for number in 1..=self.contest.steps().len() {
+                writeln!(self.out, "{}", narrate::step(self.contest, number))?;
             }
         }
         self.draw()?;
@@ -62,13 +77,25 @@ impl Table<'_> {
     }
 
     fn people(&self) -> impl Iterator<Item = Role> {
-        self.contest.position().roles().filter(|role| self.contest.players()[role.index()].is_human())
+        narrate::people(self.contest)
+    }
+
+    fn tell_step(&mut self) -> io::Result<()> {
+        let Some(seen) = &mut self.seen else {
+            return writeln!(self.out, "{}", narrate::step(self.contest, self.contest.steps().len()));
+        };
+        let line = narrate::seen(self.contest);
+        writeln!(self.out, "{line}")?;
+        seen.push(line);
+        Ok(())
     }
 
     fn ask(&mut self, role: Role) -> Result<Reply, Failure> {
         let position = self.contest.position().clone();
         let menu = Menu::new(&position, role);
-        self.draw()?;
+        if self.seen.is_none() {
+            self.draw()?;
+        }
         print_moves(self.out, &menu, MOST_MOVE_LINES)?;
         loop {
             let Some(line) = prompt(self.out, &position.role_name(role))? else { return Ok(Reply::Quit) };
@@ -78,6 +105,7 @@ impl Table<'_> {
                 "help" | "?" => writeln!(self.out, "{HELP}")?,
                 "moves" => print_moves(self.out, &menu, usize::MAX)?,
                 "board" => self.draw()?,
+                "facts" if self.seen.is_some() => writeln!(self.out, "The facts are hidden until the match is over.")?,
                 "facts" => writeln!(self.out, "{}", position.facts().join(" "))?,
                 "undo" => return Ok(Reply::Undo),
                 text => match menu.pick(text) {
@@ -94,7 +122,11 @@ impl Table<'_> {
     }
 
     fn draw(&mut self) -> io::Result<()> {
-        writeln!(self.out, "\n{}", self.board.draw(&self.contest.position().facts()))
+        match &self.seen {
+            Some(seen) if seen.is_empty() => writeln!(self.out, "You have seen nothing yet."),
+            Some(seen) => writeln!(self.out, "{}", seen.join("\n")),
+            None => writeln!(self.out, "\n{}", self.board.draw(&self.contest.position().facts())),
+        }
     }
 }
 

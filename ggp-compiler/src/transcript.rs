@@ -7,10 +7,10 @@ use ggp_runtime::Rng;
 use crate::renaming::words;
 use crate::{Renaming, Sheet, front};
 
-/// The words that GGP-Base does not scramble, and `and`, which ggp reads as a keyword too.
-const KEPT: [&str; 17] = [
+/// The words that GGP-Base does not scramble, and `and` and `sees`, which ggp reads as keywords too.
+const KEPT: [&str; 18] = [
     "<=", "not", "or", "and", "distinct", "role", "init", "true", "next", "legal", "does", "goal", "terminal", "base",
-    "input", "random", "_",
+    "input", "random", "sees", "_",
 ];
 
 /// Every sentence of a sheet in prefix GDL: in lower case, on one line and without comments.

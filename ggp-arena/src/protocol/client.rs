@@ -69,7 +69,7 @@ impl From<ParseError> for SendError {
 
 /// Sends `message` once, and waits for the reply until `deadline`.
 ///
-/// Never send a [`Message::Play`] again after an error: the player may have applied its joint move.
+/// Never send a [`Message::Play`] again after an error: the player may have applied its step.
 ///
 /// ```no_run
 /// use std::time::{Duration, Instant};

@@ -17,6 +17,9 @@ pub const NESTING: usize = 258;
 /// The rules in a message, or the moves in a joint move.
 pub const ITEMS: usize = 200_000;
 
+/// The percepts in a message.
+pub const PERCEPTS: usize = 10_000;
+
 /// The bytes of a match's id.
 pub const ID_BYTES: usize = 256;
 

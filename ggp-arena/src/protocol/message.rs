@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 use std::time::Duration;
 
-use super::{ParseError, Term, limits};
+use super::{ParseError, Step, Term, limits};
 
 /// A request from a referee to a player.
 ///
@@ -33,15 +33,15 @@ pub enum Message {
     Play {
         /// The match's id.
         id: String,
-        /// The joint move before this turn, or `None` at the first.
-        joint: Option<Vec<Term>>,
+        /// What the player is told of the step before this turn.
+        step: Step,
     },
     /// Ends a match that is over.
     Stop {
         /// The match's id.
         id: String,
-        /// The last joint move, or `None` if there was none.
-        joint: Option<Vec<Term>>,
+        /// What the player is told of the last step.
+        step: Step,
     },
     /// Ends a match early.
     Abort {
@@ -58,6 +58,8 @@ pub enum Message {
 }
 
 const COMMANDS: &str = "a list that starts with info, ping, start, play, stop, abort or preview";
+const PLAY: &str = "(play ID (MOVE...)), (play ID nil) or (play ID TURN MOVE (PERCEPT...))";
+const STOP: &str = "(stop ID (MOVE...)), (stop ID nil) or (stop ID TURN MOVE (PERCEPT...))";
 
 impl FromStr for Message {
     type Err = ParseError;
@@ -84,11 +86,16 @@ impl FromStr for Message {
                 play_clock: seconds(play_clock)?,
             }),
             ("start", _) => wrong("(start ID ROLE (RULE...) SECONDS SECONDS)"),
-            // Any name counts as `nil`.
-            ("play", [name, joint]) => Ok(Self::Play { id: id(name)?, joint: joint.items()? }),
-            ("play", _) => wrong("(play ID (MOVE...)) or (play ID nil)"),
-            ("stop", [name, joint]) => Ok(Self::Stop { id: id(name)?, joint: joint.items()? }),
-            ("stop", _) => wrong("(stop ID (MOVE...)) or (stop ID nil)"),
+            ("play", [name, rest @ ..]) => match Step::parse(rest)? {
+                Some(step) => Ok(Self::Play { id: id(name)?, step }),
+                None => wrong(PLAY),
+            },
+            ("play", _) => wrong(PLAY),
+            ("stop", [name, rest @ ..]) => match Step::parse(rest)? {
+                Some(step) => Ok(Self::Stop { id: id(name)?, step }),
+                None => wrong(STOP),
+            },
+            ("stop", _) => wrong(STOP),
             ("abort", [name]) => Ok(Self::Abort { id: id(name)? }),
             ("abort", _) => wrong("(abort ID)"),
             ("preview", [rules, clock]) => Ok(Self::Preview { rules: sentences(rules)?, clock: seconds(clock)? }),
@@ -122,23 +129,22 @@ impl fmt::Display for Message {
             Self::Info => f.write_str("(INFO)"),
             Self::Ping => f.write_str("(PING)"),
             Self::Start { id, role, rules, start_clock, play_clock } => {
-                write!(f, "(START {id} {role} {} {} {})", List(Some(rules)), seconds(start_clock), seconds(play_clock))
+                write!(f, "(START {id} {role} {} {} {})", List(rules), seconds(start_clock), seconds(play_clock))
             }
-            Self::Play { id, joint } => write!(f, "(PLAY {id} {})", List(joint.as_deref())),
-            Self::Stop { id, joint } => write!(f, "(STOP {id} {})", List(joint.as_deref())),
+            Self::Play { id, step } => write!(f, "(PLAY {id} {step})"),
+            Self::Stop { id, step } => write!(f, "(STOP {id} {step})"),
             Self::Abort { id } => write!(f, "(ABORT {id})"),
-            Self::Preview { rules, clock } => write!(f, "(PREVIEW {} {})", List(Some(rules)), seconds(clock)),
+            Self::Preview { rules, clock } => write!(f, "(PREVIEW {} {})", List(rules), seconds(clock)),
         }
     }
 }
 
-struct List<'a>(Option<&'a [Term]>);
+pub(super) struct List<'a>(pub(super) &'a [Term]);
 
 impl fmt::Display for List<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Some(terms) = self.0 else { return f.write_str("NIL") };
         f.write_str("(")?;
-        for (index, term) in terms.iter().enumerate() {
+        for (index, term) in self.0.iter().enumerate() {
             write!(f, "{}{term}", if index == 0 { "" } else { " " })?;
         }
         f.write_str(")")

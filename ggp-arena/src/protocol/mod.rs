@@ -20,6 +20,7 @@ mod http;
 pub mod limits;
 mod message;
 mod reply;
+mod step;
 mod term;
 mod timed;
 
@@ -28,6 +29,7 @@ pub use client::{Address, AddressError, SendError, send};
 pub use http::{HttpError, Request, Status, read_head, read_request, read_response, write_request, write_response};
 pub use message::Message;
 pub use reply::Reply;
+pub use step::Step;
 pub use term::{ParseError, Term};
 #[doc(hidden)]
 pub use timed::Timed;

@@ -16,7 +16,6 @@ use super::limits;
 ///
 /// let term: Term = "( Mark 1(row  2) )".parse()?;
 /// assert_eq!(term.as_str(), "(Mark 1 (row 2))");
-/// assert_eq!(term.rename(str::to_uppercase).as_str(), "(MARK 1 (ROW 2))");
 /// # Ok::<(), ggp_arena::protocol::ParseError>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -34,20 +33,22 @@ pub enum ParseError {
     Unclosed(usize),
     /// A closing bracket, a control character or a second term.
     #[error("unexpected {found:?} at byte {at}")]
+    #[non_exhaustive]
     Unexpected {
         /// Its first character.
         found: char,
         /// Where it starts.
         at: usize,
     },
-    /// See [`limits::NESTING`].
+    /// Brackets nest too deeply, at this byte.
     #[error("brackets nest more than {} deep at byte {}", limits::NESTING, .0)]
     TooDeep(usize),
-    /// See [`limits::ITEMS`].
+    /// A list has too many items.
     #[error("a list has more than {} items", limits::ITEMS)]
     TooLong,
     /// The term does not have the form that the protocol gives it here.
     #[error("expected {expected}, found `{found}`")]
+    #[non_exhaustive]
     Form {
         /// The right form.
         expected: &'static str,
@@ -87,13 +88,13 @@ impl Term {
     }
 
     /// The names and variables in the term, from left to right.
-    pub fn names(&self) -> impl Iterator<Item = &str> {
+    pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
         self.0.split(['(', ')', ' ']).filter(|name| !name.is_empty())
     }
 
     /// The same term with each name and variable replaced. `rename` must return a single name.
     #[must_use]
-    pub fn rename<'a, S: AsRef<str>>(&'a self, mut rename: impl FnMut(&'a str) -> S) -> Self {
+    pub(crate) fn rename<'a, S: AsRef<str>>(&'a self, mut rename: impl FnMut(&'a str) -> S) -> Self {
         let mut text = String::with_capacity(self.0.len());
         for (_, token) in Tokens::new(&self.0) {
             match token {
@@ -105,7 +106,7 @@ impl Term {
     }
 
     /// The items of a list, or `None` for a name.
-    pub(super) fn items(&self) -> Result<Option<Vec<Self>>, ParseError> {
+    pub(crate) fn items(&self) -> Result<Option<Vec<Self>>, ParseError> {
         self.0.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')).map(Self::all).transpose()
     }
 

@@ -11,7 +11,7 @@ use super::session::{Brief, Session};
 use super::slots::Slots;
 use super::turn::{Offer, Turn, Watchdog};
 use super::{End, Event, Server};
-use crate::protocol::{Message, Reply};
+use crate::protocol::{Message, Reply, Term};
 
 /// What all of a server's threads share.
 pub(super) struct Shared {
@@ -29,11 +29,14 @@ pub(super) struct Desk {
 
 struct State {
     current: Option<Current>,
+    /// The rules and the session of the last match, if its agent remembers.
+    kept: Option<(Arc<[Term]>, Session)>,
     seeds: Rng,
 }
 
 struct Current {
     id: String,
+    rules: Arc<[Term]>,
     play_clock: Duration,
     deserted_at: Instant,
     session: Session,
@@ -49,7 +52,7 @@ pub(super) enum Answer {
 
 impl Desk {
     pub(super) fn new(server: Server) -> io::Result<Self> {
-        let state = Mutex::new(State { current: None, seeds: Rng::new(server.seed) });
+        let state = Mutex::new(State { current: None, kept: None, seeds: Rng::new(server.seed) });
         let log = Log::new(Arc::clone(&server.log))?;
         log.note(Event::Serving { seed: server.seed });
         Ok(Self { shared: Arc::new(Shared { server, log, sessions: Slots::new(2), compilers: Slots::new(1) }), state })
@@ -61,36 +64,43 @@ impl Desk {
         let mut state = self.lock();
         state.current.take_if(|current| current.session.is_over());
         let is_free = state.current.as_ref().is_none_or(|current| current.deserted_at <= Instant::now());
-        let mut end = |id: String, end, reply| match state.current.take_if(|current| current.id == id) {
-            Some(_) => {
-                log.note(Event::Ended { id, end });
-                Answer::Now(reply)
-            }
-            None => self.busy(&id),
-        };
         match message {
             Message::Info => Answer::Now(Reply::Info { name: server.name.clone(), available: is_free }),
             Message::Ping => Answer::Now(if is_free { Reply::Ready } else { Reply::Nil }),
             Message::Preview { .. } => Answer::Now(if is_free { Reply::Ready } else { Reply::Busy }),
-            Message::Stop { id, .. } => end(id, End::Stopped, Reply::Done),
-            Message::Abort { id } => end(id, End::Aborted, Reply::Aborted),
+            Message::Stop { id, step } => {
+                let Some(current) = state.current.take_if(|it| it.id == id) else { return self.busy(&id) };
+                state.kept = current.session.stop(step).map(|session| (current.rules, session));
+                log.note(Event::Ended { id, end: End::Stopped });
+                Answer::Now(Reply::Done)
+            }
+            Message::Abort { id } => {
+                let Some(_) = state.current.take_if(|it| it.id == id) else { return self.busy(&id) };
+                log.note(Event::Ended { id, end: End::Aborted });
+                Answer::Now(Reply::Aborted)
+            }
             Message::Start { id, .. } if !is_free => self.busy(&id),
             Message::Start { id, role, rules, start_clock, play_clock } => {
                 log.note(Event::Started { id: id.clone(), role: role.clone() });
                 let (turn, watchdog) = Turn::new(server, arrival, start_clock);
                 let deserted_at = turn.deserted_at;
-                let brief = Brief { id: id.clone(), role, rules, seed: state.seeds.next_u64() };
-                match Session::start(Arc::clone(&self.shared), brief, turn) {
-                    Ok(session) => state.current = Some(Current { id, play_clock, deserted_at, session }),
+                let rules = Arc::from(rules);
+                let brief = Brief { id: id.clone(), role, rules: Arc::clone(&rules), seed: state.seeds.next_u64() };
+                let session = match state.kept.take().filter(|(known, session)| *known == rules && !session.is_over()) {
+                    Some((_, session)) => Ok(session.restart(brief, turn)),
+                    None => Session::start(Arc::clone(&self.shared), brief, turn),
+                };
+                match session {
+                    Ok(session) => state.current = Some(Current { id, rules, play_clock, deserted_at, session }),
                     Err(error) => return Answer::Refusal(format!("cannot start a thread: {error}")),
                 }
                 Answer::Ready(watchdog)
             }
-            Message::Play { id, joint } => {
+            Message::Play { id, step } => {
                 let Some(current) = state.current.as_mut().filter(|it| it.id == id) else { return self.busy(&id) };
                 let (turn, watchdog) = Turn::new(server, arrival, current.play_clock);
                 current.deserted_at = turn.deserted_at;
-                current.session.play(joint, turn);
+                current.session.play(step, turn);
                 Answer::Move(id, watchdog)
             }
         }
@@ -125,7 +135,8 @@ impl Desk {
     }
 
     pub(super) fn close(&self) {
-        self.lock().current = None;
+        let mut state = self.lock();
+        (state.current, state.kept) = (None, None);
     }
 
     fn busy(&self, id: &str) -> Answer {

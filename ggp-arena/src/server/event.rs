@@ -17,11 +17,13 @@ const BACKLOG: usize = 1024;
 #[non_exhaustive]
 pub enum Event {
     /// The server began. This is the first event.
+    #[non_exhaustive]
     Serving {
         /// Where the random numbers of all matches start.
         seed: u64,
     },
     /// A match began.
+    #[non_exhaustive]
     Started {
         /// The match's id.
         id: String,
@@ -29,6 +31,7 @@ pub enum Event {
         role: Term,
     },
     /// From here on the match runs on this engine.
+    #[non_exhaustive]
     Engine {
         /// The match's id.
         id: String,
@@ -38,6 +41,7 @@ pub enum Event {
         step: usize,
     },
     /// A PLAY was answered.
+    #[non_exhaustive]
     Moved {
         /// The match's id.
         id: String,
@@ -49,6 +53,7 @@ pub enum Event {
         took: Duration,
     },
     /// The match goes on, but worse than it might: the game does not compile, say, or the agent crashed.
+    #[non_exhaustive]
     Trouble {
         /// The match's id.
         id: String,
@@ -56,6 +61,7 @@ pub enum Event {
         reason: String,
     },
     /// A match ended, or was set aside.
+    #[non_exhaustive]
     Ended {
         /// The match's id.
         id: String,
@@ -63,6 +69,7 @@ pub enum Event {
         end: End,
     },
     /// A request was refused.
+    #[non_exhaustive]
     Refused {
         /// Why.
         reason: String,

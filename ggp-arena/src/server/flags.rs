@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use clap::value_parser;
+use ggp_runtime::Simd;
 
 use super::Server;
 use crate::Entrant;
@@ -37,6 +38,9 @@ pub struct Flags {
     /// Threads for the agent
     #[arg(long, value_name = "N", default_value = "1", value_parser = value_parser!(u16).range(1..=1024))]
     threads: u16,
+    /// The instruction set for lanes: avx512, avx2, neon or portable [default: the best that this processor has]
+    #[arg(long, value_name = "NAME")]
+    simd: Option<Simd>,
     /// The name that referees are told
     #[arg(long, default_value = "ggp")]
     name: String,
@@ -67,6 +71,7 @@ impl Flags {
         let server = Server::new(self.agent.clone().unwrap_or(usual))
             .with_name(&self.name)
             .with_threads(self.threads.into())
+            .with_simd(self.simd)
             .with_memory(usize::try_from(self.memory << 20).unwrap_or(usize::MAX))
             .with_patience(self.patience.unwrap_or(Server::DEFAULT_PATIENCE))
             .with_pondering(!self.no_ponder)

@@ -10,6 +10,7 @@ use ggp_runtime::{Game, Simd, Stop};
 use super::desk::Shared;
 use super::memory;
 use super::slots::TICK;
+use crate::fixed_simd::FixedSimd;
 
 pub(super) struct Loader {
     shared: Arc<Shared>,
@@ -54,6 +55,7 @@ impl Loader {
             match (shared.server.games)(&sheet).map_or_else(|| compile(&shared, &sheet, &stop), Ok) {
                 _ if stop.is_raised() => {}
                 Ok(game) => {
+                    let game = FixedSimd::wrap(game, shared.server.simd);
                     // An engine assembles its code on first use, which should not fall in a move's time.
                     drop((game.machine(), game.lanes(Simd::best())));
                     let _ = done.send(game);

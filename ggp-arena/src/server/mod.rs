@@ -19,7 +19,7 @@
 //! | Thread | Job |
 //! |---|---|
 //! | One for each connection | Reads the message, and answers by the deadline with the best that it has been offered |
-//! | One for the match | Checks the rules, follows the moves, and offers a random legal move at once |
+//! | One for the match | Checks the rules, follows the moves or percepts, and offers a random legal move at once |
 //! | The loader | Finds or compiles the fast engine |
 //! | The agent's | Offers the move that counts |
 
@@ -27,6 +27,7 @@ mod desk;
 mod event;
 #[cfg(feature = "clap")]
 mod flags;
+mod fog;
 mod line;
 mod listener;
 mod loader;
@@ -47,7 +48,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use ggp_compiler::Sheet;
-use ggp_runtime::{Engine, Game};
+use ggp_runtime::{Engine, Game, Simd};
 
 pub use self::event::{End, Event};
 #[cfg(feature = "clap")]
@@ -60,11 +61,15 @@ use crate::protocol::Term;
 
 type Games = Box<dyn Fn(&Sheet) -> Option<Arc<dyn Game>> + Send + Sync>;
 
-/// How a player plays. It takes one match at a time, each with a new agent.
+/// How a player plays. It takes one match at a time.
+///
+/// Each gets a new agent, except that one that [remembers](ggp_runtime::Agent::remembers) is kept from a STOP to a
+/// START with the same rules.
 pub struct Server {
     entrant: Entrant,
     name: Option<Term>,
     threads: usize,
+    simd: Option<Simd>,
     margin: Option<Duration>,
     memory: usize,
     patience: Duration,
@@ -87,6 +92,7 @@ impl Server {
             entrant,
             name: "ggp".parse().ok(),
             threads: 1,
+            simd: None,
             margin: None,
             memory: Self::DEFAULT_MEMORY,
             patience: Self::DEFAULT_PATIENCE,
@@ -107,6 +113,12 @@ impl Server {
     #[must_use]
     pub fn with_threads(self, threads: usize) -> Self {
         Self { threads, ..self }
+    }
+
+    /// Sets the instructions for the agent's lanes. `None` leaves the choice to the agent.
+    #[must_use]
+    pub fn with_simd(self, simd: Option<Simd>) -> Self {
+        Self { simd, ..self }
     }
 
     /// Sets how long before the end of a clock the answer leaves, up to nine tenths of the clock.

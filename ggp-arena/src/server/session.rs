@@ -1,7 +1,9 @@
-//! The thread of one match, from its START until the desk lets go of it.
+//! The thread of one match, from its START until the desk lets go of it. With an agent that remembers, it goes on to
+//! the next match of the same rules.
 
 use std::io;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 
 use ggp_runtime::Stop;
@@ -11,22 +13,27 @@ use super::player::Player;
 use super::slots::TICK;
 use super::turn::{Offer, Turn};
 use super::{End, Event, memory};
-use crate::protocol::Term;
+use crate::protocol::{Step, Term};
 
 /// What START says of a match.
 pub(super) struct Brief {
     pub(super) id: String,
     pub(super) role: Term,
-    pub(super) rules: Vec<Term>,
+    pub(super) rules: Arc<[Term]>,
     pub(super) seed: u64,
 }
 
-type Play = (Option<Vec<Term>>, Turn);
+enum Order {
+    Play(Step, Turn),
+    Stop(Step),
+    Restart(Brief, Turn),
+}
 
 /// Dropping it ends the match, without waiting for any thread.
 pub(super) struct Session {
-    plays: Sender<Play>,
+    orders: Sender<Order>,
     stops: Stops,
+    remembers: Arc<AtomicBool>,
 }
 
 /// Either side ends the match by dropping its clone, as a panic does too.
@@ -41,13 +48,12 @@ struct Stops {
 
 impl Session {
     pub(super) fn start(shared: Arc<Shared>, brief: Brief, opening: Turn) -> io::Result<Self> {
-        let (plays, inbox) = mpsc::channel();
-        let session = Self { plays, stops: Stops::default() };
-        let stops = session.stops.clone();
+        let (orders, inbox) = mpsc::channel();
+        let session = Self { orders, stops: Stops::default(), remembers: Arc::default() };
+        let (stops, remembers) = (session.stops.clone(), Arc::clone(&session.remembers));
         memory::spawn("match", memory::COMPILER_STACK_BYTES, move || {
             let Some(_slot) = shared.sessions.wait(&stops.session) else { return };
-            let id = brief.id.clone();
-            if let Err((turn, reason)) = run(&shared, brief, opening, &inbox, &stops)
+            if let Err((id, turn, reason)) = run(&shared, brief, opening, &inbox, &stops, remembers)
                 && !stops.session.is_raised()
             {
                 // The player is free by the time that the referee hears of this.
@@ -60,8 +66,19 @@ impl Session {
     }
 
     /// Queues a PLAY. Each is applied in its order, even if its clock has run out by then.
-    pub(super) fn play(&self, joint: Option<Vec<Term>>, turn: Turn) {
-        let _ = self.plays.send((joint, turn));
+    pub(super) fn play(&self, step: Step, turn: Turn) {
+        let _ = self.orders.send(Order::Play(step, turn));
+    }
+
+    /// Ends the match. The session goes on only if its agent remembers.
+    pub(super) fn stop(self, step: Step) -> Option<Self> {
+        (self.remembers.load(Ordering::Relaxed) && self.orders.send(Order::Stop(step)).is_ok()).then_some(self)
+    }
+
+    /// Begins another match of the same rules, after [`Session::stop`].
+    pub(super) fn restart(self, brief: Brief, opening: Turn) -> Self {
+        let _ = self.orders.send(Order::Restart(brief, opening));
+        self
     }
 
     pub(super) fn is_over(&self) -> bool {
@@ -77,23 +94,33 @@ impl Drop for Stops {
     }
 }
 
-/// An error says why the rules cannot be played, and in which turn that showed.
+/// An error says in which match and turn it showed that the rules cannot be played, and why.
 fn run(
     shared: &Arc<Shared>,
     brief: Brief,
     opening: Turn,
-    inbox: &Receiver<Play>,
+    inbox: &Receiver<Order>,
     stops: &Stops,
-) -> Result<(), (Turn, String)> {
-    let player = Player::new(shared, brief, &opening, stops.loading.clone(), stops.interpreting.clone());
-    let mut player = player.map_err(|reason| (opening, reason))?;
+    remembers: Arc<AtomicBool>,
+) -> Result<(), (String, Turn, String)> {
+    let id = brief.id.clone();
+    let player = Player::new(shared, brief, &opening, stops.loading.clone(), stops.interpreting.clone(), remembers);
+    let mut player = player.map_err(|reason| (id, opening, reason))?;
     loop {
-        let play = if player.is_resting() { inbox.recv().map_err(Into::into) } else { inbox.recv_timeout(TICK) };
-        match play {
+        let order = if player.is_resting() { inbox.recv().map_err(Into::into) } else { inbox.recv_timeout(TICK) };
+        let (outcome, turn) = match order {
             _ if stops.session.is_raised() => return Ok(()),
-            Ok((joint, turn)) => player.play(joint, &turn).map_err(|reason| (turn, reason))?,
-            Err(RecvTimeoutError::Timeout) => {}
+            Ok(Order::Play(step, turn)) => (player.play(&step, &turn), Some(turn)),
+            Ok(Order::Restart(brief, turn)) => (player.restart(brief, &turn), Some(turn)),
+            Ok(Order::Stop(step)) => {
+                player.stop(&step);
+                continue;
+            }
+            Err(RecvTimeoutError::Timeout) => (Ok(()), None),
             Err(RecvTimeoutError::Disconnected) => return Ok(()),
+        };
+        if let (Err(reason), Some(turn)) = (outcome, turn) {
+            return Err((player.id, turn, reason));
         }
         player.tend();
     }

@@ -3,17 +3,29 @@
 use std::io;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Sender};
 
-use ggp_runtime::{Agent, Limits, Move, Observation, Start, Stop};
+use ggp_runtime::{Agent, Engine, Limits, Move, Start, Stop};
 
 use super::desk::Shared;
 use super::memory;
 use super::turn::{Offer, Turn};
+use crate::outlook::News;
 use crate::protocol::Term;
 use crate::seat::STACK_BYTES;
 
-type Job = Box<dyn FnOnce(&mut dyn Agent) + Send>;
+type Job = Box<dyn FnOnce(&mut Mind) + Send>;
+
+/// What the agent's thread holds.
+struct Mind {
+    shared: Arc<Shared>,
+    agent: Box<dyn Agent>,
+    /// Of the match.
+    id: String,
+    /// An agent that has declined keeps its thread, so that it is not replaced at every move.
+    is_playing: bool,
+}
 
 /// Dropping it stops the agent, which is then dropped on its own thread.
 pub(super) struct Thinker {
@@ -21,31 +33,42 @@ pub(super) struct Thinker {
     /// Ends the jobs sent since the last interruption.
     stop: Stop,
     threads: usize,
+    remembers: Arc<AtomicBool>,
 }
 
 impl Thinker {
-    /// Makes and starts an agent. It studies the game for the rest of `opening`, if that is given.
-    pub(super) fn new(shared: Arc<Shared>, id: String, start: Start, opening: Option<Turn>) -> io::Result<Self> {
+    /// Makes an agent. Whether it [remembers](Agent::remembers) is kept up to date in `remembers`.
+    pub(super) fn new(shared: Arc<Shared>, id: String, engine: Engine, remembers: Arc<AtomicBool>) -> io::Result<Self> {
         let (jobs, inbox) = mpsc::channel::<Job>();
-        let (stop, threads) = (Stop::new(), shared.server.threads_on(start.game.engine()));
-        let limits = Limits::default().with_stop(stop.clone()).with_threads(threads);
+        let threads = shared.server.threads_on(engine);
         memory::spawn("agent", STACK_BYTES, move || {
+            let mut mind = None;
             let work = AssertUnwindSafe(|| {
-                let mut agent = shared.server.entrant.agent();
-                let limits = opening.as_ref().map_or_else(Limits::default, |turn| limits.with_time(turn.time_left()));
-                let started = agent.start(&start.with_limits(limits));
-                drop(opening);
-                if let Err(reason) = &started {
-                    shared.log.trouble(&id, format_args!("the agent declines, so moves are random: {reason}"));
-                }
-                // An agent that has declined keeps its thread, so that it is not replaced at every move.
-                inbox.into_iter().filter(|_| started.is_ok()).for_each(|job| job(&mut *agent));
+                let (shared, agent) = (Arc::clone(&shared), shared.server.entrant.agent());
+                let mind = mind.insert(Mind { shared, agent, id: id.clone(), is_playing: false });
+                inbox.into_iter().for_each(|job| job(mind));
             });
             if panic::catch_unwind(work).is_err() {
-                shared.log.trouble(&id, "the agent panicked, and will be replaced");
+                let id = mind.as_ref().map_or(&id, |mind| &mind.id);
+                shared.log.trouble(id, "the agent panicked, and will be replaced");
             }
         })?;
-        Ok(Self { jobs, stop, threads })
+        Ok(Self { jobs, stop: Stop::new(), threads, remembers })
+    }
+
+    /// Starts the agent, or starts it again. It studies the game for the rest of `opening`, if that is given.
+    pub(super) fn start(&self, id: String, start: Start, opening: Option<Turn>) {
+        let (limits, remembers) = (self.limits(), Arc::clone(&self.remembers));
+        self.send(move |mind| {
+            mind.id = id;
+            let limits = opening.as_ref().map_or_else(Limits::default, |turn| limits.with_time(turn.time_left()));
+            let started = mind.agent.start(&start.with_limits(limits));
+            mind.is_playing = started.is_ok();
+            remembers.store(mind.is_playing && mind.agent.remembers(), Ordering::Relaxed);
+            if let Err(reason) = started {
+                mind.shared.log.trouble(&mind.id, format_args!("the agent declines, so moves are random: {reason}"));
+            }
+        });
     }
 
     pub(super) fn has_crashed(&self) -> bool {
@@ -57,14 +80,21 @@ impl Thinker {
         std::mem::take(&mut self.stop).raise();
     }
 
-    pub(super) fn observe(&self, joint: Vec<Move>) {
-        self.send(move |agent| agent.observe(Observation::Joint(&joint)));
+    pub(super) fn observe(&self, news: News) {
+        self.send(move |mind| {
+            if mind.is_playing {
+                mind.agent.observe(news.observation());
+            }
+        });
     }
 
     /// Offers the agent's move, if `vet` gives a term for it.
     pub(super) fn choose(&self, turn: Turn, vet: impl FnOnce(Move) -> Option<Term> + Send + 'static) {
+        let remembers = Arc::clone(&self.remembers);
         self.think(move |agent, limits| {
-            if let Some(action) = agent.choose(&limits.with_time(turn.time_left())).and_then(vet) {
+            let action = agent.choose(&limits.with_time(turn.time_left()));
+            remembers.store(agent.remembers(), Ordering::Relaxed);
+            if let Some(action) = action.and_then(vet) {
                 turn.offer(Offer::Choice(action));
             }
         });
@@ -74,18 +104,22 @@ impl Thinker {
         self.think(|agent, limits| agent.ponder(&limits));
     }
 
+    fn limits(&self) -> Limits {
+        Limits::default().with_stop(self.stop.clone()).with_threads(self.threads)
+    }
+
     /// An agent that has fallen behind skips what was interrupted before it began.
     fn think(&self, job: impl FnOnce(&mut dyn Agent, Limits) + Send + 'static) {
-        let (stop, threads) = (self.stop.clone(), self.threads);
-        self.send(move |agent| {
-            if !stop.is_raised() {
-                job(agent, Limits::default().with_stop(stop).with_threads(threads));
+        let (stop, limits) = (self.stop.clone(), self.limits());
+        self.send(move |mind| {
+            if mind.is_playing && !stop.is_raised() {
+                job(&mut *mind.agent, limits);
             }
         });
     }
 
     /// After a crash the job is dropped, and with it any turn, which lets the fallback leave.
-    fn send(&self, job: impl FnOnce(&mut dyn Agent) + Send + 'static) {
+    fn send(&self, job: impl FnOnce(&mut Mind) + Send + 'static) {
         let _ = self.jobs.send(Box::new(job));
     }
 }

@@ -19,7 +19,7 @@ pub struct Listing {
     pub game: String,
     /// Its number among the matches of these agents in this game, from 0.
     pub number: u32,
-    /// Who played each role, in the order of the roles.
+    /// Who played each role, in the order of the roles. Chance has no seat.
     pub seats: Vec<Seat>,
     /// The number of joint moves.
     pub steps: u32,
@@ -49,7 +49,7 @@ pub struct Replay {
     pub listing: Listing,
     /// The rule sheet, as it was when the match was played.
     pub rules: String,
-    /// By step and role: the move.
+    /// By step and role, with chance: the move.
     pub moves: Vec<Vec<String>>,
     /// By step and role: why the referee played a random move in place of the agent's, if it did.
     pub lapses: Vec<Vec<Option<String>>>,
@@ -92,8 +92,11 @@ type MatchRow = (String, String, u32, u32, String, Option<String>, String);
 fn listing(connection: &Connection, row: MatchRow) -> Result<Listing, Trouble> {
     let (id, game, number, steps, ending, fault, roles) = row;
     let roles: Vec<String> = serde_json::from_str(&roles)?;
-    let mut query = connection.prepare_cached("SELECT agent, goal FROM seats WHERE match_id = ? ORDER BY role")?;
-    let seat = |(row, role): (rusqlite::Result<_>, _)| row.map(|(agent, goal)| Seat { role, agent, goal });
-    let seats = query.query_map([&id], |row| row.try_into())?.zip(roles).map(seat).collect::<Result<_, _>>()?;
+    let query = "SELECT role, agent, goal FROM seats WHERE match_id = ? ORDER BY role";
+    let seat = |row: &rusqlite::Row| {
+        let (place, agent, goal): (u32, _, _) = row.try_into()?;
+        Ok(Seat { role: roles.get(place as usize).cloned().unwrap_or_default(), agent, goal })
+    };
+    let seats = connection.prepare_cached(query)?.query_map([&id], seat)?.collect::<Result<_, _>>()?;
     Ok(Listing { id, game, number, seats, steps, ending, fault })
 }

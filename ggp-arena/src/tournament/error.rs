@@ -9,6 +9,7 @@ use std::path::PathBuf;
 pub enum Error {
     /// The tournament's file cannot be read.
     #[error("cannot read {}: {cause}", path.display())]
+    #[non_exhaustive]
     Read {
         /// The file.
         path: PathBuf,
@@ -17,6 +18,7 @@ pub enum Error {
     },
     /// The tournament's file has a mistake.
     #[error("{}:{line}:{column}: {cause}", path.display())]
+    #[non_exhaustive]
     Mistake {
         /// The file.
         path: PathBuf,
@@ -29,6 +31,7 @@ pub enum Error {
     },
     /// The results cannot be read or written, or are not in a format that this version knows.
     #[error("{}: {cause}", path.display())]
+    #[non_exhaustive]
     Storage {
         /// The results file.
         path: PathBuf,
@@ -40,6 +43,7 @@ pub enum Error {
         "{}: {change}\n  = help: undo the change, or choose another results file; no result was altered",
         path.display()
     )]
+    #[non_exhaustive]
     Changed {
         /// The results file.
         path: PathBuf,

@@ -16,12 +16,16 @@ use super::job::Terms;
 use super::{Error, Sprt};
 use crate::EngineChoice;
 
+const VERSION: u32 = 1;
 const LARGEST_FILE: u64 = 1 << 20;
 const CLOCKS: RangeInclusive<f64> = 0.001..=86_400.0;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub(super) struct File {
+    /// [`Heading`] has checked it.
+    #[serde(rename = "version")]
+    _version: Option<u32>,
     pub(super) games: Spanned<Vec<Spanned<Listed>>>,
     pub(super) agents: Spanned<Vec<Spanned<Listed>>>,
     pub(super) matches: Spanned<u32>,
@@ -40,6 +44,12 @@ pub(super) struct File {
     engine: EngineChoice,
     #[serde(default)]
     scramble: bool,
+}
+
+/// What is read first, since a later version may have keys that this one does not know.
+#[derive(Deserialize)]
+struct Heading {
+    version: Option<Spanned<u32>>,
 }
 
 /// Who meets whom.
@@ -87,8 +97,16 @@ pub(super) fn read_small(path: &Path) -> io::Result<String> {
 
 impl File {
     pub(super) fn parse(text: &str) -> Result<Self, Mistake> {
-        toml::from_str(text)
-            .map_err(|error| Mistake { span: error.span().unwrap_or_default(), cause: error.message().to_owned() })
+        let mistake = |error: toml::de::Error| Mistake {
+            span: error.span().unwrap_or_default(),
+            cause: error.message().to_owned(),
+        };
+        match toml::from_str::<Heading>(text).map_err(mistake)?.version {
+            Some(version) if *version.get_ref() != VERSION => {
+                Err(Mistake::at(&version, format_args!("this ggp knows only version {VERSION} of this file")))
+            }
+            _ => toml::from_str(text).map_err(mistake),
+        }
     }
 
     pub(super) fn terms(&self, has_remote: bool) -> Result<Terms, Mistake> {

@@ -13,12 +13,14 @@ use sha2::{Digest, Sha256};
 use crate::{EngineChoice, Pace, Settings};
 
 /// Everything needed to play one match, on any machine.
+///
+/// It and its [`Outcome`] serialise for the journey to the same version of ggp, and not for keeping.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Job {
     pub(super) terms: Arc<Terms>,
     pub(super) game: Arc<Rulebook>,
     pub(super) first: Arc<Contestant>,
-    /// `None` in a game of one role.
+    /// `None` in a game of one player.
     pub(super) second: Option<Arc<Contestant>>,
     /// Counts the matches of these agents in this game, from 0.
     pub(super) number: u32,
@@ -43,6 +45,8 @@ pub(super) struct Terms {
 pub(super) struct Rulebook {
     pub(super) name: String,
     pub(super) roles: Vec<String>,
+    /// The places among `roles` of all but chance.
+    pub(super) players: Vec<u32>,
     pub(super) rules: String,
     pub(super) sha256: String,
 }
@@ -65,7 +69,7 @@ pub(super) struct Played {
     pub(super) engine: String,
     pub(super) ending: String,
     pub(super) fault: Option<String>,
-    /// By role.
+    /// By role, without chance.
     pub(super) seats: Vec<SeatResult>,
     /// By step and role: the move, and the lapse that it stands in for.
     pub(super) steps: Vec<Vec<(String, Option<String>)>>,
@@ -121,10 +125,10 @@ impl Job {
         digest(&format!("{}\n{}", self.terms.seed, self.id())) >> 11
     }
 
-    /// The agent in each role. One agent has a role to itself, and the other has all the rest. An odd match is the
-    /// one before it with the agents exchanged, and then the lone role moves on.
+    /// The agent in each role but chance. One agent has a role to itself, and the other has all the rest. An odd match
+    /// is the one before it with the agents exchanged, and then the lone role moves on.
     pub(super) fn seats(&self) -> Vec<&Contestant> {
-        let (number, roles) = (self.number as usize, self.game.roles.len());
+        let (number, roles) = (self.number as usize, self.game.players.len());
         let sides = [&*self.first, self.second.as_deref().unwrap_or(&self.first)];
         (0..roles).map(|role| sides[(number + usize::from(role != number / 2 % roles)) % 2]).collect()
     }
@@ -185,7 +189,8 @@ impl Contestant {
 impl Rulebook {
     pub(super) fn new(name: String, game: &dyn Game) -> Self {
         let sha256 = format!("{:x}", Sha256::digest(game.rules()));
-        Self { name, roles: game.roles().to_vec(), rules: game.rules().to_owned(), sha256 }
+        let players = game.player_roles().iter().map(|role| role.index() as u32).collect();
+        Self { name, roles: game.roles().to_vec(), players, rules: game.rules().to_owned(), sha256 }
     }
 }
 

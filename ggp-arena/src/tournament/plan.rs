@@ -32,7 +32,7 @@ pub struct Plan {
     results: PathBuf,
 }
 
-/// The agents of one match: two in the order of their names, or one if the game has one role.
+/// The agents of one match: two in the order of their names, or one if the game has one player.
 type Sides<'a> = (&'a Arc<Contestant>, Option<&'a Arc<Contestant>>);
 
 impl Plan {
@@ -105,7 +105,7 @@ impl Plan {
     }
 
     fn sides(&self, game: &Rulebook) -> Vec<Sides<'_>> {
-        if game.roles.len() == 1 {
+        if game.players.len() == 1 {
             return self.agents.iter().map(|agent| (agent, None)).collect();
         }
         let hosts = if self.pairing == Pairing::Gauntlet { 1 } else { self.agents.len() };
@@ -133,7 +133,7 @@ impl Plan {
         }
         plan.add_games(&file.games, Places { base, collection })?;
         if let Some(game) = plan.games.iter().find(|game| plan.sides(game).is_empty()) {
-            let cause = format_args!("`{}` has {} roles, so it needs two agents", game.name, game.roles.len());
+            let cause = format_args!("`{}` has {} roles, so it needs two agents", game.name, game.players.len());
             return Err(Mistake::at(&file.agents, cause));
         }
         let meetings: usize = plan.games.iter().map(|game| plan.sides(game).len()).sum();
@@ -169,6 +169,9 @@ impl Plan {
                 claim(&mut names, &name, entry)?;
                 // The interpreter knows the roles without grounding anything.
                 match sheet.and_then(|sheet| sheet.load(Some(Engine::Interpreter)).map_err(|error| error.to_string())) {
+                    Ok(game) if game.player_roles().is_empty() => {
+                        self.faulty.push((name, "its only role is `random`, which the referee plays".to_owned()));
+                    }
                     Ok(game) => self.games.push(Arc::new(Rulebook::new(name, &*game))),
                     Err(fault) => self.faulty.push((name, fault)),
                 }

@@ -2,8 +2,9 @@
 
 use std::f64::consts::LN_10;
 
+use crate::statistics::NORMAL_975;
+
 const ELO_PER_LOGIT: f64 = 400.0 / LN_10;
-const NORMAL_975: f64 = 1.959_964;
 
 /// All the matches of two agents.
 pub(super) struct Meeting {

@@ -10,7 +10,7 @@ use super::ratings::{self, Meeting};
 use super::results::Trouble;
 use super::sprt::Sequence;
 use super::{Evidence, Sprt};
-use crate::standing::Sample;
+use crate::statistics::Sample;
 
 /// Of the report's JSON.
 const VERSION: u32 = 1;
@@ -73,7 +73,7 @@ pub struct Row {
     pub agent: String,
     /// The opponent, or `None` for all.
     pub opponent: Option<String>,
-    /// The number of matches. Those of a game with one role are neither won, drawn nor lost.
+    /// The number of matches. Those of a game with one player are neither won, drawn nor lost.
     pub matches: u32,
     /// Matches in which its goal was above its opponent's.
     pub wins: u32,

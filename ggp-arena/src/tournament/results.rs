@@ -219,7 +219,7 @@ fn second(job: &Job) -> Option<&str> {
 
 fn insert(connection: &Connection, id: &str, job: &Job, played: &Played) -> Result<(), Trouble> {
     let Played { version, engine, ending, fault, seats, steps } = played;
-    if seats.len() != job.game.roles.len() {
+    if seats.len() != job.game.players.len() {
         return Err(Trouble::Format(format!("the outcome given for {job} is of another game")));
     }
     connection.prepare_cached("INSERT INTO matches VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?.execute(params![
@@ -237,7 +237,7 @@ fn insert(connection: &Connection, id: &str, job: &Job, played: &Played) -> Resu
         version,
     ])?;
     let mut add_seat = connection.prepare_cached("INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, ?)")?;
-    for ((agent, seat), role) in job.seats().into_iter().zip(seats).zip(0_u32..) {
+    for ((agent, seat), role) in job.seats().into_iter().zip(seats).zip(&job.game.players) {
         add_seat.execute(params![id, role, agent.name, seat.goal, seat.late, seat.illegal, seat.crash])?;
     }
     let mut add_move = connection.prepare_cached("INSERT INTO moves VALUES (?, ?, ?, ?, ?)")?;

@@ -15,7 +15,7 @@ CREATE TABLE games (
     name   TEXT PRIMARY KEY,
     listed INTEGER NOT NULL, -- whether the latest run names it
     fault  TEXT,             -- why it cannot be played; the other columns are then NULL
-    roles  TEXT,             -- JSON
+    roles  TEXT,             -- JSON, with chance
     sha256 TEXT,             -- of `rules`
     rules  TEXT
 ) STRICT, WITHOUT ROWID;
@@ -42,6 +42,7 @@ CREATE TABLE matches (
 
 CREATE INDEX matches_by_game ON matches (game);
 
+-- Chance has moves, but no seat.
 CREATE TABLE seats (
     match_id TEXT NOT NULL REFERENCES matches ON DELETE CASCADE,
     role     INTEGER NOT NULL,

@@ -15,6 +15,11 @@ use super::results::{Trouble, column};
 
 const LARGEST_ELO: f64 = 1000.0;
 
+/// The games in which two agents meet.
+const CONTESTED_GAMES: &str = "
+    SELECT name FROM games
+    WHERE listed AND (SELECT count(*) FROM json_each(roles) WHERE value NOT IN ('random', '(random)')) > 1";
+
 /// A question: is the first agent ahead of the second by `elo0`, or by `elo1`?
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -59,6 +64,7 @@ pub struct Evidence {
 
 /// The hypothesis that a test accepted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
 pub enum Verdict {
     /// The lead is nearer to `elo0`, or below it.
     H0,
@@ -117,7 +123,7 @@ pub(super) struct Sequence {
 impl Sequence {
     pub(super) fn new(connection: &Connection, test: &Sprt) -> Result<Self, Trouble> {
         test.check(&column::<Vec<_>>(connection, "SELECT name FROM agents")?).map_err(Trouble::Test)?;
-        let games = column(connection, "SELECT name FROM games WHERE listed AND json_array_length(roles) > 1")?;
+        let games = column(connection, CONTESTED_GAMES)?;
         Ok(Self { games, rounds: 0, evidence: test.weigh([0; 5]) })
     }
 

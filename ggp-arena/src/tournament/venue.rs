@@ -56,7 +56,7 @@ impl Venue {
 
     fn referee(&self, job: &Job, halt: &Halt) -> Result<Played, String> {
         let settings = Settings { simd: self.simd, ..job.terms.settings().ok_or("the job has no limit on thinking")? };
-        if let Some(agent) = job.sides().find(|agent| agent.is_remote && job.game.roles.len() > 2) {
+        if let Some(agent) = job.sides().find(|agent| agent.is_remote && job.game.players.len() > 2) {
             return Err(format!("`{}` is remote, and cannot hold the several seats that this game needs", agent.name));
         }
         let seats = job.seats();
@@ -65,9 +65,13 @@ impl Venue {
         let players = players.map_err(|error| error.to_string())?;
         let mut contest =
             Match::start(self.game(job)?, players, settings, job.seed()).map_err(|error| error.to_string())?;
+        let name = |role: Role| {
+            let seat = job.game.players.iter().position(|&place| place as usize == role.index());
+            seat.map_or("", |seat| &seats[seat].name)
+        };
         // Random moves in the name of a player that never came would say nothing about it.
         if let Some((role, reason)) = contest.absentees().first() {
-            return Err(format!("`{}` did not start: {reason}", seats[role.index()].name));
+            return Err(format!("`{}` did not start: {reason}", name(*role)));
         }
         while contest.ending().is_none() && !halt.is_raised() {
             contest.step(&[]).map_err(|error| error.to_string())?;
@@ -77,7 +81,7 @@ impl Venue {
             return Err("the run was stopped".to_owned());
         }
         if let Some(role) = contest.position().roles().find(|&role| is_frozen(&contest, role)) {
-            return Err(format!("`{}` answered nothing", seats[role.index()].name));
+            return Err(format!("`{}` answered nothing", name(role)));
         }
         Ok(describe(&contest, &contest.record().map_err(|error| error.to_string())?))
     }
@@ -142,7 +146,7 @@ fn describe(contest: &Match, record: &Record) -> Played {
         engine: position.game().engine().to_string(),
         ending: ending.to_owned(),
         fault: record.faults.first().map(ToString::to_string),
-        seats: position.roles().map(seat).collect(),
+        seats: position.game().player_roles().into_iter().map(seat).collect(),
         steps: record.steps.iter().map(|plays| position.roles().zip(plays).map(play).collect()).collect(),
     }
 }

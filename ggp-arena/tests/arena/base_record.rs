@@ -43,6 +43,7 @@ fn a_record_has_the_fields_and_spacing_of_ggp_base() {
 fn each_departure_from_the_rules_is_named() {
     assert_eq!(check(|_| ()), Ok(()));
     for (field, value, complaint) in [
+        ("ggpRecordVersion", json!(2), "it has version 2, and this ggp knows only version 1"),
         ("moves", json!([]), "it has 0 joint moves, but 2 states"),
         ("moves", json!([["(press 2)"]]), "joint move 1: `(press 2)` is not a legal move for solo; legal: (press 1)"),
         ("states", json!(["()", "(done)"]), "state 1 lacks `(lit 1)`, which holds by the rules"),
@@ -54,4 +55,12 @@ fn each_departure_from_the_rules_is_named() {
     }
     let unfinished = check(|record| (record["moves"], record["states"]) = (json!([]), json!(["( )"])));
     assert_eq!(unfinished.unwrap_err(), "it is marked as completed, but the game is not over");
+}
+
+#[test]
+fn a_record_of_version_1_is_read_and_written_back() {
+    let text = include_str!("record-1.json").trim_end();
+    let record: BaseRecord = serde_json::from_str(text).unwrap();
+    assert_eq!(record.check(&mut Position::new(game(LAMP))), Ok(()));
+    assert_eq!(serde_json::to_string(&record).unwrap(), text);
 }

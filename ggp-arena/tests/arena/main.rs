@@ -2,11 +2,13 @@
 
 mod base_record;
 mod board;
+mod hidden;
 mod mock;
 mod protocol;
 mod referee;
 mod remote;
 mod server;
+mod spy;
 #[cfg(feature = "tournament")]
 mod tournament;
 

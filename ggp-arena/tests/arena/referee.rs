@@ -108,8 +108,8 @@ fn an_agent_that_overruns_its_clock_is_stopped_and_late() {
 fn a_panic_costs_one_match_and_is_reported_once() {
     let series = against_random(twisted(|_, _| panic!("out of ideas")), by_count());
     assert_eq!((series.standings()[0].crashes, series.standings()[0].illegal), (2, 6));
-    let crash = Notice::Crash { agent: "twisted".to_owned(), reason: "out of ideas".to_owned() };
-    assert_eq!(series.notices(), [Notice::CutOff(3), crash]);
+    let [Notice::CutOff(3), crash] = series.notices() else { panic!("{:?}", series.notices()) };
+    assert_eq!(crash.to_string(), "`twisted` crashed, and random moves finished its match: out of ideas");
 }
 
 #[test]

@@ -72,9 +72,9 @@ fn wrong_and_missing_moves_are_replaced_and_recorded() {
     let mut series = Series::new(bundled("prisoners-dilemma"), players, settings, 1).unwrap();
     let mut contest = series.start_match().unwrap();
     contest.play_out().unwrap();
-    series.finish_match(&contest).unwrap();
-    assert_eq!((series.standings()[0].illegal, series.standings()[0].late), (3, 0));
     let record = serde_json::to_value(BaseRecord::of(&contest).unwrap()).unwrap();
+    series.finish_match(contest).unwrap();
+    assert_eq!((series.standings()[0].illegal, series.standings()[0].late), (3, 0));
     assert_eq!(record["errors"], json!([["", ""], ["IL ( call edge )", ""], ["IL null", ""], ["CE", ""]]));
     assert_eq!(unruly.heard_after_start().last().unwrap(), "(ABORT ID)");
 }
@@ -90,11 +90,11 @@ fn late_moves_are_replaced_and_recorded() {
     let mut series = Series::new(game(ROUNDS), players, settings(1), 1).unwrap();
     let mut contest = series.start_match().unwrap();
     contest.play_out().unwrap();
-    series.finish_match(&contest).unwrap();
+    let record = serde_json::to_value(BaseRecord::of(&contest).unwrap()).unwrap();
+    series.finish_match(contest).unwrap();
     // A stall of this machine may use up one clock before the connection is made, which counts as a missing move.
     let standing = &series.standings()[0];
     assert!(matches!((standing.late, standing.illegal), (2, 0) | (1, 1)), "{standing:?}");
-    let record = serde_json::to_value(BaseRecord::of(&contest).unwrap()).unwrap();
     assert!(record["errors"].as_array().unwrap().contains(&json!(["TO", ""])), "{record}");
 }
 
@@ -104,8 +104,8 @@ fn scrambled_names_go_out_and_come_back() {
     let left = Mock::new(move |message| match message {
         // The seventh sentence makes `(call tails)` legal.
         Message::Start { rules, .. } => {
-            let names: Vec<_> = rules[6].names().collect();
-            chosen.set(format!("({} {})", names[2], names[3])).ok().map(|()| "ready".to_owned())
+            let action = rules[6].as_str().splitn(3, ' ').last()?.strip_suffix(')')?;
+            chosen.set(action.to_owned()).ok().map(|()| "ready".to_owned())
         }
         _ => chosen.get().cloned(),
     });

@@ -18,7 +18,7 @@ use crate::{narrate, output, source};
 pub struct Args {
     #[command(flatten)]
     game: GameArg,
-    /// One for each role: an agent such as `default` or `uct:c=0.4` (see `ggp agents`), http://host:port, or `human`
+    /// One for each role but `random`: an agent such as `default` or `uct:c=0.4` (see `ggp agents`), http://host:port, or `human`
     #[arg(required = true, value_name = "AGENT")]
     agents: Vec<Player>,
     #[command(flatten)]
@@ -106,7 +106,7 @@ fn play_all(args: &Args, series: &mut Series, board: Option<&Board>, seed: u64) 
             break;
         }
         let known = series.notices().len();
-        series.finish_match(&contest)?;
+        series.finish_match(contest)?;
         narrate::warn(&series.notices()[known..]);
     }
     Ok(())
@@ -114,8 +114,10 @@ fn play_all(args: &Args, series: &mut Series, board: Option<&Board>, seed: u64) 
 
 fn show(contest: &mut Match, board: &Board, out: &mut dyn Write, seed: u64) -> Result<(), Failure> {
     output::status("");
-    writeln!(out, "{} ({} engine, seed {seed})\n", narrate::seating(contest), contest.position().game().engine())?;
-    Table { contest, board, out }.play()
+    // The seed would give away what chance hides.
+    let seed = if narrate::has_secrets(contest) { String::new() } else { format!(", seed {seed}") };
+    writeln!(out, "{} ({} engine{seed})\n", narrate::seating(contest), contest.position().game().engine())?;
+    Table::new(contest, board, out).play()
 }
 
 struct Records<'a> {

@@ -3,7 +3,7 @@
 use std::io::{Write, stdout};
 
 use ggp_arena::{Player, Series};
-use ggp_runtime::{Game, find_term};
+use ggp_runtime::{Game, Role, find_term};
 
 use crate::args::{EngineArg, GameArg, PaceArgs, SeedArg};
 use crate::failure::Failure;
@@ -31,27 +31,28 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<(), Failure> {
     let game = source::load(&args.game, &args.engine)?;
-    let mut players = vec![args.agent.clone(); game.roles().len()];
-    for role in your_roles(&*game, &args.roles)? {
-        players[role] = Player::Human;
-    }
+    let yours = your_roles(&*game, &args.roles)?;
+    let player = |role| if yours.contains(&role) { Player::Human } else { args.agent.clone() };
+    let players: Vec<_> = game.player_roles().into_iter().map(player).collect();
     let (board, settings) = (narrate::board(&game), args.pace.settings(&players)?);
     let mut series = Series::new(game, players, settings, args.seed.get())?;
     let mut contest = series.start_match()?;
     writeln!(stdout(), "{}. Type `help` for help.", narrate::seating(&contest))?;
-    Table { contest: &mut contest, board: &board, out: &mut stdout() }.play()?;
+    Table::new(&mut contest, &board, &mut stdout()).play()?;
     if contest.ending().is_some() {
-        series.finish_match(&contest)?;
+        series.finish_match(contest)?;
         narrate::warn(series.notices());
     }
     Ok(())
 }
 
-fn your_roles(game: &dyn Game, names: &[String]) -> Result<Vec<usize>, Failure> {
-    let roles = game.roles();
+fn your_roles(game: &dyn Game, names: &[String]) -> Result<Vec<Role>, Failure> {
+    let roles = game.player_roles();
+    let first = *roles.first().ok_or_else(|| Failure::input("the only role is `random`, which the referee plays"))?;
+    let known: Vec<_> = roles.iter().map(|role| game.roles()[role.index()].as_str()).collect();
     let find = |name: &String| {
-        let index = find_term(roles.iter(), name);
-        index.ok_or_else(|| Failure::usage(format!("there is no role `{name}`; the roles are {}", roles.join(", "))))
+        let unknown = || format!("there is no role `{name}` to play; the roles are {}", known.join(", "));
+        find_term(known.iter(), name).map(|index| roles[index]).ok_or_else(|| Failure::usage(unknown()))
     };
-    if names.is_empty() { Ok(vec![0]) } else { names.iter().map(find).collect() }
+    if names.is_empty() { Ok(vec![first]) } else { names.iter().map(find).collect() }
 }

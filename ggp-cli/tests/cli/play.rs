@@ -33,3 +33,18 @@ fn a_person_may_play_several_roles_at_once() {
     assert!(ggp(&arguments, input).output().ends_with("Result: row 100, column 0\n"));
     ggp(&["play", "nim", "--role", "third"], "").assert_fails(2, "the roles are first, second");
 }
+
+#[test]
+fn a_person_sees_only_percepts_until_the_match_is_over() {
+    let options = ["--playouts", "1", "--seed", "77"];
+    for command in [&["play", "kuhn-poker", "legal"][..], &["match", "kuhn-poker", "human", "legal"]] {
+        let output = ggp(&[command, &options].concat(), "facts\nboard\ncheck\nundo\ncheck\nfold\n").output();
+        let (during, after) = output.split_once("What happened:").unwrap();
+        assert_eq!(during.matches("  1. first noop, sees (holds first ").count(), 2, "{output}");
+        assert!(during.contains("  3. first noop, sees (did second bet)\n"), "{output}");
+        assert!(["holds second", "deal", "turn", "77"].iter().all(|secret| !during.contains(secret)), "{output}");
+        assert!(after.contains("  1. random (deal ") && after.ends_with("Result: first 25, second 75\n"), "{output}");
+    }
+    assert!(!ggp(&["play", "kuhn-poker", "legal"], "quit\n").output().contains("deal"));
+    ggp(&["play", "pig", "--role", "random"], "").assert_fails(2, "the roles are first, second\n");
+}

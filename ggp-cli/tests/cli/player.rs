@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStderr, Command, Stdio};
 use std::time::{Duration, Instant};
 
-use ggp_arena::protocol::{Address, Message, Reply, Term, send};
+use ggp_arena::protocol::{Address, Message, Reply, Step, Term, send};
 use ggp_compiler::Sheet;
 use ggp_runtime::{Engine, Position, Rng, Role};
 
@@ -133,18 +133,18 @@ impl Player {
         let start = Message::Start { id: id.clone(), role, rules, start_clock: clock, play_clock: clock };
         assert_eq!(self.ask(&start), Reply::Ready);
 
-        let mut joint = None;
+        let mut step = Step::Nil;
         while !position.is_terminal() {
             let mut choose = |role| self.rng.choose(&position.legal_names(role)).unwrap().clone();
             let mut moves: Vec<String> = position.roles().map(&mut choose).collect();
-            match self.ask(&Message::Play { id: id.clone(), joint }) {
+            match self.ask(&Message::Play { id: id.clone(), step }) {
                 Reply::Move(action) => moves[0] = action.to_string(),
                 other => panic!("{other:?}"),
             }
             position.play_text(&moves).unwrap();
-            joint = Some(moves.iter().map(|action| action.parse().unwrap()).collect());
+            step = Step::Joint(moves.iter().map(|action| action.parse().unwrap()).collect());
         }
-        assert_eq!(self.ask(&Message::Stop { id: id.clone(), joint }), Reply::Done);
+        assert_eq!(self.ask(&Message::Stop { id: id.clone(), step }), Reply::Done);
 
         let log: Vec<String> =
             (&mut self.log).map(Result::unwrap).take_while(|it| *it != format!("{id}: over")).collect();

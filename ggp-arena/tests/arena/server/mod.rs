@@ -4,6 +4,7 @@
 
 mod agents;
 mod engines;
+mod percepts;
 mod requests;
 
 use std::io::{Read, Write};

@@ -1,5 +1,7 @@
 //! The TOML file, and the games that it finds.
 
+use ggp_arena::tournament::Results;
+
 use super::{Folder, THREE_ROLES, assert_fails};
 
 #[test]
@@ -26,6 +28,7 @@ fn mistakes_name_their_line_and_cause() {
         (4, "play-clock = nan", "4:14: `play-clock` must be from 0.001 to 86400"),
         (5, "play_clock = 1", "5:1: unknown field `play_clock`"),
         (5, "engine = 'steam'", "5:10: unknown variant `steam`"),
+        (5, "version = 2\nrounds = 3", "5:11: this ggp knows only version 1"),
         (5, "seed = = 1", "t.toml:5:"),
         (5, "[sprt]\nagents = ['uct', 'legal']", "5:1: the test names `legal`, but the agents are uct, random"),
         (5, "[sprt]\nagents = ['uct', 'random']\nelo0 = 50", "the test needs `elo0` below `elo1`"),
@@ -95,4 +98,13 @@ fn the_count_of_threads_is_the_largest_of_any_agent() {
         let toml = format!("games = ['nim']\nagents = [{agents}]\nmatches = 1\nplayouts = 1\nthreads = 2");
         assert_eq!(Folder::new().plan(&toml).unwrap().threads(), threads, "{agents}");
     }
+}
+
+#[test]
+fn a_file_of_version_1_is_read() {
+    let folder = Folder::new();
+    let plan = folder.plan(include_str!("version-1.toml")).unwrap();
+    assert!(plan.results_path().ends_with("kept.sqlite"));
+    // Two games, two opponents of the host, and two matches of each.
+    assert_eq!(Results::prepare(plan.results_path(), &plan).unwrap().pending(&plan).unwrap().len(), 8);
 }

@@ -1,3 +1,4 @@
+mod chance;
 mod file;
 mod play;
 mod reports;

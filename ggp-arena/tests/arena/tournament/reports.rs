@@ -1,6 +1,7 @@
 //! Reports, from a file that version 1 wrote.
 
 use ggp_arena::tournament::{Format, Report, Results, Sprt};
+use serde_json::Value;
 
 use super::Folder;
 
@@ -107,4 +108,23 @@ fn late_agents_and_mixed_versions_are_problems() {
   Across all 4 matches: versions of ggp are mixed, and their agents may differ: 0.1.0, 0.2.0
   In 3 matches of coins: `random` was late\n";
     assert!(text.contains(problems), "{text}");
+}
+
+#[test]
+fn the_json_of_version_1_keeps_its_fields() {
+    /// Whether `new` has all that `old` has.
+    fn keeps(new: &Value, old: &Value) -> bool {
+        match (new, old) {
+            (Value::Object(new), Value::Object(old)) => {
+                old.iter().all(|(key, old)| new.get(key).is_some_and(|new| keeps(new, old)))
+            }
+            (Value::Array(new), Value::Array(old)) => {
+                new.len() == old.len() && new.iter().zip(old).all(|(new, old)| keeps(new, old))
+            }
+            _ => new.as_f64().zip(old.as_f64()).map_or(new == old, |(new, old)| (new - old).abs() < 0.01),
+        }
+    }
+    let text = report(None).render(Format::Json);
+    let [new, old] = [&text, include_str!("report-1.json")].map(|text| serde_json::from_str::<Value>(text).unwrap());
+    assert!(old["version"] == 1 && keeps(&new, &old), "{text}");
 }
