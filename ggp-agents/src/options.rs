@@ -41,7 +41,17 @@ enum Domain {
     File,
 }
 
-/// One option of an agent.
+/// One option of an agent, as its [`Entry`](crate::Entry) declares it.
+///
+/// ```
+/// use ggp_agents::{Entry, Registry, Setting};
+/// use ggp_runtime::search::AlphaBeta;
+///
+/// let entry = Entry::new("mine", "My search", |options| AlphaBeta::new().with_depth(options.count("depth") as u32))
+///     .with([Setting::count("depth", 4, 1..=20, "How far to look")]);
+/// let registry = Registry::default().with(entry);
+/// assert!(registry.parse("mine:depth=9").is_ok() && registry.parse("mine:depth=99").is_err());
+/// ```
 #[derive(Clone, Debug)]
 pub struct Setting {
     /// The key in `agent:key=value`.

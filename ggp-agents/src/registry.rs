@@ -5,12 +5,12 @@ use std::str::FromStr;
 use std::sync::Arc;
 use std::{fmt, io};
 
-use ggp_runtime::search::Deducing;
 use ggp_runtime::{Agent, Game, Limits, Role, Start};
 
 use crate::trained::file::{self, CHECKSUM};
 use crate::training::Trainer;
-use crate::{Options, Setting, TrainError, Value, catalogue};
+use crate::uncertainty::FullState;
+use crate::{Options, Setting, SpecError, TrainError, Value, catalogue};
 
 type Factory = Arc<dyn Fn(&Options) -> Box<dyn Agent> + Send + Sync>;
 
@@ -52,8 +52,8 @@ impl Entry {
         self
     }
 
-    /// Declares that its agents can play from percepts. Any other is wrapped in [`Deducing`], and so declines a game
-    /// that hides something from it.
+    /// Declares that its agents can play from percepts. Any other is wrapped in
+    /// [`Deducing`](ggp_runtime::search::Deducing), and so declines a game that hides something from it.
     #[must_use]
     pub fn with_percepts(self) -> Self {
         Self { takes_percepts: true, ..self }
@@ -77,6 +77,12 @@ impl Entry {
     }
 }
 
+impl fmt::Debug for Entry {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Entry").field("name", &self.name).finish_non_exhaustive()
+    }
+}
+
 /// Agents by name. The default registry holds every agent of this crate.
 ///
 /// ```
@@ -87,7 +93,7 @@ impl Entry {
 /// let agent = registry.parse("mine")?.build();
 /// # Ok::<(), ggp_agents::SpecError>(())
 /// ```
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Registry(Vec<Entry>);
 
 impl Default for Registry {
@@ -155,7 +161,7 @@ impl Registry {
         let options = Options { values: values.collect(), files };
         let make = Arc::clone(&entry.factory);
         let factory: Factory =
-            if entry.takes_percepts { make } else { Arc::new(move |options| Box::new(Deducing::new(make(options)))) };
+            if entry.takes_percepts { make } else { Arc::new(move |options| Box::new(FullState::new(make(options)))) };
         Ok(Spec { text: text.to_owned(), options, trainer: entry.trainer.clone(), factory })
     }
 }
@@ -164,7 +170,7 @@ impl Registry {
 #[derive(Clone)]
 pub struct Spec {
     text: String,
-    options: Options,
+    pub(crate) options: Options,
     trainer: Option<Trainer>,
     factory: Factory,
 }
@@ -187,6 +193,7 @@ impl Spec {
     /// # Errors
     ///
     /// A file cannot be read, or its full path cannot be written as an option.
+    #[doc(hidden)]
     pub fn anchored(&self, folder: &Path) -> io::Result<String> {
         let Some((name, given)) = self.text.split_once(':').filter(|_| !self.options.files.is_empty()) else {
             return Ok(self.text.clone());
@@ -217,19 +224,27 @@ impl Spec {
     ///
     /// # Errors
     ///
-    /// The agent is not one that [can be trained](Entry::is_trainable), or learned nothing within the limits.
+    /// The agent is not one that [can be trained](Entry::is_trainable), the game has chance or percepts, or nothing
+    /// was learned within the limits.
     pub fn train(
         &self,
         game: Arc<dyn Game>,
-        limits: Limits,
+        limits: &Limits,
         seed: u64,
-        progress: &mut dyn FnMut(&str),
+        mut progress: impl FnMut(&str),
     ) -> Result<String, TrainError> {
         let trainer = self.trainer.as_ref().ok_or(TrainError::NotTrainable)?;
         if !self.options.files.is_empty() {
             return Err(TrainError::HasFile);
         }
-        trainer(&self.options, &Start::new(game, Role::new(0)).with_seed(seed).with_limits(limits), progress)
+        if game.has_percepts() {
+            return Err(TrainError::Percepts);
+        }
+        if game.chance().is_some() {
+            return Err(TrainError::Chance);
+        }
+        let start = Start::new(game, Role::new(0)).with_seed(seed).with_limits(limits.clone());
+        trainer(&self.options, &start, &mut progress)
     }
 }
 
@@ -251,60 +266,4 @@ impl fmt::Debug for Spec {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Spec").field(&self.text).finish()
     }
-}
-
-/// Why text names no agent.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum SpecError {
-    /// No agent has the name.
-    #[error("there is no agent `{name}`{}; the agents are {}", hint(name, known), known.join(", "))]
-    UnknownAgent {
-        /// The name given.
-        name: String,
-        /// The names there are.
-        known: Vec<&'static str>,
-    },
-    /// The agent has no such option.
-    #[error("`{agent}` has no option `{option}`{}; {}", hint(option, known), options_in_words(known))]
-    UnknownOption {
-        /// The agent.
-        agent: &'static str,
-        /// The key given.
-        option: String,
-        /// The keys there are.
-        known: Vec<&'static str>,
-    },
-    /// An option cannot take the value.
-    #[error("`{agent}:{option}={value}`: `{option}` takes {accepts}")]
-    BadValue {
-        /// The agent.
-        agent: &'static str,
-        /// The key.
-        option: &'static str,
-        /// The value given.
-        value: String,
-        /// The values it takes.
-        accepts: String,
-    },
-    /// An option is given twice.
-    #[error("the option `{option}` of `{agent}` is given twice")]
-    Repeated {
-        /// The agent.
-        agent: &'static str,
-        /// The key.
-        option: &'static str,
-    },
-}
-
-fn hint(wrong: &str, known: &[&str]) -> String {
-    let wrong = wrong.to_lowercase();
-    let nearest = known.iter().map(|name| (strsim::osa_distance(&wrong, name), name)).min();
-    nearest
-        .filter(|(distance, name)| *distance <= name.len().div_ceil(3) && *distance < name.len())
-        .map_or_else(String::new, |(_, name)| format!(" (did you mean `{name}`?)"))
-}
-
-fn options_in_words(known: &[&str]) -> String {
-    if known.is_empty() { "it takes none".to_owned() } else { format!("its options are {}", known.join(", ")) }
 }

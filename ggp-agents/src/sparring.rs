@@ -3,10 +3,11 @@
 use ggp_runtime::search::{Budget, Evaluator, Lookahead, Seat};
 use ggp_runtime::{MAX_PLAYOUT_LENGTH, Machine, Move, Rng, Role, Start};
 
-/// Plays matches from the state of a [`Start`], in which each side looks a fixed depth ahead.
+/// Plays matches from the state of a [`Start`], in which each side looks a fixed depth ahead, and chance is random.
 pub(crate) struct Sparring {
     lookahead: Lookahead,
     seat: Seat,
+    chance: Option<Role>,
     depth: u32,
     random_steps: u32,
 }
@@ -16,7 +17,7 @@ impl Sparring {
     pub(crate) fn new(start: &Start) -> Self {
         let mut seat = Seat::new(start);
         let lookahead = Lookahead::new(&start.clone().with_seed(seat.rng.next_u64()));
-        Self { lookahead, seat, depth: 1, random_steps: 2 }
+        Self { lookahead, seat, chance: start.game.chance(), depth: 1, random_steps: 2 }
     }
 
     /// Sets the joint moves that each side looks ahead.
@@ -29,7 +30,7 @@ impl Sparring {
         Self { random_steps, ..self }
     }
 
-    /// One match, in which `own` plays `role` and `rival` every other role. Each is asked for the role that it moves for.
+    /// One match, in which `own` plays `role` and `rival` every other player. Each is asked for the role it moves for.
     ///
     /// Gives the score of `role` and the mean of the others', which is 0 if there are none.
     /// Each state visited is spent from `budget`. `None` if that ends first.
@@ -52,7 +53,7 @@ impl Sparring {
         budget: &mut Budget,
         mut watch: impl FnMut(&mut E, &[u64], Option<f32>),
     ) -> Option<[f32; 2]> {
-        let roles = Role::all(self.seat.rewind().role_count());
+        let (roles, chance) = (Role::all(self.seat.rewind().role_count()), self.chance);
         let Seat { machine, rng, .. } = &mut self.seat;
         let mut joint = vec![Move::default(); roles.len()];
         for step in 0..MAX_PLAYOUT_LENGTH {
@@ -63,7 +64,7 @@ impl Sparring {
             let mut backed_up = None;
             for (mover, action) in roles.clone().zip(&mut joint) {
                 let legal = machine.legal(mover);
-                *action = if legal.len() == 1 || step < self.random_steps {
+                *action = if legal.len() == 1 || Some(mover) == chance || step < self.random_steps {
                     *rng.choose(legal)?
                 } else {
                     let evaluator: &mut dyn Evaluator = if mover == role { &mut *own } else { &mut *rival };
@@ -75,8 +76,9 @@ impl Sparring {
             watch(own, machine.state(), backed_up);
             machine.advance(&joint);
         }
-        let others: f32 = roles.filter(|&other| other != role).map(|other| f32::from(machine.goal(other))).sum();
-        Some([f32::from(machine.goal(role)), others / (joint.len() - 1).max(1) as f32])
+        let rivals = roles.filter(|&other| other != role && Some(other) != chance);
+        let others: f32 = rivals.clone().map(|other| f32::from(machine.goal(other))).sum();
+        Some([f32::from(machine.goal(role)), others / rivals.count().max(1) as f32])
     }
 }
 
@@ -90,5 +92,30 @@ impl Evaluator for Borrowed<'_> {
 
     fn exact(&mut self, state: &[u64], role: Role) -> Option<f32> {
         self.0.exact(state, role)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use ggp_runtime::Limits;
+    use ggp_runtime::search::Constant;
+
+    use super::*;
+    use crate::testing::load;
+
+    #[test]
+    fn chance_plays_for_nobody_and_its_score_is_no_rivals() {
+        let game = load(
+            "(role random) (role a) (role b) (legal random heads) (legal random tails) (legal a wait) (legal b wait)
+             (init up) (<= (next won) (does random heads)) (<= terminal (not (true up))) (goal b 30)
+             (<= (goal a 100) (true won)) (<= (goal a 0) (not (true won))) (<= (goal random 100) (not (true won)))",
+        );
+        let role = Role::new(1);
+        let mut sparring = Sparring::new(&Start::new(game, role)).with_random_steps(0);
+        let mut budget = Budget::new(&Limits::playouts(10_000));
+        let play = |_| sparring.play(role, &mut Constant, &mut Constant, &mut budget).unwrap();
+        let scores: Vec<_> = (0..400).map(play).collect();
+        assert!(scores.iter().all(|&[_, rivals]| rivals == 30.0));
+        assert!((160..240).contains(&scores.iter().filter(|&&[own, _]| own == 100.0).count()));
     }
 }

@@ -20,6 +20,12 @@ pub enum TrainError {
     /// The agent was given a file to read.
     #[error("training starts from nothing, so leave out the option that names a file")]
     HasFile,
+    /// The game has the role `random`.
+    #[error("training takes games without chance, and this game has the role `random`")]
+    Chance,
+    /// The game has `sees`.
+    #[error("training takes games that show every move, and this game has `sees`")]
+    Percepts,
     /// The agent does not play this game.
     #[error("the agent declines this game: {0}")]
     Declined(#[from] Declined),
@@ -28,6 +34,7 @@ pub enum TrainError {
     NothingLearned,
     /// The file would be too large to read back.
     #[error("the file would be larger than the limit of {} MiB", most >> 20)]
+    #[non_exhaustive]
     TooLarge {
         /// The limit, in bytes.
         most: u64,

@@ -5,12 +5,14 @@ use std::time::Duration;
 
 use ggp_compiler::Sheet;
 use ggp_compiler::view::GroundRules;
-use ggp_runtime::{Game, Limits};
+use ggp_runtime::{Game, Limits, Role};
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use crate::clocks::Clocks;
+use crate::evidence::role_number;
 use crate::outline::Outline;
+use crate::players::Players;
 use crate::relation::Relation;
 use crate::sample::Sample;
 use crate::work::Work;
@@ -22,6 +24,8 @@ const EXCLUSION_STEPS: usize = 6_000_000;
 const EXCLUSION_TIME: Duration = Duration::from_secs(1);
 
 /// The structures of a game. Roles serialise as their places in [`Analysis::roles`].
+///
+/// Chance is not a player: it takes no turn, has no score and owns nothing.
 ///
 /// ```
 /// use ggp_analysis::Analysis;
@@ -41,9 +45,14 @@ const EXCLUSION_TIME: Duration = Duration::from_secs(1);
 pub struct Analysis {
     /// The names of the roles.
     pub roles: Vec<String>,
-    /// How the roles share the choices, unless no move was sampled.
+    /// The role `random`, if there is one.
+    #[serde(serialize_with = "role_number")]
+    pub chance: Option<Role>,
+    /// Whether the sheet has `sees`. The findings are about the whole state, whatever a role is shown of it.
+    pub has_percepts: bool,
+    /// How the players share the choices, unless no move was sampled.
     pub moving: Option<Finding<Moving>>,
-    /// Whether the final scores always have one sum. `None` for one role, or if two matches did not end.
+    /// Whether the players' final scores always have one sum. `None` for one player, or if two matches did not end.
     pub zero_sum: Option<Finding<bool>>,
     /// The static relations that order terms.
     pub successors: Vec<Successor>,
@@ -61,17 +70,19 @@ pub struct Analysis {
     pub subgames: Vec<Subgame>,
     /// The number of states behind the sampled findings.
     pub sampled_states: usize,
-    /// What the limits cut short or left out, in words.
-    pub skipped: Vec<&'static str>,
+    /// What the limits cut short or left out, in words that are for people and may change.
+    pub skipped: Vec<String>,
     /// The game's facts, with all that were sampled.
+    #[doc(hidden)]
     #[serde(skip)]
     pub facts: Facts,
     /// The parsed rules, if there was time to read them.
+    #[doc(hidden)]
     #[serde(skip)]
     pub sheet: Option<Sheet>,
     /// The ground rules, if they were asked for and were within the limits.
     #[serde(skip)]
-    pub ground_rules: Option<Arc<GroundRules>>,
+    pub(crate) ground_rules: Option<Arc<GroundRules>>,
 }
 
 impl Analysis {
@@ -107,17 +118,17 @@ impl Analysis {
     /// Also returns the shapes of the relations that go round in a cycle.
     fn read(game: &dyn Game, work: &Work) -> (Self, Vec<String>) {
         let (roles, facts) = (game.roles().to_vec(), Facts::new(game));
-        let mut this = Self { roles, facts, sheet: work.sheet(game), ..Self::default() };
+        let (chance, has_percepts) = (game.chance(), game.has_percepts());
+        let mut this = Self { roles, chance, has_percepts, facts, sheet: work.sheet(game), ..Self::default() };
         let cycles = this.read_rules(work).unwrap_or_else(|| {
-            this.skipped
-                .push("successor relations and the proofs of counters: the static relations are past the limits");
+            this.skip("successor relations and the proofs of counters: the static relations are past the limits");
             Vec::new()
         });
         (this, cycles)
     }
 
     fn survey(game: &dyn Game, work: &mut Work) -> Self {
-        let roles = game.roles();
+        let players = &Players::of(game);
         let (mut this, cycles) = Self::read(game, work);
 
         // Making sense of a sample can take longer than playing it.
@@ -125,32 +136,33 @@ impl Analysis {
         let mut facts = std::mem::take(&mut this.facts);
         let sample = Sample::take(game, &mut facts, &mut budget);
         this.sampled_states = sample.visits.len();
-        this.skipped.extend(sample.is_short.then_some("part of the random play"));
-        this.moving = conduct::moving(&sample, roles.len());
-        this.zero_sum = conduct::zero_sum(&sample, roles.len());
+        this.skipped.extend(sample.is_short.then(|| "part of the random play".into()));
+        this.moving = conduct::moving(&sample, players.count());
+        this.zero_sum = conduct::zero_sum(&sample, players.count());
 
         let mut relations = Relation::all(&sample, &facts);
-        this.skipped.extend(relations.iter().any(Relation::is_wide).then_some("the facts with very many arguments"));
+        this.skipped
+            .extend(relations.iter().any(Relation::is_wide).then(|| "the facts with very many arguments".into()));
         relations.retain(|relation| !relation.is_wide());
         relations.retain(|relation| this.counters.iter().all(|counter| counter.relation != relation.shape));
-        this.turns = conduct::turns(&sample, &relations, &cycles, &facts, roles);
+        this.turns = conduct::turns(&sample, &relations, &cycles, &facts, game);
         let of_turns: Vec<_> = this.turns.iter().map(|turn| Outline::of(&turn.facts[0].fact).shape).collect();
         relations.retain(|relation| !of_turns.contains(&relation.shape) && !cycles.contains(&relation.shape));
         relations
             .retain(|relation| Counter::sampled(relation, &sample, &facts).map(|it| this.counters.push(it)).is_none());
 
-        let study = board::Study { game, sample: &sample, facts: &facts, successors: &this.successors };
+        let study = board::Study { game, players, sample: &sample, facts: &facts, successors: &this.successors };
         if study.find(&relations, &mut work.budget, &mut this.boards).is_none() {
-            this.skipped.push("some boards, and quantities");
+            this.skip("some boards, and quantities");
         } else {
             relations
                 .retain(|relation| !this.boards.iter().any(|board| board.relations().any(|it| it == relation.shape)));
             for relation in &relations {
                 if !work.budget.has_more() {
-                    this.skipped.push("some quantities");
+                    this.skip("some quantities");
                     break;
                 }
-                this.quantities.extend(Quantity::find(relation, &this.successors, roles));
+                this.quantities.extend(Quantity::find(relation, &this.successors, players));
             }
         }
         Self { facts, ..this }
@@ -166,20 +178,25 @@ impl Analysis {
         Some(cycles)
     }
 
+    fn skip(&mut self, part: &str) {
+        self.skipped.push(part.to_owned());
+    }
+
     fn prove(&mut self, work: &Work) {
         let Some(rules) = self.sheet.as_ref().and_then(|sheet| sheet.ground_rules(&work.allowance(0.8)).ok()) else {
-            return self.skipped.push("latches and subgames: the ground rules are past the limits");
+            return self.skip("latches and subgames: the ground rules are past the limits");
         };
         match work.steps(1.0).take(rules.nodes().len()) {
-            Some(()) => self.subgames = subgames::find(&rules),
-            None => self.skipped.push("subgames"),
+            Some(()) => self.subgames = subgames::find(&rules, self.chance),
+            None => self.skip("subgames"),
         }
         let counted: FxHashSet<&str> = self.counters.iter().flat_map(|it| &it.facts).map(String::as_str).collect();
         let exclusive = work.affords(EXCLUSION_STEPS, EXCLUSION_TIME).then(|| rules.exclusive_groups());
         let (groups, wanted) = (exclusive.as_deref().unwrap_or_default(), |fact: &str| !counted.contains(fact));
         let done = latches::find(&rules, groups, wanted, &mut work.steps(0.8), &mut self.latches);
+        self.latches.iter_mut().for_each(|latch| latch.settles.retain(|goal| Some(goal.role) != self.chance));
         if done.and(exclusive).is_none() {
-            self.skipped.push("some latches");
+            self.skip("some latches");
         }
         self.ground_rules = Some(Arc::new(rules));
     }

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use crate::relation::Relation;
 use crate::sample::Sample;
-use crate::{Evidence, FactMask, Facts};
+use crate::{Evidence, Facts};
 
 /// Shorter runs are flags or stages.
 const SHORTEST_COUNTER: usize = 4;
@@ -21,24 +21,18 @@ pub struct Counter {
     pub relation: String,
     /// The fact that holds after each number of steps. If it is sampled, play may go on past the last.
     pub facts: Vec<String>,
-    /// Whether it is proved that `legal`, `goal` and the other facts never read it.
+    /// Whether it is proved that `legal`, `goal`, `sees` and the other facts never read it.
     pub only_ends_the_game: bool,
     /// No rule but its own reads it in a state that is fewer steps than this into a match. It is 0 if none is proved.
     ///
-    /// So two states that differ only in the counter have the same moves, endings and scores for `depth` more steps,
-    /// provided that `step + depth < horizon` in both. Only then may a search give them one key.
+    /// So two states that differ only in the counter have the same moves, percepts, endings and scores for `depth` more
+    /// steps, provided that `step + depth < horizon` in both. Only then may a search give them one key.
     pub horizon: usize,
     /// Whether the rules for `next` prove it.
     pub evidence: Evidence,
 }
 
 impl Counter {
-    /// The counter's bits, for leaving it out of a key. `None` if it does not have bits, as on the interpreter.
-    pub fn mask(&self, facts: &Facts) -> Option<FactMask> {
-        // The engine drops values that play cannot reach.
-        facts.mask(self.facts.iter().filter_map(|term| facts.find(term))).filter(|mask| *mask != FactMask::default())
-    }
-
     /// The number of steps played, if `fact` is one of the counter's.
     pub fn step(&self, fact: &str) -> Option<usize> {
         self.facts.iter().position(|own| own == fact)
@@ -78,7 +72,7 @@ pub(crate) struct Clocks {
 struct Theory<'a> {
     clauses: &'a [Clause],
     statics: FxHashMap<(&'a str, usize), &'a [Vec<String>]>,
-    /// The relations that `legal`, `goal` or `next` read, directly or not, and those three.
+    /// The relations that `legal`, `goal`, `next` or `sees` read, directly or not, and those four.
     beyond_terminal: FxHashSet<&'a str>,
 }
 
@@ -117,7 +111,7 @@ impl<'a> Theory<'a> {
         for clause in clauses {
             reads.entry(clause.head.name()).or_default().extend(clause.body.iter().filter_map(Condition::atom));
         }
-        let (mut beyond_terminal, mut open) = (FxHashSet::default(), vec!["legal", "goal", "next"]);
+        let (mut beyond_terminal, mut open) = (FxHashSet::default(), vec!["legal", "goal", "next", "sees"]);
         while let Some(name) = open.pop() {
             beyond_terminal.insert(name);
             open.extend(reads.remove(name).into_iter().flatten().map(Term::name));

@@ -1,12 +1,14 @@
 //! Who moves when, and whether the scores always have one sum.
 
 use std::collections::BTreeMap;
+use std::fmt;
 
-use ggp_runtime::Role;
+use ggp_runtime::{Game, Role};
 use serde::Serialize;
 
 use crate::evidence::role_number;
 use crate::outline::Outline;
+use crate::players::Players;
 use crate::relation::Relation;
 use crate::sample::Sample;
 use crate::{Evidence, Facts, Finding};
@@ -14,19 +16,30 @@ use crate::{Evidence, Facts, Finding};
 /// A relation with more facts than this for each role is no turn, even if it happens to tell who moves.
 const MOST_FACTS_A_ROLE: usize = 3;
 
-/// How the roles share the choices.
+/// How the players share the choices.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Moving {
-    /// There is one role.
+    /// There is one player.
     Alone,
-    /// At most one role has a choice in any state. It may have several in a row.
+    /// At most one player has a choice in any state. It may have several in a row.
     Alternating,
-    /// Several roles have a choice in some state.
+    /// Several players have a choice in some state.
     Simultaneous,
 }
 
-/// Facts of which one holds at a time, and says whose turn it is.
+impl fmt::Display for Moving {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Alone => "one player",
+            Self::Alternating => "alternating",
+            Self::Simultaneous => "simultaneous",
+        })
+    }
+}
+
+/// Facts of which one holds whenever a player has a choice, and says whose turn it is.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Turn {
@@ -47,18 +60,18 @@ pub struct TurnFact {
     pub fact: String,
 }
 
-pub(crate) fn moving(sample: &Sample, roles: usize) -> Option<Finding<Moving>> {
+pub(crate) fn moving(sample: &Sample, players: usize) -> Option<Finding<Moving>> {
     let (value, evidence) = match sample.visits.iter().map(|visit| visit.choosers.len()).max()? {
-        _ if roles == 1 => (Moving::Alone, Evidence::Proved),
+        _ if players == 1 => (Moving::Alone, Evidence::Proved),
         2.. => (Moving::Simultaneous, Evidence::Proved),
         _ => sample.steps().next().map(|_| (Moving::Alternating, Evidence::Sampled))?,
     };
     Some(Finding { value, evidence })
 }
 
-pub(crate) fn zero_sum(sample: &Sample, roles: usize) -> Option<Finding<bool>> {
+pub(crate) fn zero_sum(sample: &Sample, players: usize) -> Option<Finding<bool>> {
     let mut totals = sample.visits.iter().filter_map(|visit| visit.total).peekable();
-    let first = totals.next().filter(|_| roles > 1)?;
+    let first = totals.next().filter(|_| players > 1)?;
     totals.peek()?;
     let value = totals.all(|total| total == first);
     Some(Finding { value, evidence: Evidence::proved_if(!value) })
@@ -70,16 +83,20 @@ pub(crate) fn turns(
     relations: &[Relation],
     cycles: &[String],
     facts: &Facts,
-    roles: &[String],
+    game: &dyn Game,
 ) -> Vec<Turn> {
-    let movers = movers(sample, facts);
+    let (players, seen) = (Players::of(game), movers(sample, facts));
+    let movers: Vec<_> = seen.iter().map(|mover| mover.flatten()).collect();
+    // A fact under which no player chooses may give the turn to chance.
+    let is_for_players = |&fact: &usize| game.chance().is_none() || seen[fact].is_some();
     let turn = |group: &[usize], is_cycle: bool| {
+        let group: Vec<_> = group.iter().copied().filter(is_for_players).collect();
         let term = |fact: usize| &facts.terms()[fact];
         let moves = |&fact: &usize| Some(TurnFact { role: movers[fact]?, fact: term(fact).clone() });
         // Where roles move at once, as on two boards, only the role in the fact tells whose turn it is.
         let names = |&fact: &usize| {
-            let role = roles.iter().position(|role| Outline::of(term(fact)).arguments == [role.as_str()])?;
-            Some(TurnFact { role: Role::new(role), fact: term(fact).clone() })
+            let [name] = Outline::of(term(fact)).arguments[..] else { return None };
+            Some(TurnFact { role: players.find(name)?, fact: term(fact).clone() })
         };
         let by_moves: Option<Vec<_>> = group.iter().map(moves).collect();
         let mut members = by_moves.or_else(|| group.iter().map(names).collect())?;
@@ -89,7 +106,7 @@ pub(crate) fn turns(
             && sample.visits.iter().all(|visit| visit.choosers.is_empty() || holding(&visit.facts) == 1);
         is_turn.then_some(Turn { facts: members, evidence: Evidence::proved_if(is_cycle) })
     };
-    let small = |group: &[usize]| group.len() <= MOST_FACTS_A_ROLE * roles.len();
+    let small = |group: &[usize]| group.len() <= MOST_FACTS_A_ROLE * game.roles().len();
     let mut found: Vec<_> = (relations.iter().filter(|relation| small(&relation.facts)))
         .filter_map(|relation| turn(&relation.facts, cycles.contains(&relation.shape)))
         .collect();
@@ -100,8 +117,8 @@ pub(crate) fn turns(
     found
 }
 
-/// For each fact, the one role that ever has a choice while it holds.
-fn movers(sample: &Sample, facts: &Facts) -> Vec<Option<Role>> {
+/// For each fact under which some player has a choice, that player if it is always the same.
+fn movers(sample: &Sample, facts: &Facts) -> Vec<Option<Option<Role>>> {
     let mut seen = vec![None; facts.terms().len()];
     for visit in sample.visits.iter().filter(|visit| !visit.choosers.is_empty()) {
         let mover = visit.mover();
@@ -109,7 +126,7 @@ fn movers(sample: &Sample, facts: &Facts) -> Vec<Option<Role>> {
             seen[fact] = Some(mover.filter(|_| seen[fact].is_none_or(|before| before == mover)));
         }
     }
-    seen.into_iter().map(Option::flatten).collect()
+    seen
 }
 
 /// The role that did at least nine tenths of something, given that there was enough to tell.
@@ -117,11 +134,4 @@ pub(crate) fn usual_role(counts: &BTreeMap<Role, usize>) -> Option<Role> {
     const LEAST: usize = 4;
     let total: usize = counts.values().sum();
     counts.iter().find(|&(_, &count)| count >= LEAST && count * 10 >= total * 9).map(|(&role, _)| role)
-}
-
-/// The one role among `words`.
-pub(crate) fn named_role<'w>(words: impl IntoIterator<Item = &'w str>, roles: &[String]) -> Option<Role> {
-    let mut named = words.into_iter().filter_map(|word| roles.iter().position(|role| role == word));
-    let first = named.next()?;
-    named.all(|other| other == first).then_some(Role::new(first))
 }

@@ -8,6 +8,7 @@ use serde::{Serialize, Serializer};
 /// What a finding rests on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Evidence {
     /// It follows from the rules, or from a state that play reached.
     Proved,

@@ -15,9 +15,6 @@ use rustc_hash::FxHashMap;
 /// let game = ggp_compiler::Sheet::parse("breakthrough.kif", rules)?.load(None)?;
 /// let mut facts = Facts::new(&*game);
 /// assert_eq!(facts.read(&*game, game.initial()).len(), 33);
-///
-/// let white = facts.mask(facts.select(|term| term.starts_with("(cell") && term.ends_with("white)")));
-/// assert_eq!(white.unwrap().count(game.initial()), 16);
 /// # Ok::<(), ggp_compiler::Error>(())
 /// ```
 #[derive(Clone, Debug, Default)]
@@ -34,8 +31,8 @@ pub struct Facts {
 }
 
 /// Some facts, as bits of a state.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct FactMask(Vec<u64>);
+#[derive(Clone, Debug, Default)]
+struct FactMask(Vec<u64>);
 
 impl Facts {
     /// The facts of `game` that have a bit. The other methods must be given the same game.
@@ -70,7 +67,7 @@ impl Facts {
     }
 
     /// The known facts whose terms pass `test`.
-    pub fn select(&self, mut test: impl FnMut(&str) -> bool) -> impl Iterator<Item = usize> {
+    pub(crate) fn select(&self, mut test: impl FnMut(&str) -> bool) -> impl Iterator<Item = usize> {
         (0..self.terms.len()).filter(move |&fact| test(&self.terms[fact]))
     }
 
@@ -79,38 +76,37 @@ impl Facts {
         self.bits.get(fact).copied()
     }
 
-    /// `facts` as bits, if all of them have one.
-    pub fn mask(&self, facts: impl IntoIterator<Item = usize>) -> Option<FactMask> {
-        let mut mask = FactMask::default();
-        facts.into_iter().try_for_each(|fact| self.bit(fact).map(|bit| mask.insert(bit)))?;
-        Some(mask)
-    }
-
     /// The facts that hold in `state`, in no stated order.
     ///
     /// Once each phase of the turn cycle has been met this allocates nothing, except on the interpreter, where it
     /// goes through [`Game::facts`].
     pub fn read(&mut self, game: &dyn Game, state: &[u64]) -> &[usize] {
-        self.holding.clear();
-        if self.bits.is_empty() {
-            let holding = self.without_bits(game, state);
-            self.holding = holding;
-            return &self.holding;
-        }
-        let known = self.implied.iter().position(|(rest, _)| self.stored.without(state).eq(rest.iter().copied()));
-        let phase = known.unwrap_or_else(|| {
-            let implied = self.without_bits(game, state);
-            self.implied.push((self.stored.without(state).collect(), implied));
-            self.implied.len() - 1
-        });
-        self.holding.extend(self.stored.bits(state).map(|bit| self.by_bit[bit]));
-        self.holding.extend(&self.implied[phase].1);
+        self.without_bits(game, state);
+        let loose = self.holding.len();
+        self.holding.extend(self.stored.bits(state.iter().copied()).map(|bit| self.by_bit[bit]));
+        self.holding.rotate_left(loose);
         &self.holding
     }
 
-    fn without_bits(&mut self, game: &dyn Game, state: &[u64]) -> Vec<usize> {
+    /// The facts that hold in `state` and have no bit.
+    pub fn without_bits(&mut self, game: &dyn Game, state: &[u64]) -> &[usize] {
+        let known = self.implied.iter().find(|(rest, _)| self.stored.without(state).eq(rest.iter().copied()));
+        if let Some((_, implied)) = known {
+            self.holding.clone_from(implied);
+            return &self.holding;
+        }
         let stored = self.bits.len();
-        game.facts(state).iter().map(|term| self.number(term)).filter(|&fact| fact >= stored).collect()
+        self.holding = game.facts(state).iter().map(|term| self.number(term)).filter(|&fact| fact >= stored).collect();
+        if stored > 0 {
+            self.implied.push((self.stored.without(state).collect(), self.holding.clone()));
+        }
+        &self.holding
+    }
+
+    /// The facts with a bit that hold in `state` and not in `other`.
+    #[inline]
+    pub fn only_in(&self, state: &[u64], other: &[u64]) -> impl Iterator<Item = usize> {
+        self.stored.bits(state.iter().zip(other).map(|(one, other)| one & !other)).map(|bit| self.by_bit[bit])
     }
 }
 
@@ -120,15 +116,9 @@ impl FactMask {
         self.0[bit / 64] |= 1 << (bit % 64);
     }
 
-    /// How many of the facts hold in `state`.
-    #[inline]
-    pub fn count(&self, state: &[u64]) -> u32 {
-        self.0.iter().zip(state).map(|(mask, word)| (mask & word).count_ones()).sum()
-    }
-
     /// The bits of those that hold in `state`, in ascending order.
     #[inline]
-    pub fn bits(&self, state: &[u64]) -> impl Iterator<Item = usize> {
+    fn bits(&self, state: impl Iterator<Item = u64>) -> impl Iterator<Item = usize> {
         self.0.iter().zip(state).enumerate().flat_map(|(nth, (mask, word))| {
             let mut left = mask & word;
             std::iter::from_fn(move || {
@@ -141,7 +131,7 @@ impl FactMask {
 
     /// The words of `state`, with these facts cleared.
     #[inline]
-    pub fn without(&self, state: &[u64]) -> impl Iterator<Item = u64> {
+    fn without(&self, state: &[u64]) -> impl Iterator<Item = u64> {
         state.iter().zip(self.0.iter().chain(std::iter::repeat(&0))).map(|(word, mask)| word & !mask)
     }
 }

@@ -11,7 +11,7 @@ const MOST_SUBGAMES: usize = 64;
 impl Analysis {
     /// The proved counters, the subgames and a puzzle's latches, as bits of a state.
     ///
-    /// There are none on the interpreter, whose facts have no bits.
+    /// There are none on the interpreter, whose facts have no bits, and only counters with chance or percepts.
     pub fn hints(&self) -> Hints {
         let bit = |term: &String| self.facts.bit(self.facts.find(term)?);
         let mut hints = Hints::default();
@@ -20,6 +20,10 @@ impl Analysis {
             if !steps.is_empty() {
                 hints = hints.with_counter(steps, counter.horizon as u32);
             }
+        }
+        // The others serve searches that pick a whole line of play in advance.
+        if self.chance.is_some() || self.has_percepts {
+            return hints;
         }
         for subgame in self.subgames.iter().filter(|_| self.subgames.len() <= MOST_SUBGAMES) {
             hints = hints.with_subgame(subgame.facts.iter().filter_map(bit));

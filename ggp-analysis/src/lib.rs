@@ -1,6 +1,6 @@
 //! What a game is made of, found from its structure and never from its names.
 //!
-//! [`Analysis`] has the findings. [`Facts`] reads a state quickly, and [`RandomPlay`] makes states to learn from.
+//! [`Analysis`] has the findings.
 
 mod analysis;
 mod board;
@@ -13,6 +13,7 @@ mod latches;
 mod orders;
 mod outline;
 mod play;
+mod players;
 mod quantities;
 mod relation;
 mod sample;
@@ -24,11 +25,9 @@ pub use board::{Axis, Board, Content, ContentKind, Placement};
 pub use clocks::Counter;
 pub use conduct::{Moving, Turn, TurnFact};
 pub use evidence::{Evidence, Finding};
-pub use facts::{FactMask, Facts};
-pub use ggp_compiler::view;
 pub use latches::{Latch, SettledGoal};
 pub use orders::Successor;
-pub use play::RandomPlay;
 pub use quantities::Quantity;
 pub use subgames::Subgame;
-pub use work::ground_rules;
+#[doc(hidden)]
+pub use {facts::Facts, play::RandomPlay, work::ground_rules};

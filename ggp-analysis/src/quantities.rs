@@ -5,10 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use ggp_runtime::Role;
 use serde::Serialize;
 
-use crate::conduct::named_role;
 use crate::evidence::role_number;
 use crate::orders::{number, order_of};
 use crate::outline::{Outline, fill};
+use crate::players::Players;
 use crate::relation::Relation;
 use crate::{Evidence, Facts, Successor};
 
@@ -21,7 +21,7 @@ const MOST_AMOUNTS: usize = 40;
 pub struct Quantity {
     /// The facts with a gap for the amount, such as `(money alice _)`.
     pub pattern: String,
-    /// The role that the other arguments name.
+    /// The player that the other arguments name.
     #[serde(serialize_with = "role_number")]
     pub owner: Option<Role>,
     /// The amounts that were seen in the relation, from least to most, with those between them.
@@ -47,17 +47,18 @@ impl Quantity {
     }
 
     /// The known facts of this quantity, each with its amount.
+    #[doc(hidden)]
     pub fn amounts(&self, facts: &Facts) -> Vec<(usize, i64)> {
         facts.terms().iter().enumerate().filter_map(|(fact, term)| Some((fact, self.amount(term)?))).collect()
     }
 
     /// The quantities in the last argument of `relation` that can hold any.
-    pub(crate) fn find(relation: &Relation, successors: &[Successor], roles: &[String]) -> Vec<Self> {
+    pub(crate) fn find(relation: &Relation, successors: &[Successor], players: &Players) -> Vec<Self> {
         let mut places = (0..relation.arity()).rev();
-        places.find_map(|place| Self::at(relation, place, successors, roles)).unwrap_or_default()
+        places.find_map(|place| Self::at(relation, place, successors, players)).unwrap_or_default()
     }
 
-    fn at(relation: &Relation, place: usize, successors: &[Successor], roles: &[String]) -> Option<Vec<Self>> {
+    fn at(relation: &Relation, place: usize, successors: &[Successor], players: &Players) -> Option<Vec<Self>> {
         let others: Vec<usize> = (0..relation.arity()).filter(|&other| other != place).collect();
         let (_, count) = relation.groups(&others);
         // A fact that holds only now and then, such as the file of a pawn that has just advanced, is a note.
@@ -75,7 +76,7 @@ impl Quantity {
         let changing = seen.into_iter().filter(|(_, values)| values.len() > 1);
         let quantities = changing.map(|(key, _)| Self {
             pattern: fill(&relation.shape, key.iter().copied()),
-            owner: named_role(key, roles),
+            owner: players.named(key),
             values: order.values.clone(),
             evidence: Evidence::Sampled,
             place,

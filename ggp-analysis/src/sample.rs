@@ -15,15 +15,15 @@ const MOST_NEW_TEXT: usize = 1 << 20;
 pub(crate) struct Visit {
     pub facts: Vec<usize>,
     pub depth: u32,
-    /// The roles that have more than one move.
+    /// The players that have more than one move.
     pub choosers: Vec<Role>,
     pub joint: Option<Vec<Move>>,
-    /// The sum of the scores, if the game is over.
+    /// The sum of the players' scores, if the game is over.
     pub total: Option<u32>,
 }
 
 impl Visit {
-    /// The only role with a choice.
+    /// The only player with a choice.
     pub(crate) fn mover(&self) -> Option<Role> {
         if let [only] = self.choosers[..] { Some(only) } else { None }
     }
@@ -40,7 +40,7 @@ impl Sample {
     /// Spends one from `budget` for each match.
     pub(crate) fn take(game: &dyn Game, facts: &mut Facts, budget: &mut Budget) -> Self {
         let most = if game.engine() == Engine::Interpreter { MOST_INTERPRETED_STATES } else { MOST_STATES };
-        let mut play = RandomPlay::new(game, 0);
+        let (mut play, players) = (RandomPlay::new(game, 0), game.player_roles());
         let (mut visits, mut seen, mut text) = (Vec::new(), 0, 0);
         while visits.len() < most && seen < MOST_FACTS && text < MOST_NEW_TEXT {
             let known = facts.terms().len();
@@ -53,7 +53,7 @@ impl Sample {
                 visits.push(visit);
                 return Self { visits, is_short: true };
             }
-            let (machine, roles) = (play.machine(), Role::all(game.roles().len()));
+            let (machine, roles) = (play.machine(), players.iter().copied());
             if machine.is_terminal() {
                 visit.total = Some(roles.map(|role| u32::from(machine.goal(role))).sum());
             } else {

@@ -21,7 +21,9 @@ const MOST_FACTS_OF_A_CELL: usize = 4;
 ///
 /// Whether those moves are legal, and what becomes of those facts, depends only on them and on the facts that are in no
 /// subgame because no move affects them. All of a role's other moves have one and the same effect on it. The rules for
-/// `goal` and `terminal` may combine the subgames in any way.
+/// `goal` and `terminal` may combine the subgames in any way, and so may those for `sees`.
+///
+/// The odds of one move of chance depend on which others are legal, so at most one subgame has any.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Subgame {
@@ -34,7 +36,7 @@ pub struct Subgame {
 }
 
 /// The subgames, largest first, or none if there are not two.
-pub(crate) fn find(rules: &GroundRules) -> Vec<Subgame> {
+pub(crate) fn find(rules: &GroundRules, chance: Option<Role>) -> Vec<Subgame> {
     let nodes = rules.nodes().len();
     let mut ties = Ties {
         rules,
@@ -45,6 +47,12 @@ pub(crate) fn find(rules: &GroundRules) -> Vec<Subgame> {
     };
     for fact in rules.facts() {
         ties.tie(fact.now.node(), fact.next.node());
+    }
+    if let Some(draws) = chance.map(|chance| rules.moves_of(chance)) {
+        for action in draws.clone() {
+            ties.matters[action] = true;
+            ties.parts.union(nodes + draws.start, nodes + action);
+        }
     }
     for (action, ground) in rules.moves().iter().enumerate() {
         if ties.matters[action] {

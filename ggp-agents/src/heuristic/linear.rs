@@ -20,7 +20,6 @@ const UNKNOWN_MOVES: usize = 100;
 #[derive(Clone, Debug)]
 pub struct Linear {
     effort: Effort,
-    is_fixed: bool,
     weights: [f32; 5],
     gauge: Gauge,
 }
@@ -43,15 +42,13 @@ impl Default for Linear {
 impl Linear {
     /// An evaluator that chooses its weights at the start.
     pub fn new() -> Self {
-        Self { effort: Effort::default(), is_fixed: false, weights: GOAL_ALONE, gauge: Gauge::default() }
+        Self { effort: Effort::default(), weights: GOAL_ALONE, gauge: Gauge::default() }
     }
 
-    /// Fixes the weights of action mobility, state mobility, action focus, state focus and goal value.
-    ///
-    /// They are scaled to a sum of 1. One that is not a positive number counts as 0.
-    #[must_use]
-    pub fn with_weights(self, weights: [f32; 5]) -> Self {
-        Self { is_fixed: true, weights: normalised(weights), ..self }
+    /// Replaces the weights that the start chose.
+    #[cfg(test)]
+    pub(super) fn with_weights(self, weights: [f32; 5]) -> Self {
+        Self { weights: normalised(weights), ..self }
     }
 
     pub(super) fn of(options: &Options) -> Self {
@@ -70,7 +67,7 @@ impl Linear {
 }
 
 fn normalised(weights: [f32; 5]) -> [f32; 5] {
-    let weights = weights.map(|weight| if weight.is_finite() { weight.max(0.0) } else { 0.0 });
+    let weights = weights.map(|weight| weight.max(0.0));
     let sum: f32 = weights.iter().sum();
     if sum > 0.0 { weights.map(|weight| weight / sum) } else { GOAL_ALONE }
 }
@@ -97,9 +94,7 @@ impl Evaluator for Linear {
         let roles = Role::all(start.game.roles().len());
         self.gauge.most_moves = roles.map(|role| start.game.move_count(role).unwrap_or(UNKNOWN_MOVES)).collect();
         self.gauge.counts_states = start.game.engine() != Engine::Interpreter;
-        if !self.is_fixed {
-            self.weights = self.best_weights(start).unwrap_or(GOAL_ALONE);
-        }
+        self.weights = self.best_weights(start).unwrap_or(GOAL_ALONE);
         Ok(())
     }
 

@@ -3,13 +3,14 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
-use ggp_analysis::view::{Clause, Condition, Term};
+use ggp_compiler::view::{Clause, Condition, Term};
 use ggp_runtime::search::{Budget, Cutoff, Evaluator, GoalValue, Mcts, Ucb1};
 use ggp_runtime::{Agent, Declined, Limits, Machine, Move, Observation, Report, Rng, Role, Start};
 
 use super::parts::{Column, Effort, Feature, Patterns, Reader, Study, Weighted, soften, widenings, with_gaps};
-use super::{NOTHING_FOUND, Voice, sum_in_words};
+use super::{NOTHING_FOUND, sum_in_words};
 use crate::catalogue::{memory, memory_setting};
+use crate::explain::Voice;
 use crate::limited::{self, Limited};
 use crate::shares::share_of_time;
 use crate::{Entry, Options, Setting};
@@ -24,8 +25,7 @@ const HALF_STABLE: f32 = 10.0;
 
 /// One count in [`Magician`]'s evaluation function.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Component {
+pub(super) struct Component {
     /// The facts that it counts, such as `(cell ? 8 white)`.
     pub pattern: String,
     /// The count's correlation with the role's score in random play.
@@ -68,7 +68,8 @@ impl Magician {
     }
 
     /// The counts that were selected for the role of the last start, the best first.
-    pub fn components(&self) -> &[Component] {
+    #[cfg(test)]
+    pub(super) fn components(&self) -> &[Component] {
         &self.components
     }
 

@@ -2,6 +2,13 @@
 //!
 //! Each is also an agent of the [`Registry`](crate::Registry), under its name in lower case. Once started, each prints
 //! as what it found. It judges for the role that it was started for, and without a start clock it studies nothing.
+//!
+//! ```
+//! use ggp_agents::heuristic::Clune;
+//! use ggp_runtime::search::{Cutoff, Mcts};
+//!
+//! let agent = Mcts::new().with_cutoff(Cutoff::After(10)).with_evaluator(Clune::new());
+//! ```
 
 mod clune;
 mod kaiser;
@@ -9,21 +16,21 @@ mod kuhlmann;
 mod linear;
 mod magician;
 mod parts;
+#[cfg(test)]
+mod tests;
 
-use std::fmt::Display;
-use std::io::{Write, stderr};
-
+use ggp_runtime::Role;
 use ggp_runtime::search::Evaluator;
-use ggp_runtime::{Declined, Machine, Rng, Role, Start};
+use std::fmt::Display;
 
-pub use self::clune::{AbstractState, Clune};
+pub use self::clune::Clune;
 pub use self::kaiser::Kaiser;
-pub use self::kuhlmann::{Aim, Heuristic, Kuhlmann, Measure, Owner};
+pub use self::kuhlmann::Kuhlmann;
 pub use self::linear::Linear;
-pub use self::magician::{Component, Magician};
+pub use self::magician::Magician;
 use self::parts::Effort;
 use crate::evaluators::Named;
-use crate::{Entry, Options, Setting, depth_first};
+use crate::{Entry, Options, Setting, explain};
 
 /// What an evaluator prints as when it has found nothing to judge by.
 const NOTHING_FOUND: &str = "no features, so the goal value";
@@ -49,7 +56,7 @@ pub(crate) fn evaluators() -> Vec<Named> {
 }
 
 fn settings() -> [Setting; 2] {
-    [Effort::setting(), Setting::flag("explain", false, "Say on standard error what was found at the start")]
+    [explain::setting(), Effort::setting()]
 }
 
 fn under_alpha_beta<E: Evaluator + Display + 'static>(
@@ -57,36 +64,7 @@ fn under_alpha_beta<E: Evaluator + Display + 'static>(
     about: &'static str,
     make: fn(&Options) -> E,
 ) -> Entry {
-    depth_first::entry(name, about, move |options| Explained(make(options), Voice::of(name, options))).with(settings())
-}
-
-/// The name under which a player says what it found, if it was asked to.
-#[derive(Clone, Copy)]
-struct Voice(Option<&'static str>);
-
-impl Voice {
-    fn of(name: &'static str, options: &Options) -> Self {
-        Self(options.flag("explain").then_some(name))
-    }
-
-    fn say(self, start: &Start, findings: impl Display) {
-        if let Some(name) = self.0 {
-            // A closed stream is no reason to lose a match.
-            let _ = writeln!(stderr().lock(), "{name} as {}: {findings}", start.game.roles()[start.role.index()]);
-        }
-    }
-}
-
-struct Explained<E>(E, Voice);
-
-impl<E: Evaluator + Display> Evaluator for Explained<E> {
-    fn start(&mut self, start: &Start) -> Result<(), Declined> {
-        self.0.start(start).map(|()| self.1.say(start, &self.0))
-    }
-
-    fn evaluate(&mut self, machine: &mut dyn Machine, role: Role, rng: &mut Rng) -> f32 {
-        self.0.evaluate(machine, role, rng)
-    }
+    explain::entry(name, about, make).with([Effort::setting()])
 }
 
 /// The worth to `asker` of a state that is worth `value` to `own`.

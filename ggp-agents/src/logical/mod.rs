@@ -19,8 +19,9 @@ use self::network::Network;
 use self::yager::Yager;
 use crate::catalogue::{memory, memory_setting};
 use crate::evaluators::Named;
+use crate::explain::{self, Voice};
 use crate::limited::{self, Limited};
-use crate::{Entry, Options, Setting, depth_first, mcts};
+use crate::{Entry, Options, Setting, mcts};
 
 /// Under 1, so that roles with the same goals still seek them.
 const RIVALRY: f64 = 0.9;
@@ -38,7 +39,7 @@ pub(crate) fn evaluators() -> Vec<Named> {
 }
 
 fn flux() -> Entry {
-    depth_first::entry("flux", "Fluxplayer: the fuzzy truth of the goal and terminal rules", |options| {
+    explain::entry("flux", "Fluxplayer: the fuzzy truth of the goal and terminal rules", |options| {
         fuzzy(options, options.flag("structures").then_some(structures::refine))
     })
     .with([Setting::flag("structures", true, "Grade facts by distances on boards, in quantities and in counters")])
@@ -46,14 +47,14 @@ fn flux() -> Entry {
 }
 
 fn distance() -> Entry {
-    depth_first::entry("distance", "Fuzzy truth of the goals, with each fact's distance in moves", |options| {
+    explain::entry("distance", "Fuzzy truth of the goals, with each fact's distance in moves", |options| {
         fuzzy(options, Some(fluents::refine))
     })
     .with(fuzzy_settings())
 }
 
 fn cilp() -> Entry {
-    depth_first::entry("cilp", "The goal rules translated into a neural network, by C-IL2P", |options| {
+    explain::entry("cilp", "The goal rules translated into a neural network, by C-IL2P", |options| {
         Graded::new(Network::default(), None, options.number("rivalry"))
     })
     .with([rivalry_setting()])
@@ -62,9 +63,9 @@ fn cilp() -> Entry {
 fn gamer() -> Entry {
     Entry::new("gamer", "Gamer: solves the game with BDDs in the start clock, or else plays UCT", |options| {
         let uct = Mcts::new().with_selection(Ucb1::new(options.number("c") as f32));
-        Limited::new(Gamer::new(uct, memory(options)), options)
+        Limited::new(Gamer::new(uct, memory(options), Voice::of("gamer", options)), options)
     })
-    .with([mcts::exploration_setting(), memory_setting()])
+    .with([mcts::exploration_setting(), explain::setting(), memory_setting()])
     .with(limited::settings())
 }
 
@@ -89,5 +90,5 @@ fn fuzzy_settings() -> [Setting; 4] {
 }
 
 fn rivalry_setting() -> Setting {
-    Setting::number("rivalry", RIVALRY, 0.0..=1.0, "How much the other roles' goals count against its own")
+    Setting::number("rivalry", RIVALRY, 0.0..=1.0, "How much the other players' goals count against its own")
 }

@@ -8,6 +8,7 @@ use ggp_runtime::{Agent, Declined, Limits, Move, Observation, Role, Start};
 
 use self::stage::Stage;
 use self::strategy::{Round, Strategy};
+use crate::uncertainty::require_no_chance;
 use crate::{Entry, Setting};
 
 pub(crate) fn entries() -> Vec<Entry> {
@@ -34,6 +35,7 @@ struct Session {
 impl Agent for Repeater {
     fn start(&mut self, start: &Start) -> Result<(), Declined> {
         self.session = None;
+        require_no_chance(&*start.game)?;
         let stage = Stage::find(&*start.game, &start.limits)?;
         self.session = Some(Session { seat: Seat::new(start), stage, history: Vec::new() });
         Ok(())

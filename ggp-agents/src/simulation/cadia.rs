@@ -12,10 +12,10 @@ pub(super) fn entry() -> Entry {
     })
     .with([
         Setting::number("c", 0.4, 0.0..=100.0, "The exploration constant, for scores from 0 to 1"),
-        Setting::word("history", "gibbs", &["gibbs", "greedy", "off"], "How playouts use the moves' mean scores"),
+        Setting::word("policy", "gibbs", &["uniform", "mast", "gibbs"], "How playouts choose moves"),
         Setting::number("temperature", 0.1, 0.001..=100.0, "With gibbs, how far means are flattened"),
-        Setting::number("epsilon", 0.4, 0.0..=1.0, "With greedy, the share of moves played at random"),
-        Setting::flag("cutoff", true, "Stop playouts early where goals are stable, or games vary in length"),
+        Setting::number("epsilon", 0.4, 0.0..=1.0, "With mast, the share of moves played at random"),
+        Setting::word("cutoff", "early", &["never", "early"], "When a playout stops and goal values count"),
         Setting::flag("urgency", true, "A good move may be retried before all have been tried"),
         Setting::flag("reuse", true, "Keep the tree from move to move, and use the start clock"),
         memory_setting(),
@@ -27,13 +27,13 @@ fn assemble(options: &Options) -> Mcts {
     let number = |name| options.number(name) as f32;
     let search = Mcts::new()
         .with_selection(Ucb1::new(number("c")).with_urgency(options.flag("urgency")))
-        .with_cutoff(if options.flag("cutoff") { Cutoff::Early } else { Cutoff::Never })
+        .with_cutoff(if options.word("cutoff") == "early" { Cutoff::Early } else { Cutoff::Never })
         .with_transpositions(true)
         .with_reuse(options.flag("reuse"))
         .with_memory(memory(options));
-    match options.word("history") {
+    match options.word("policy") {
         "gibbs" => search.with_policy(Mast::gibbs(number("temperature"))),
-        "greedy" => search.with_policy(Mast::greedy(number("epsilon"))),
+        "mast" => search.with_policy(Mast::greedy(number("epsilon"))),
         _ => search,
     }
 }

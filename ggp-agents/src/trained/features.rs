@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use super::sample::Sample;
+use crate::moments::Moments;
 
 /// Stands for any argument. No fact has it, since it would be a variable.
 pub(super) const ANY: &str = "?";
@@ -43,18 +44,17 @@ struct Candidate {
 pub(super) fn choose(sample: &Sample, most: usize) -> (Vec<Feature>, usize) {
     let (mut candidates, fitted) = candidates(sample);
     for states in sample.states.chunk_by(|a, b| a.step == b.step) {
-        let mut moments: FxHashMap<usize, [f64; 2]> = FxHashMap::default();
+        let mut moments: FxHashMap<usize, Moments> = FxHashMap::default();
         for seen in states {
             let mut hits: Vec<usize> = seen.facts.iter().flat_map(|&fact| &fitted[fact]).copied().collect();
             hits.sort_unstable();
             for run in hits.chunk_by(|a, b| a == b) {
-                let ([sum, squares], count) = (moments.entry(run[0]).or_default(), run.len() as f64);
-                (*sum, *squares) = (*sum + count, *squares + count * count);
+                moments.entry(run[0]).or_default().add(run.len() as f64);
             }
         }
-        for (index, [sum, squares]) in moments {
-            candidates[index].sum += sum;
-            candidates[index].variation += squares - sum * sum / states.len() as f64;
+        for (index, counts) in moments {
+            candidates[index].sum += counts.sum;
+            candidates[index].variation += counts.spread(states.len() as f64);
         }
     }
     candidates.retain(|candidate| candidate.variation > 0.0);

@@ -1,7 +1,8 @@
 //! Reading the features of a state, on any engine.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
+use ggp_analysis::Facts;
 use ggp_runtime::Game;
 use ggp_runtime::internal::split_term;
 use rustc_hash::FxHashMap;
@@ -14,14 +15,18 @@ const CENTRE_STEP: f32 = 1.0 / 16.0;
 const MOST_TERMS: usize = 50_000;
 
 /// The inputs of a network: first a constant 1, and then each feature's count less its centre.
+///
+/// Every fact counts, whether or not the engine gives it a bit, so that a file means the same on all engines.
 #[derive(Clone)]
 pub(super) struct Inputs {
     index: Arc<Index>,
     values: Vec<f32>,
-    /// The last state read by its bits, from which the next differs little.
+    facts: Facts,
+    /// By fact, the inputs that it adds to. Those are found when first needed, as a game may have very many.
+    fitted: Vec<Option<Vec<usize>>>,
+    /// The last state read, from which the next differs little, and its facts that have no bit.
     last: Vec<u64>,
-    /// Where facts have no bits, the inputs that each adds to.
-    by_term: FxHashMap<String, Vec<usize>>,
+    loose: Vec<usize>,
 }
 
 struct Index {
@@ -31,8 +36,6 @@ struct Index {
     inputs: FxHashMap<String, usize>,
     /// By name, each way in which patterns leave arguments blank.
     shapes: FxHashMap<String, Vec<Vec<bool>>>,
-    /// Each bit's fact, and the inputs that it adds to. Those are found when first needed, as a game may have very many.
-    bits: Vec<(String, OnceLock<Vec<usize>>)>,
 }
 
 impl Index {
@@ -53,20 +56,15 @@ impl Inputs {
                 known.push(shape);
             }
         }
-        let mut bits = Vec::new();
-        for (bit, fact) in game.fact_bits() {
-            bits.resize_with(bits.len().max(bit + 1), <(String, _)>::default);
-            bits[bit].0 = fact;
-        }
         let centres = features.iter().map(|feature| -(feature.centre / CENTRE_STEP).round() * CENTRE_STEP);
         let empty: Vec<f32> = std::iter::once(1.0).chain(centres).collect();
         let inputs = features.iter().map(|feature| feature.pattern.clone()).zip(1..).collect();
-        Self {
-            values: empty.clone(),
-            last: vec![0; game.initial().len()],
-            by_term: FxHashMap::default(),
-            index: Arc::new(Index { game: Arc::clone(game), empty, inputs, shapes, bits }),
-        }
+        Self::unread(Arc::new(Index { game: Arc::clone(game), empty, inputs, shapes }))
+    }
+
+    fn unread(index: Arc<Index>) -> Self {
+        let (facts, last) = (Facts::new(&*index.game), vec![0; index.game.initial().len()]);
+        Self { values: index.empty.clone(), facts, fitted: Vec::new(), last, loose: Vec::new(), index }
     }
 
     /// The inputs in a state with no facts. An input is above this exactly when some fact fits its pattern.
@@ -76,27 +74,47 @@ impl Inputs {
 
     /// The inputs of `state`. The caller may push values after them, which the next reading drops.
     pub fn read(&mut self, state: &[u64]) -> &mut Vec<f32> {
-        let Self { index, values, last, by_term } = self;
-        if index.bits.is_empty() {
-            values.clone_from(&index.empty);
-            if by_term.len() > MOST_TERMS {
-                by_term.clear();
-            }
-            for fact in index.game.facts(state) {
-                let inputs = by_term.entry(fact).or_insert_with_key(|fact| index.fitted(fact));
-                inputs.iter().for_each(|&input| values[input] += 1.0);
-            }
-            return values;
+        if self.facts.terms().len() > MOST_TERMS && self.facts.bit(0).is_none() {
+            *self = Self::unread(Arc::clone(&self.index));
         }
+        let Self { index, values, facts, fitted, last, loose } = self;
         values.truncate(index.empty.len());
-        for ((last, &word), bits) in last.iter_mut().zip(state).zip(index.bits.chunks(64)) {
-            let mut changed = std::mem::replace(last, word) ^ word;
-            while let Some((fact, inputs)) = bits.get(changed.trailing_zeros() as usize) {
-                let change = if word >> changed.trailing_zeros() & 1 == 1 { 1.0 } else { -1.0 };
-                inputs.get_or_init(|| index.fitted(fact)).iter().for_each(|&input| values[input] += change);
-                changed &= changed - 1;
+        let mut count = |facts: &Facts, fact: usize, change: f32| {
+            fitted.resize(facts.terms().len(), None);
+            let inputs = fitted[fact].get_or_insert_with(|| index.fitted(&facts.terms()[fact]));
+            inputs.iter().for_each(|&input| values[input] += change);
+        };
+        facts.only_in(last, state).chain(loose.drain(..)).for_each(|fact| count(facts, fact, -1.0));
+        loose.extend(facts.without_bits(&*index.game, state));
+        facts.only_in(state, last).chain(loose.iter().copied()).for_each(|fact| count(facts, fact, 1.0));
+        state.clone_into(last);
+        values
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use ggp_analysis::RandomPlay;
+    use ggp_compiler::Sheet;
+    use ggp_runtime::Engine;
+
+    use super::*;
+
+    #[test]
+    fn facts_that_never_change_or_only_follow_the_turn_are_counted_on_every_engine() {
+        let rules = "(role r) (init (lit 0)) (init (lit day)) (lamp 1) (lamp 2) (<= (legal r (light ?x)) (lamp ?x))
+            (<= (next (lit 0)) (true (lit 0))) (<= (next (lit ?x)) (does r (light ?x)))
+            (<= (next (lit night)) (true (lit day))) (<= (next (lit day)) (true (lit night)))
+            (<= terminal (true (lit 2)) (true (lit day))) (goal r 0)";
+        for engine in [Engine::Tape, Engine::Interpreter] {
+            let game = Sheet::parse("lamps.kif", rules).unwrap().load(Some(engine)).unwrap();
+            let features = ["(lit ?)", "(lit day)"].map(|pattern| Feature { pattern: pattern.into(), centre: 0.0 });
+            let (mut inputs, mut play) = (Inputs::new(&game, &features), RandomPlay::new(&*game, 0));
+            for _ in 0..20 {
+                let (lit, is_day) = (if play.depth() == 0 { 2.0 } else { 3.0 }, play.depth().is_multiple_of(2));
+                assert_eq!(*inputs.read(play.state()), [1.0, lit, f32::from(is_day)], "{engine}");
+                play.advance();
             }
         }
-        values
     }
 }

@@ -1,5 +1,6 @@
 //! What the learning evaluators share: their options, their start, and what they keep in a file.
 
+use std::fmt;
 use std::sync::Arc;
 
 use ggp_runtime::search::{Budget, Evaluator, GoalValue};
@@ -14,7 +15,8 @@ use super::network::{Judge, Network};
 use super::sample::Sample;
 use crate::evaluators::Named;
 use crate::sparring::Sparring;
-use crate::{Entry, Options, Setting, TrainError, depth_first};
+use crate::uncertainty::require_no_chance;
+use crate::{Entry, Options, Setting, TrainError, explain};
 
 /// The share of the start clock in which to learn. The search gets the rest.
 const START_SHARE: f64 = 0.9;
@@ -94,7 +96,7 @@ impl Study {
 
 impl Learner {
     pub fn entry(self) -> Entry {
-        depth_first::entry(self.name, self.about, move |options| Student::new(self, options.clone()))
+        explain::entry(self.name, self.about, move |options| Student::new(self, options.clone()))
             .with(self.all_settings())
             .trained_by(move |options, start, progress| {
                 file::write(self.name, start, &self.train(options, start, progress)?)
@@ -155,6 +157,7 @@ impl Student {
 
 impl Evaluator for Student {
     fn start(&mut self, start: &Start) -> Result<(), Declined> {
+        require_no_chance(&*start.game)?;
         let recalled = file::read(self.learner.name, start, &self.options, |Knowledge { features, networks }| {
             let network = networks.into_iter().nth(start.role.index()).ok_or("a role has no network")?;
             network.is_sound(1 + features.len()).then_some(()).ok_or("a link of a network has no source")?;
@@ -173,5 +176,18 @@ impl Evaluator for Student {
             Some(judge) => judge.evaluate(machine, role, rng),
             None => GoalValue.evaluate(machine, role, rng),
         }
+    }
+}
+
+impl fmt::Display for Student {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Some(judge) = &self.judge else { return f.write_str("nothing was learned, so the goal value") };
+        let source = if self.options.file("file").is_some() { "read" } else { "learned" };
+        write!(
+            f,
+            "{source} {} weights, over {} counts",
+            judge.network.weights().count(),
+            judge.inputs.empty().len() - 1
+        )
     }
 }

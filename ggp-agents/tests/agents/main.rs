@@ -3,7 +3,6 @@
 mod contract;
 mod depth_first;
 mod graph;
-mod heuristic;
 mod hidden;
 mod hints;
 mod lanes;
@@ -19,3 +18,4 @@ mod solver;
 mod strength;
 mod support;
 mod trained;
+mod uncertainty;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use ggp_runtime::{Move, Role};
 
 use super::{Board, Content, ContentKind, Study};
-use crate::conduct::{named_role, usual_role};
+use crate::conduct::usual_role;
 use crate::orders::spelling;
 
 /// What became of a board in a sample.
@@ -56,7 +56,7 @@ impl<'a> History<'a> {
     }
 
     pub(super) fn contents(&self, blank: Option<&str>, study: &Study) -> Vec<Content> {
-        let roles = study.game.roles();
+        let players = study.players;
         let mut kinds = vec![ContentKind::Unseen; self.names.len()];
         let mut last_seen = vec![None; self.names.len()];
         for (nth, visit) in study.sample.visits.iter().enumerate() {
@@ -66,14 +66,14 @@ impl<'a> History<'a> {
             }
         }
         let mut placers = vec![BTreeMap::new(); self.names.len()];
-        for change in self.changes.iter().filter(|_| roles.len() > 1) {
+        for change in self.changes.iter().filter(|_| players.count() > 1) {
             for (&content, mover) in change.arrivals.iter().zip(change.mover.into_iter().cycle()) {
                 *placers[content].entry(mover).or_default() += 1;
             }
         }
         let content = |(nth, name): (usize, &String)| {
             let is_blank = blank == Some(name);
-            let owner = named_role(name.split(' '), roles).or_else(|| usual_role(&placers[nth])).filter(|_| !is_blank);
+            let owner = players.named(name.split(' ')).or_else(|| usual_role(&placers[nth])).filter(|_| !is_blank);
             Content { name: name.clone(), kind: if is_blank { ContentKind::Blank } else { kinds[nth] }, owner }
         };
         let mut contents: Vec<_> = self.names.iter().enumerate().map(content).collect();

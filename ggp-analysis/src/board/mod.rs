@@ -20,6 +20,7 @@ use self::gestures::Spot;
 use self::reading::Reading;
 use crate::evidence::role_number;
 use crate::outline::Outline;
+use crate::players::Players;
 use crate::relation::Relation;
 use crate::sample::Sample;
 use crate::{Evidence, Facts, Successor};
@@ -59,7 +60,7 @@ pub struct Content {
     pub name: String,
     /// How it is used.
     pub kind: ContentKind,
-    /// The role that it names, or else the one whose moves put it on the board.
+    /// The player that it names, or else the one whose moves put it on the board.
     #[serde(serialize_with = "role_number")]
     pub owner: Option<Role>,
 }
@@ -67,6 +68,7 @@ pub struct Content {
 /// How a [`Content`] is used.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum ContentKind {
     /// It stands for an empty cell. Many boards have no fact for one instead.
     Blank,
@@ -153,6 +155,7 @@ impl Board {
     }
 
     /// The cell and the content of each known fact, by its number. This is the table for reading many states.
+    #[doc(hidden)]
     pub fn table(&self, facts: &Facts) -> Vec<Option<(usize, usize)>> {
         facts.terms().iter().map(|term| self.locate(term).and_then(|it| Some((it.cell, it.content?)))).collect()
     }
@@ -198,6 +201,7 @@ impl Axis {
 /// What boards are found from.
 pub(crate) struct Study<'a> {
     pub game: &'a dyn Game,
+    pub players: &'a Players<'a>,
     pub sample: &'a Sample,
     pub facts: &'a Facts,
     pub successors: &'a [Successor],

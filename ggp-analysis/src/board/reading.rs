@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Axis, Layer, Study};
-use crate::conduct::named_role;
 use crate::orders::{order_of, spelling};
 use crate::outline::name_of;
+use crate::players::Players;
 use crate::relation::Relation;
 
 /// Relations with more arguments than this are not searched, since every subset is tried.
@@ -51,7 +51,7 @@ impl<'a> Reading<'a> {
             blank: None,
             layer,
         };
-        reading.blank = reading.blank(cells(&reading.layer.coordinates, &arguments), study.game.roles());
+        reading.blank = reading.blank(cells(&reading.layer.coordinates, &arguments), study.players);
         Some(reading)
     }
 
@@ -60,7 +60,7 @@ impl<'a> Reading<'a> {
     }
 
     /// If every cell has a fact from the start, the commonest content, unless that belongs to a role.
-    fn blank(&self, cells: usize, roles: &[String]) -> Option<String> {
+    fn blank(&self, cells: usize, players: &Players) -> Option<String> {
         let mut counts = BTreeMap::<_, usize>::new();
         for &(_, row) in self.relation.sightings.iter().take_while(|(visit, _)| *visit == 0) {
             *counts.entry(self.layer.content(&self.relation.rows[row])).or_default() += 1;
@@ -69,7 +69,7 @@ impl<'a> Reading<'a> {
         let all_filled = self.cells_used * 2 >= cells && counts.values().sum::<usize>() >= self.cells_used;
         let (content, &count) = counts.iter().max_by_key(|&(_, count)| count)?;
         let stands_out = count * 4 >= self.cells_used && counts.values().filter(|&&other| other == count).count() == 1;
-        let is_owned = named_role(content.split(' '), roles).is_some();
+        let is_owned = players.named(content.split(' ')).is_some();
         (all_filled && stands_out && !is_owned && self.contents.len() > 1).then(|| content.clone())
     }
 }
@@ -89,7 +89,7 @@ impl Argument {
             values.sort_by_cached_key(|value| spelling(value));
             Axis { values, ordered: false }
         });
-        Self { axis, is_amount, has_roles: study.game.roles().iter().all(|role| values.contains(role.as_str())) }
+        Self { axis, is_amount, has_roles: study.players.names().all(|name| values.contains(name)) }
     }
 
     fn len(&self) -> usize {

@@ -1,6 +1,7 @@
 //! The analysis, and the compiler's views that it rests on.
 
 mod boards;
+mod chance;
 mod reading;
 mod structures;
 mod views;

@@ -1,12 +1,13 @@
 use std::collections::BTreeSet;
 
-use ggp_analysis::{Analysis, Evidence, Moving, RandomPlay};
+use ggp_analysis::{Analysis, Evidence, Moving};
 use ggp_runtime::{Limits, Stop};
 
 use crate::{analyse, bundled, sheet};
 
 /// Two lamps, each of which has a switch, and a clock that ends the game at step 6.
-const LAMPS: &str = "(role r) (lamp a) (lamp b) (init (t 0)) (s 0 1) (s 1 2) (s 2 3) (s 3 4) (s 4 5) (s 5 6) (limit 6)
+pub const LAMPS: &str =
+    "(role r) (lamp a) (lamp b) (init (t 0)) (s 0 1) (s 1 2) (s 2 3) (s 3 4) (s 4 5) (s 5 6) (limit 6)
     (<= (next (t ?y)) (true (t ?x)) (s ?x ?y)) (<= terminal (true (t ?x)) (limit ?x))
     (legal r wait) (<= (legal r (flip ?l)) (lamp ?l))
     (<= (next (on ?l)) (does r (flip ?l)) (not (true (on ?l))))
@@ -50,21 +51,6 @@ fn a_counter_is_hidden_until_a_rule_reads_it() {
 }
 
 #[test]
-fn without_its_counter_a_state_has_one_key_for_each_position() {
-    let game = bundled("eight-puzzle").load(None).unwrap();
-    let analysis = Analysis::without_grounding(&*game, &Limits::playouts(2));
-    let (counter, mut play) = (&analysis.counters[0], RandomPlay::new(&*game, 0));
-    let mask = counter.mask(&analysis.facts).unwrap();
-    let (mut keys, mut positions) = (BTreeSet::new(), BTreeSet::new());
-    while play.advance().is_some() {
-        keys.insert(mask.without(play.state()).collect::<Vec<_>>());
-        let facts = game.facts(play.state()).into_iter();
-        positions.insert(facts.filter(|fact| counter.step(fact).is_none()).collect::<BTreeSet<_>>());
-    }
-    assert!(keys.len() == positions.len() && keys.len() < counter.facts.len() - 1);
-}
-
-#[test]
 fn lamps_are_subgames_until_something_ties_them() {
     let subgames = |rules| analyse(&sheet(&format!("{LAMPS} {rules}"))).subgames;
     let apart = subgames("(<= (goal r 100) (true (on a))) (<= (goal r 0) (not (true (on a))))");
@@ -89,7 +75,7 @@ fn a_latch_may_rest_on_legality_and_settle_a_goal() {
 fn what_the_limits_leave_out_is_named() {
     let game = bundled("hex").load(None).unwrap();
     let short = Analysis::new(&*game, &Limits::playouts(1));
-    assert!(short.ground_rules.is_none() && !short.boards.is_empty());
+    assert!(short.latches.is_empty() && !short.boards.is_empty());
     assert!(short.skipped.iter().any(|part| part.contains("latches")));
 
     let stop = Stop::new();
@@ -104,7 +90,7 @@ fn facts_that_keep_doubling_are_left_out() {
         (<= (next (pair ?t ?t)) (true ?t))";
     let game = sheet(doubling).load(Some(ggp_runtime::Engine::Interpreter)).unwrap();
     let analysis = Analysis::without_grounding(&*game, &Limits::playouts(10));
-    assert!(analysis.skipped.contains(&"the facts with very many arguments"), "{:?}", analysis.skipped);
+    assert!(analysis.skipped.iter().any(|part| part.contains("many arguments")), "{:?}", analysis.skipped);
 }
 
 /// The findings as lines, in no order.
@@ -116,7 +102,10 @@ fn findings(analysis: &Analysis, undo: impl Fn(&str) -> String) -> BTreeSet<Stri
     lines.extend(analysis.quantities.iter().map(|it| format!("{} {:?}", it.pattern, it.owner)));
     lines.extend(analysis.latches.iter().map(|it| format!("{} {} {:?}", it.fact, it.stays, it.settles)));
     for (nth, board) in analysis.boards.iter().enumerate() {
-        lines.extend(board.axes.iter().map(|axis| format!("{nth} {} {}", axis.values.join(" "), axis.ordered)));
+        for (along, axis) in board.axes.iter().enumerate() {
+            let places = axis.values.iter().enumerate().map(|(place, value)| (axis.ordered.then_some(place), value));
+            lines.extend(places.map(|(place, value)| format!("{nth} {along} {value} {place:?}")));
+        }
         lines.extend(board.contents.iter().map(|it| format!("{nth} {} {:?} {:?}", it.name, it.kind, it.owner)));
     }
     lines.iter().map(|line| undo(line).to_lowercase()).collect()

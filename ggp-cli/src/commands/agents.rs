@@ -29,6 +29,9 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let mut out = stdout().lock();
     for entry in entries {
         writeln!(out, "{}: {}", entry.name, entry.about)?;
+        if entry.takes_percepts() {
+            writeln!(out, "    It plays games of hidden information.")?;
+        }
         let pairs: Vec<_> =
             entry.settings.iter().map(|setting| format!("{}={}", setting.name, setting.default)).collect();
         let width = pairs.iter().map(String::len).max().unwrap_or(0);
@@ -55,5 +58,11 @@ fn to_json(entry: &Entry) -> serde_json::Value {
     };
     let options: Map<_, _> =
         entry.settings.iter().map(|setting| (setting.name.into(), default(setting.default))).collect();
-    json!({"name": entry.name, "about": entry.about, "options": options})
+    json!({
+        "name": entry.name,
+        "about": entry.about,
+        "options": options,
+        "hidden_information": entry.takes_percepts(),
+        "trainable": entry.is_trainable(),
+    })
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io::{self, Write, stdout};
 use std::time::Duration;
 
-use ggp_analysis::{Analysis, Board, Content, ContentKind, Counter, Evidence, Moving, Subgame};
+use ggp_analysis::{Analysis, Board, Content, ContentKind, Counter, Evidence, Subgame};
 use ggp_runtime::{Limits, Role};
 
 use crate::args::{EngineArg, GameArg, seconds};
@@ -39,14 +39,7 @@ type Row = (String, Evidence);
 
 fn print(analysis: &Analysis) -> io::Result<()> {
     let role = |role: Role| analysis.roles[role.index()].as_str();
-    let moving = analysis.moving.map(|found| {
-        let words = match found.value {
-            Moving::Alone => "one role",
-            Moving::Alternating => "alternating",
-            Moving::Simultaneous => "simultaneous",
-        };
-        (words.to_owned(), found.evidence)
-    });
+    let moving = analysis.moving.map(|it| (it.value.to_string(), it.evidence));
     let sum = analysis.zero_sum.map(|it| (if it.value { "zero-sum" } else { "not zero-sum" }.to_owned(), it.evidence));
     let successors = analysis.successors.iter().map(|it| {
         (format!("{}: {}{}", it.relation, list(&it.values), if it.cyclic { ", in a circle" } else { "" }), it.evidence)
@@ -70,6 +63,9 @@ fn print(analysis: &Analysis) -> io::Result<()> {
 
     let mut out = stdout().lock();
     writeln!(out, "{:21}{}", "Roles", analysis.roles.join(" "))?;
+    writeln!(out, "{:21}{}", "Chance", analysis.chance.map_or("none", role))?;
+    let shown = if analysis.has_percepts { "its own move and its percepts" } else { "every move" };
+    writeln!(out, "{:21}{shown}", "A role sees")?;
     for (mut title, rows) in sections {
         if rows.is_empty() {
             writeln!(out, "{title:21}none found")?;
@@ -113,7 +109,7 @@ fn board(board: &Board, roles: &[String]) -> Row {
             ContentKind::Blank => "blank",
             ContentKind::Marker => "markers",
             ContentKind::Piece => "pieces",
-            ContentKind::Unseen => "never seen",
+            _ => "never seen",
         };
         let owner = owner.map(|role| format!(" of {}", roles[role.index()])).unwrap_or_default();
         let names: Vec<_> = alike.iter().map(|content| content.name.as_str()).collect();

@@ -46,7 +46,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
 
     let limits = args.playouts.map_or_else(|| Limits::time(args.seconds), Limits::playouts);
     let (seed, mut progress) = (args.seed.get(), Progress::new());
-    let trained = spec.train(game, limits, seed, &mut |line| progress.show(line));
+    let trained = spec.train(game, &limits, seed, |line| progress.show(line));
     output::status("");
     let text = trained.map_err(|error| match error {
         TrainError::NotTrainable => {

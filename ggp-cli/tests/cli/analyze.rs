@@ -22,5 +22,19 @@ fn json_has_the_findings_in_full() {
     assert_eq!(analysis["moving"], json!({"value": "alternating", "evidence": "sampled"}));
     assert_eq!(analysis["turns"][0]["facts"][1], json!({"role": 1, "fact": "(control o)"}));
     assert_eq!(analysis["boards"][0]["axes"][0], json!({"values": ["1", "2", "3"], "ordered": true}));
-    assert_eq!(analysis["skipped"], json!([]));
+    let layer = json!({"relation": "(cell _ _ _)", "coordinates": [0, 1], "content": [2]});
+    assert_eq!(analysis["boards"][0]["layers"], json!([layer]));
+    assert_eq!(analysis["boards"][0]["moves"], json!({"(mark _ _)": [[0, 1]]}));
+    assert_eq!(json!([analysis["chance"], analysis["skipped"]]), json!([null, []]));
+}
+
+#[test]
+fn chance_and_percepts_are_reported() {
+    let output = ggp(&["analyze", "kuhn-poker"], "").output();
+    assert!(
+        output.contains("Chance               random\nA role sees          its own move and its percepts\n"),
+        "{output}"
+    );
+    let analysis: Value = serde_json::from_str(&ggp(&["analyze", "pig", "--json"], "").output()).unwrap();
+    assert_eq!(json!([analysis["chance"], analysis["has_percepts"]]), json!([2, false]));
 }

@@ -1,5 +1,6 @@
 //! The `ggp` command, run as users run it.
 
+mod agents;
 mod analyze;
 mod basics;
 mod check;

@@ -28,6 +28,7 @@ fn training_that_fails_leaves_the_old_file_alone() {
     fs::write(&path, rules).unwrap();
     ggp_in(&folder, "train hex uct -o nim.kif").assert_fails(2, "the agents that can are chinook, samuel");
     ggp_in(&folder, "train hex neat -o nim.kif --playouts 5").assert_fails(1, "nothing was learned");
+    ggp_in(&folder, "train pig neat -o nim.kif").assert_fails(1, "games without chance");
     ggp_in(&folder, "train nim.kif neat -o nim.kif").assert_fails(1, "it is the rule sheet");
     ggp_in(&folder, "train nim neat -o none/w.json").assert_fails(1, "cannot write `none/w.json`");
     ggp_in(&folder, "train nim neat -o .").assert_fails(1, "it is not a plain file");
@@ -46,4 +47,12 @@ fn a_tournament_finds_a_file_beside_itself_and_notices_a_new_one() {
     play().assert_fails(1, "t.toml:2:11");
     assert_eq!([train(1), play().status, train(2)], [0; 3]);
     play().assert_fails(1, "in these results, but");
+}
+
+#[test]
+fn a_player_that_falls_back_says_so_if_asked() {
+    let folder = TempDir::new().unwrap();
+    let said = ggp_in(&folder, "match tictactoe neat:explain=true gamer:explain=true --playouts 5").stderr;
+    assert!(said.contains("neat as x: nothing was learned, so the goal value\n"), "{said}");
+    assert!(said.contains("gamer as o: ") && said.contains(", so plain UCT\n"), "{said}");
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use ggp_analysis::Successor;
-use ggp_analysis::view::{Clause, Condition, Term};
+use ggp_compiler::view::{Clause, Condition, Term};
 
 use crate::heuristic::parts::{Feature, Patterns, Study, read_by, widenings, with_gaps};
 

@@ -22,7 +22,7 @@ const SWEEPS: usize = 4;
 
 /// A state of the simplified game that [`Clune`] plays in place of the real one.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct AbstractState {
+pub(super) struct AbstractState {
     /// The score if the game ended now, from 0 to 100.
     pub payoff: f32,
     /// The lead in legal moves, from -1 to 1.
@@ -76,7 +76,7 @@ impl Clune {
     }
 
     /// What the model makes of `state`, if the last start gave one.
-    pub fn abstracted(&mut self, state: &[u64]) -> Option<AbstractState> {
+    pub(super) fn abstracted(&mut self, state: &[u64]) -> Option<AbstractState> {
         let Model { reader, payoff, control, termination, payoff_stability, .. } = self.model.as_mut()?;
         let words = reader.read(state);
         Some(AbstractState {
@@ -96,9 +96,10 @@ impl Model {
     fn new(study: Study) -> Option<Self> {
         let (role, sample) = (study.start.role, &study.sample);
         let stable = stable_features(&study);
+        let players = study.start.game.player_roles();
         let lead = |row: &Row| {
-            let own = row.moves[role.index()];
-            own - (row.moves.iter().sum::<f32>() - own) / (row.moves.len() - 1).max(1) as f32
+            let (own, all) = (row.moves[role.index()], players.iter().map(|player| row.moves[player.index()]));
+            own - (all.sum::<f32>() - own) / players.len().saturating_sub(1).max(1) as f32
         };
         let largest = sample.rows.iter().map(|row| lead(row).abs()).fold(1.0, f32::max);
         let payoff = Fit::new(study.scores(role), &stable, &study);

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use ggp_analysis::view::{Condition, Term};
+use ggp_compiler::view::{Condition, Term};
 use ggp_runtime::{Machine, Role};
 
 use crate::heuristic::parts::{

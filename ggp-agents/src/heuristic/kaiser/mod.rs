@@ -132,7 +132,8 @@ impl Kaiser {
     /// The name of each advisor, heard or not, and its measure of the machine's state. It may move the machine.
     ///
     /// A measure of the board or of quantities is the player's less its rivals'.
-    pub fn advice(&mut self, machine: &mut dyn Machine) -> Vec<(&'static str, f32)> {
+    #[cfg(test)]
+    pub(super) fn advice(&mut self, machine: &mut dyn Machine) -> Vec<(&'static str, f32)> {
         let Some(Council { members, gauge }) = &mut self.council else { return Vec::new() };
         gauge.ask(members.iter(), machine).map(|(member, measure)| (member.name, measure)).collect()
     }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use ggp_analysis::ContentKind;
-use ggp_analysis::view::Term;
+use ggp_compiler::view::Term;
 use ggp_runtime::Role;
 
 use crate::heuristic::parts::{Feature, Layout, Study};
@@ -13,8 +13,7 @@ const MOST_PIECES: usize = 12;
 
 /// What a feature measures.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
-pub enum Measure {
+pub(super) enum Measure {
     /// A piece's place along a board's first axis.
     X,
     /// The same along the second.
@@ -31,7 +30,7 @@ pub enum Measure {
 
 /// One feature, to be made as large or as small as possible. It prints in words.
 #[derive(Clone, Debug)]
-pub struct Heuristic {
+pub(super) struct Heuristic {
     /// What the feature measures.
     pub measure: Measure,
     /// The role that owns all that it measures, if one does.

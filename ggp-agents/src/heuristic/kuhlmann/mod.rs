@@ -9,10 +9,11 @@ use std::fmt;
 use ggp_runtime::search::{Evaluator, GoalValue};
 use ggp_runtime::{Agent, Declined, Machine, Rng, Role, Start};
 
-pub use self::heuristic::{Heuristic, Measure};
+use self::heuristic::{Heuristic, Measure};
 use self::panel::Panel;
 use super::parts::{Effort, Reader, Record, Study, Trials};
-use super::{Explained, NOTHING_FOUND, Voice, seen_by};
+use super::{NOTHING_FOUND, seen_by};
+use crate::explain::{Explained, Voice};
 use crate::limited::Limited;
 use crate::{Entry, Options, Setting, depth_first};
 
@@ -33,8 +34,7 @@ const MEASURES: [(Measure, &str, &str); 6] = [
 
 /// Which way a fixed heuristic drives its feature.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Aim {
+enum Aim {
     /// Up.
     Max,
     /// Down.
@@ -45,12 +45,11 @@ pub enum Aim {
 
 /// Whose pieces, markers or quantities a fixed heuristic is about. Distances may be anyone's.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Owner {
+enum Owner {
     /// The player's.
     #[default]
     Own,
-    /// Another role's.
+    /// Another player's.
     Rival,
     /// Anyone's, or nobody's.
     Any,
@@ -59,21 +58,23 @@ pub enum Owner {
 /// Maximises or minimises one feature of the game's boards and quantities: the one that wins a tournament at the start.
 ///
 /// ```
-/// use ggp_agents::heuristic::{Aim, Kuhlmann, Measure};
+/// use ggp_agents::heuristic::Kuhlmann;
 /// use ggp_runtime::{Limits, Role, Start, search::Evaluator};
 ///
 /// let rules = ggp_games::find("breakthrough").unwrap().rules;
 /// let game = ggp_compiler::Sheet::parse("breakthrough.kif", rules)?.load(None)?;
-/// let mut evaluator = Kuhlmann::new().with_fixed(Measure::Markers, Aim::Max);
+/// let mut evaluator = Kuhlmann::new();
 /// evaluator.start(&Start::new(game, Role::new(0)).with_limits(Limits::playouts(10)))?;
-/// assert_eq!(evaluator.chosen().unwrap().to_string(), "maximise the number of `white` markers");
+/// assert!(evaluator.to_string().contains("markers"));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Default)]
 pub struct Kuhlmann {
     effort: Effort,
+    /// The first of these that the game has limits the choice.
     fixed: BTreeMap<Measure, Aim>,
     owner: Owner,
+    /// The place of the one to take, counted from 1.
     number: Option<usize>,
     heuristics: Vec<Heuristic>,
     chosen: Option<(usize, Judge)>,
@@ -100,38 +101,7 @@ impl Kuhlmann {
         Self::default()
     }
 
-    /// Chooses only among the heuristics of this measure and aim, and declines a game that has none.
-    ///
-    /// If several measures are fixed, the first in the order of [`Measure`] that the game has counts.
-    #[must_use]
-    pub fn with_fixed(mut self, measure: Measure, aim: Aim) -> Self {
-        self.fixed.insert(measure, aim);
-        self
-    }
-
-    /// Sets whose features [`Self::with_fixed`] means.
-    #[must_use]
-    pub fn with_owner(self, owner: Owner) -> Self {
-        Self { owner, ..self }
-    }
-
-    /// Takes the heuristic with this place in [`Self::heuristics`], counted from 1.
-    #[must_use]
-    pub fn with_number(self, number: usize) -> Self {
-        Self { number: Some(number), ..self }
-    }
-
-    /// Every heuristic that the last start found.
-    pub fn heuristics(&self) -> &[Heuristic] {
-        &self.heuristics
-    }
-
-    /// The one in use.
-    pub fn chosen(&self) -> Option<&Heuristic> {
-        self.chosen.as_ref().map(|(_, judge)| &judge.heuristic)
-    }
-
-    fn of(options: &Options) -> Self {
+    pub(super) fn of(options: &Options) -> Self {
         let aims = [("max", Aim::Max), ("min", Aim::Min), ("away", Aim::Away)];
         let aim = |key| aims.iter().find(|(word, _)| *word == options.word(key)).map(|&(_, aim)| aim);
         Self {

@@ -7,7 +7,8 @@ use ggp_runtime::{Agent, Declined, Limits, Move, Observation, Report, Start};
 
 use super::Kuhlmann;
 use crate::catalogue::memory;
-use crate::heuristic::{NOTHING_FOUND, Voice};
+use crate::explain::Voice;
+use crate::heuristic::NOTHING_FOUND;
 use crate::{Options, depth_first};
 
 /// Searches that share each move's limits. A proved result decides, and else the highest value.

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet, VecDeque};
 
-use ggp_analysis::view::{Clause, Condition, Term};
+use ggp_compiler::view::{Clause, Condition, Term};
 
 use super::Study;
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use ggp_analysis::Analysis;
-use ggp_analysis::view::Clause;
+use ggp_compiler::view::Clause;
 use ggp_runtime::search::Budget;
 use ggp_runtime::{Engine, Role, Start};
 

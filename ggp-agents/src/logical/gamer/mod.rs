@@ -10,7 +10,9 @@ use ggp_runtime::search::{Budget, Mcts, Seat};
 use ggp_runtime::{Agent, Candidate, Declined, Limits, Move, Observation, Report, Role, Start};
 
 pub use self::solution::{SymbolicError, SymbolicSolution};
+use crate::explain::Voice;
 use crate::shares::share_of_time;
+use crate::uncertainty::require_no_chance;
 
 /// The rest of the start clock is for freeing what a failed attempt has built.
 const START_SHARE: f64 = 0.85;
@@ -19,6 +21,7 @@ const SAMPLED_STEPS: usize = 200;
 
 pub(super) struct Gamer {
     memory: usize,
+    voice: Voice,
     fallback: Mcts,
     seat: Option<Seat>,
     solution: Option<SymbolicSolution>,
@@ -28,8 +31,16 @@ pub(super) struct Gamer {
 }
 
 impl Gamer {
-    pub fn new(fallback: Mcts, memory: usize) -> Self {
-        Self { memory, fallback: fallback.with_memory(memory), seat: None, solution: None, depth: 0, proof: None }
+    pub fn new(fallback: Mcts, memory: usize, voice: Voice) -> Self {
+        Self {
+            memory,
+            voice,
+            fallback: fallback.with_memory(memory),
+            seat: None,
+            solution: None,
+            depth: 0,
+            proof: None,
+        }
     }
 
     fn look_up(&mut self) -> Option<Report> {
@@ -67,14 +78,21 @@ impl Agent for Gamer {
         let budget = Budget::new(&start.limits);
         let decline = |error: SymbolicError| Declined::new(error.to_string());
         (self.seat, self.solution, self.depth, self.proof) = (None, None, 0, None);
+        require_no_chance(&*start.game)?;
         check_kind(start, &mut budget.part(0.1)).map_err(decline)?;
         self.fallback.start(&start.clone().with_limits(Limits::default()))?;
         if start.limits.is_set() {
             let limits = share_of_time(&start.limits, &budget, START_SHARE);
-            self.solution = match SymbolicSolution::new(&start.game, &start.state, &limits, self.memory) {
+            match SymbolicSolution::in_plain_sight(&start.game, &start.state, &limits, self.memory) {
+                Ok(solution) => {
+                    self.voice.say(start, format_args!("solved, with the scores {:?}", solution.values()));
+                    self.solution = Some(solution);
+                }
                 Err(error @ SymbolicError::Simultaneous) => return Err(decline(error)),
-                outcome => outcome.ok(),
-            };
+                Err(error) => self.voice.say(start, format_args!("{error}, so plain UCT")),
+            }
+        } else {
+            self.voice.say(start, "no start clock, so plain UCT");
         }
         self.seat = Some(Seat::new(start));
         Ok(())

@@ -11,7 +11,18 @@ use super::layers::{self, Classes, MOST_LAYERS, preference};
 
 /// The value of every state that play can reach, found by symbolic breadth-first search.
 ///
-/// It takes games of one role, and of two that take turns. A role makes its own score high, and then the other's low.
+/// It takes games of one role, and of two that take turns, with no chance and no percepts. A role makes its own score
+/// high, and then the other's low.
+///
+/// ```
+/// use ggp_agents::SymbolicSolution;
+/// use ggp_runtime::Limits;
+///
+/// let game = ggp_compiler::Sheet::parse("nim.kif", ggp_games::find("nim").unwrap().rules)?.load(None)?;
+/// let solution = SymbolicSolution::new(&game, game.initial(), &Limits::playouts(100_000), 1 << 28)?;
+/// assert_eq!(solution.values(), [0, 100]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct SymbolicSolution {
     game: Arc<dyn Game>,
     first: Vec<u64>,
@@ -42,6 +53,12 @@ pub enum SymbolicError {
     /// In some state both roles have a choice.
     #[error("symbolic search takes games of turns, and in this game both roles choose at once")]
     Simultaneous,
+    /// The game has the role `random`.
+    #[error("symbolic search takes games without chance, and this game has the role `random`")]
+    Chance,
+    /// The game has `sees`.
+    #[error("symbolic search takes games that show every move, and this game has `sees`")]
+    Percepts,
 }
 
 impl SymbolicSolution {
@@ -53,7 +70,23 @@ impl SymbolicSolution {
     ///
     /// The game is beyond the limits, or of a kind that this search does not take.
     pub fn new(game: &Arc<dyn Game>, state: &[u64], limits: &Limits, memory: usize) -> Result<Self, SymbolicError> {
+        if game.has_percepts() {
+            return Err(SymbolicError::Percepts);
+        }
+        Self::in_plain_sight(game, state, limits, memory)
+    }
+
+    /// The same, for a player that knows the state whatever the percepts are.
+    pub(super) fn in_plain_sight(
+        game: &Arc<dyn Game>,
+        state: &[u64],
+        limits: &Limits,
+        memory: usize,
+    ) -> Result<Self, SymbolicError> {
         let mut budget = Budget::new(limits);
+        if game.chance().is_some() {
+            return Err(SymbolicError::Chance);
+        }
         if let roles @ 3.. = game.roles().len() {
             return Err(SymbolicError::TooManyRoles(roles));
         }

@@ -64,6 +64,8 @@ pub(super) struct Portfolio {
     strategies: Vec<(Strategy, f64)>,
     /// What a strategy's score is docked for each doubling of a playout's work.
     thrift: f32,
+    players: Vec<Role>,
+    /// By role.
     bandits: Vec<Bandit>,
     history: Mast,
     goals: Option<GoalDegree>,
@@ -88,8 +90,8 @@ impl Portfolio {
         if strategies.is_empty() {
             strategies.push((Strategy::Random, 1.0));
         }
-        let (bandits, trail, lookahead) = Default::default();
-        Self { strategies, thrift, bandits, history: Mast::greedy(0.0), goals, symbols, trail, lookahead }
+        let (players, bandits, trail, lookahead) = Default::default();
+        Self { strategies, thrift, players, bandits, history: Mast::greedy(0.0), goals, symbols, trail, lookahead }
     }
 
     fn follow(&mut self, strategy: Strategy, turn: &mut Turn<'_>) -> Move {
@@ -100,9 +102,9 @@ impl Portfolio {
                 if next.is_terminal() {
                     return (f32::from(next.goal(role)) - 50.0) * MOVES_FOR_A_POINT;
                 }
-                let rivals = next.role_count() - 1;
+                let rivals = self.players.len().saturating_sub(1);
                 let weight = |other| if other == role { 1.0 } else { -1.0 / rivals as f32 };
-                Role::all(rivals + 1).map(|other| weight(other) * next.legal(other).len() as f32).sum()
+                self.players.iter().map(|&other| weight(other) * next.legal(other).len() as f32).sum()
             }),
             (Strategy::Goal, Some(goals), _) => {
                 self.lookahead.best_of_all(turn, |states, values| goals.evaluate(role, states, values))
@@ -119,6 +121,7 @@ impl Portfolio {
 
 impl Policy for Portfolio {
     fn start(&mut self, start: &Start) {
+        self.players = start.game.player_roles();
         self.bandits = vec![Bandit::new(self.strategies.len()); start.game.roles().len()];
     }
 

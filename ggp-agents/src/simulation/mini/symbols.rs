@@ -6,6 +6,8 @@ use std::sync::Arc;
 use ggp_compiler::view::Term;
 use ggp_runtime::{Game, Rng, Role};
 
+use crate::moments::Moments;
+
 /// One playout in so many gives a sample, since counting costs as much as a short playout.
 const PLAYOUTS_FOR_A_SAMPLE: u32 = 4;
 const SAMPLES_BETWEEN_FITS: u32 = 32;
@@ -16,29 +18,6 @@ const DECAY: f64 = 0.8;
 
 /// For each bit of the state, the numbers of the counts that its fact adds to.
 type Tallies = Vec<Vec<usize>>;
-
-#[derive(Clone, Copy, Default)]
-struct Moments {
-    sum: f64,
-    squares: f64,
-}
-
-impl Moments {
-    fn add(&mut self, value: f64) {
-        self.sum += value;
-        self.squares += value * value;
-    }
-
-    /// The sum of the squared deviations from the mean.
-    fn spread(self, samples: f64) -> f64 {
-        self.squares - self.sum * self.sum / samples
-    }
-
-    fn scale(&mut self, factor: f64) {
-        self.sum *= factor;
-        self.squares *= factor;
-    }
-}
 
 /// What is known of one role's score.
 #[derive(Clone)]

@@ -13,6 +13,7 @@ use self::library::{Book, Lines, Stored, Table};
 use super::file;
 use crate::limited::Limited;
 use crate::shares::{share_of, share_of_time};
+use crate::uncertainty::require_no_chance;
 use crate::{Entry, Options, Setting, TrainError, depth_first, evaluators};
 
 const NAME: &str = "chinook";
@@ -132,6 +133,7 @@ impl Chinook {
 impl Agent for Chinook {
     fn start(&mut self, start: &Start) -> Result<(), Declined> {
         self.play = None;
+        require_no_chance(&*start.game)?;
         let (mut search, book) = self.equip(start)?;
         search.start(&start.clone().with_limits(Limits::default()))?;
         self.play = Some((Seat::new(start), search, book));

@@ -9,7 +9,7 @@ fn where_goals_are_stable_a_playout_stops_after_ten_steps() {
         "{} (legal r left) (legal r right) (<= terminal (true (step 40))) (<= (goal r ?n) (true (step ?n)))",
         steps(40)
     ));
-    for (spec, expected) in [("cadia:reuse=false", 1.0 + 10.0), ("cadia:reuse=false,cutoff=false", 40.0)] {
+    for (spec, expected) in [("cadia:reuse=false", 1.0 + 10.0), ("cadia:reuse=false,cutoff=never", 40.0)] {
         let mut agent = started(spec, &game, 0, 0);
         value(&mut agent, 200);
         assert_eq!(value(&mut agent, 1).round(), expected, "{spec}");
@@ -44,11 +44,11 @@ fn the_history_heuristic_carries_a_good_move_to_other_states() {
          (<= (next (has ?k)) (true (has ?n)) (does r work) (succ ?n ?m) (succ ?m ?k))",
         steps(100)
     ));
-    let mean = |history| {
-        let mut agent = started(&format!("cadia:cutoff=false,reuse=false,history={history}"), &game, 0, 0);
+    let mean = |policy| {
+        let mut agent = started(&format!("cadia:cutoff=never,reuse=false,policy={policy}"), &game, 0, 0);
         (0..200).map(|_| value(&mut agent, 1)).sum::<f32>() / 200.0
     };
     // The first step is the tree's. After it, uniform play works half the time, and greedy play 0.6 + 0.4 / 2 of it.
-    let (uniform, greedy) = (mean("off"), mean("greedy"));
+    let (uniform, greedy) = (mean("uniform"), mean("mast"));
     assert!((uniform - 50.0).abs() < 1.5 && (greedy - (1.0 + 98.0 * 0.8)).abs() < 1.5, "{uniform} {greedy}");
 }

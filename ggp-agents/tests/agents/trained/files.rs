@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
-use ggp_agents::{Spec, TrainError};
-use ggp_runtime::{Agent, Limits, Role, Start};
+use ggp_agents::{Registry, Spec, TrainError};
+use ggp_compiler::Sheet;
+use ggp_runtime::{Agent, Engine, Limits, Role, Start};
 use sha2::{Digest, Sha256};
 
 use super::{GRAB, saved, with_file};
-use crate::support::{agent, bundled, load, started};
+use crate::support::{agent, bundled, load, play, started};
 
 /// The first values a role's gold token at 1. The second has one opening move and one solved state.
 const SAMUEL: &str = include_str!("samuel-1.json");
@@ -29,6 +30,34 @@ fn files_of_version_1_are_read_whatever_the_layout_of_the_rules() {
     assert_eq!(first_move("samuel:depth=1,quiescence=0", SAMUEL).1, 75.0);
     assert_eq!(first_move("chinook:depth=1,quiescence=0,endgames=0", CHINOOK), ("(take 2)".to_owned(), 100.0));
     assert_eq!(first_move("chinook:depth=1,quiescence=0,book=false", CHINOOK), ("(take 3)".to_owned(), 100.0));
+}
+
+#[test]
+fn every_trainable_agent_plays_from_its_file_of_version_1_on_any_engine() {
+    // With the worth of the best first move, as worked out from the file's text.
+    let samples = [
+        ("chinook", CHINOOK, 100.0),
+        ("samuel", SAMUEL, 75.0),
+        ("blondie", include_str!("blondie-1.json"), 44.54),
+        ("neat", include_str!("neat-1.json"), 61.79),
+        ("ants", include_str!("ants-1.json"), 94.72),
+    ];
+    let registry = Registry::default();
+    let trainable = registry.entries().iter().filter(|entry| entry.is_trainable()).map(|entry| entry.name);
+    assert_eq!(Vec::from_iter(trainable), samples.map(|(name, ..)| name));
+    for engine in [Engine::Tape, Engine::Interpreter] {
+        let game = Sheet::parse("grab.kif", GRAB).unwrap().load(Some(engine)).unwrap();
+        for (name, text, value) in samples {
+            let file = saved(text);
+            let spec = with_file(&format!("{name}:depth=1,quiescence=0"), &file);
+            let mut agent = started(&spec, &game, 0, 0);
+            agent.choose(&Limits::playouts(100));
+            assert!((agent.report().values[0] - value).abs() < 0.01, "{name} on {engine}: {:?}", agent.report().values);
+            if name != "chinook" {
+                assert_eq!(play(&game, &[spec.as_str(); 2], &Limits::playouts(100), 0).1, [100, 0], "{name}");
+            }
+        }
+    }
 }
 
 #[test]
@@ -78,7 +107,7 @@ fn an_anchored_spec_finds_its_file_from_anywhere_and_notices_a_change() {
 
 #[test]
 fn training_that_cannot_give_a_file_says_why() {
-    let error = |spec: &str| spec.parse::<Spec>().unwrap().train(bundled("hex"), Limits::playouts(9), 0, &mut |_| {});
+    let error = |spec: &str| spec.parse::<Spec>().unwrap().train(bundled("hex"), &Limits::playouts(9), 0, |_| {});
     let expected = [TrainError::NotTrainable, TrainError::HasFile, TrainError::NothingLearned];
     assert_eq!(["uct", "neat:file=old.json", "neat"].map(error), expected.map(Err));
 }

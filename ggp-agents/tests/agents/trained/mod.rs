@@ -30,7 +30,7 @@ const GRAB: &str = "
     (<= (goal ?r 0) terminal (role ?r) (not (rich ?r)))";
 
 fn train(spec: &str, game: &Arc<dyn Game>, states: u64) -> String {
-    spec.parse::<Spec>().unwrap().train(Arc::clone(game), Limits::playouts(states), 1, &mut |_| {}).unwrap()
+    spec.parse::<Spec>().unwrap().train(Arc::clone(game), &Limits::playouts(states), 1, |_| {}).unwrap()
 }
 
 fn saved(text: impl AsRef<[u8]>) -> NamedTempFile {

@@ -1,13 +1,17 @@
-use ggp_agents::heuristic::{Aim, Kuhlmann, Measure};
 use ggp_runtime::{Limits, Position, Role};
 
 use super::{RACE, after, assert_near, on_both_engines, start, studied, value};
-use crate::support::{agent, bundled, load};
+use crate::heuristic::Kuhlmann;
+use crate::testing::{agent, bundled, load, options};
+
+fn kuhlmann(given: &str) -> Kuhlmann {
+    Kuhlmann::of(&options(&format!("kuhlmann:{given}")))
+}
 
 #[test]
 fn a_pawn_on_nine_lines_has_the_values_of_the_slides() {
     for game in on_both_engines(RACE) {
-        let mut heuristic = studied(Kuhlmann::new().with_fixed(Measure::X, Aim::Max), &game, 0, 20);
+        let mut heuristic = studied(kuhlmann("x=max"), &game, 0, 20);
         let steps: Vec<_> = (2..=8).map(|column| format!("(go {column} 1)")).collect();
         let line: Vec<_> = steps.iter().flat_map(|step| [[step.as_str(), "stay"], ["stay", "stay"]]).collect();
         for (nth, expected) in [1.0, 13.25, 25.5, 37.75, 50.0, 62.25, 74.5, 86.75].into_iter().enumerate() {
@@ -19,17 +23,16 @@ fn a_pawn_on_nine_lines_has_the_values_of_the_slides() {
 #[test]
 fn a_heuristic_stays_between_the_loss_and_the_win_of_the_rules() {
     let game = load(&RACE.replace("?r 100", "?r 70").replace("?r 0", "?r 20"));
-    let worth =
-        |measure, aim| value(&mut studied(Kuhlmann::new().with_fixed(measure, aim), &game, 0, 5), game.machine(), 0);
-    assert_eq!([worth(Measure::X, Aim::Max), worth(Measure::X, Aim::Min)], [21.0, 69.0]);
+    let worth = |fixed| value(&mut studied(kuhlmann(fixed), &game, 0, 5), game.machine(), 0);
+    assert_eq!([worth("x=max"), worth("x=min")], [21.0, 69.0]);
     // The pawns start in opposite corners.
-    assert_eq!(worth(Measure::Distance, Aim::Max), 69.0);
+    assert_eq!(worth("distance=max"), 69.0);
 }
 
 #[test]
 fn markers_are_counted_out_of_the_forty_cells_of_nothello() {
     let game = load(include_str!("../../../../experiments/nothello.kif"));
-    let mut heuristic = studied(Kuhlmann::new().with_fixed(Measure::Markers, Aim::Min), &game, 0, 5);
+    let mut heuristic = studied(kuhlmann("markers=min"), &game, 0, 5);
     let opened = after(&game, &[["(place 3 4)", "noop"]]);
     assert_near(value(&mut heuristic, opened, 0), 1.0 + 98.0 * (1.0 - 4.0 / 40.0), 1e-3);
 }
@@ -38,11 +41,10 @@ fn markers_are_counted_out_of_the_forty_cells_of_nothello() {
 fn the_tournament_sends_each_pawn_to_the_far_side() {
     let game = load(RACE);
     for (role, expected) in ["maximise the x of `east`", "minimise the x of `west`"].into_iter().enumerate() {
-        for evaluator in [Kuhlmann::new(), Kuhlmann::new().with_fixed(Measure::X, Aim::Away)] {
-            let evaluator = studied(evaluator, &game, role, 1000);
-            assert_eq!(evaluator.chosen().unwrap().to_string(), expected);
+        for evaluator in [Kuhlmann::new(), kuhlmann("x=away")] {
+            let found = studied(evaluator, &game, role, 1000).to_string();
             // Two coordinates of two pawns and one distance, each both ways.
-            assert_eq!(evaluator.heuristics().len(), 10);
+            assert!(found.starts_with(expected) && found.ends_with("of 10)"), "{found}");
         }
     }
 }
@@ -67,7 +69,7 @@ fn a_fixed_heuristic_that_the_game_lacks_is_declined_with_those_it_has() {
         let refusal = agent(spec).start(&start(&game, 0, 20)).unwrap_err().to_string();
         assert!(refusal.contains("found: 1, maximise the number of `x` markers; 2, minimise"), "{refusal}");
     }
-    let second = studied(Kuhlmann::new().with_number(2), &game, 0, 20);
+    let second = studied(kuhlmann("heuristic=2"), &game, 0, 20);
     assert_eq!(second.to_string(), "minimise the number of `x` markers (heuristic 2 of 4)");
 }
 
@@ -83,7 +85,7 @@ fn an_amount_that_random_play_never_reached_is_still_read() {
          (<= (goal a 100) (true (cash a 20))) (<= (goal a 0) (not (true (cash a 20))))"
     );
     for game in on_both_engines(&rules) {
-        let mut heuristic = studied(Kuhlmann::new().with_fixed(Measure::Amount, Aim::Max), &game, 0, 10);
+        let mut heuristic = studied(kuhlmann("amount=max"), &game, 0, 10);
         assert_near(value(&mut heuristic, after(&game, &[["earn"]; 19]), 0), 1.0 + 98.0 * 19.0 / 20.0, 1e-3);
     }
 }

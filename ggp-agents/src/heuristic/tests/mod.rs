@@ -12,7 +12,7 @@ use ggp_compiler::Sheet;
 use ggp_runtime::search::Evaluator;
 use ggp_runtime::{Engine, Game, Limits, Machine, Observation, Position, Rng, Role, Start, Stop};
 
-use crate::support::{agent, bundled, load};
+use crate::testing::{agent, bundled, load};
 
 /// Two pawns on 9 by 3 cells race to the far column. In turn, each stays or steps to a free cell beside it.
 const RACE: &str = "

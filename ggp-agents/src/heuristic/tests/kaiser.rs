@@ -1,7 +1,6 @@
-use ggp_agents::heuristic::Kaiser;
-
 use super::{RACE, after, studied, value};
-use crate::support::{bundled, load};
+use crate::heuristic::Kaiser;
+use crate::testing::{bundled, load};
 
 #[track_caller]
 fn assert_advises(advice: &[(&str, f32)], expected: &[(&str, f32)]) {

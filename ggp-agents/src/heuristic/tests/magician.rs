@@ -1,8 +1,8 @@
-use ggp_agents::heuristic::Magician;
 use ggp_runtime::{Limits, Position, Role};
 
 use super::{assert_near, on_both_engines, start, studied};
-use crate::support::{agent, load};
+use crate::heuristic::magician::{Component, Magician};
+use crate::testing::{agent, load};
 
 /// Eight cells are painted in order, and only the first counts.
 const PAINTING: &str = "
@@ -28,7 +28,7 @@ fn counts_that_no_rule_writes_are_found_and_weighed_as_worked_by_hand() {
         let (all, variance) = (find("(cell ? red)"), 39.0_f32 / 16.0);
         assert_near(all.correlation, 0.25 / (0.25 * variance).sqrt(), 0.04);
         assert_near(all.stability, 4.0 * variance / (4.0 * variance + 10.0), 0.03);
-        let weight = |it: &ggp_agents::heuristic::Component, deviation: f32| it.correlation * it.stability / deviation;
+        let weight = |it: &Component, deviation: f32| it.correlation * it.stability / deviation;
         assert_near(all.weight / first.weight, weight(all, variance.sqrt()) / weight(first, 0.5), 0.01);
     }
 }

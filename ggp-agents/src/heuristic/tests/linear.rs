@@ -1,7 +1,6 @@
-use ggp_agents::heuristic::Linear;
-
 use super::{after, assert_near, studied, value};
-use crate::support::{bundled, load};
+use crate::heuristic::Linear;
+use crate::testing::{bundled, load};
 
 #[test]
 fn each_heuristic_has_its_value_worked_by_hand() {
@@ -14,7 +13,7 @@ fn each_heuristic_has_its_value_worked_by_hand() {
          (<= (next (at bed)) (does a rest))
          (<= terminal (true (at bed))) (goal a 30)",
     );
-    let worth = |weights| value(&mut studied(Linear::new().with_weights(weights), &game, 0, 1), game.machine(), 0);
+    let worth = |weights| value(&mut studied(Linear::new(), &game, 0, 1).with_weights(weights), game.machine(), 0);
     for (nth, expected) in [80.0, 40.0, 20.0, 60.0, 30.0].into_iter().enumerate() {
         assert_near(worth(std::array::from_fn(|other| f32::from(other == nth))), expected, 1e-3);
     }
@@ -24,7 +23,7 @@ fn each_heuristic_has_its_value_worked_by_hand() {
 #[test]
 fn a_role_that_waits_has_the_mobility_of_its_next_turn() {
     let game = bundled("tictactoe");
-    let mut mobility = studied(Linear::new().with_weights([1.0, 0.0, 0.0, 0.0, 0.0]), &game, 0, 1);
+    let mut mobility = studied(Linear::new(), &game, 0, 1).with_weights([1.0, 0.0, 0.0, 0.0, 0.0]);
     // Seven cells will be free, and a role has nine marks and `noop`.
     assert_near(value(&mut mobility, after(&game, &[["(mark 2 2)", "noop"]]), 0), 70.0, 1e-3);
 }

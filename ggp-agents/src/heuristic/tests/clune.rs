@@ -1,6 +1,5 @@
-use ggp_agents::heuristic::{AbstractState, Clune};
-
 use super::{after, assert_near, on_both_engines, studied, value};
+use crate::heuristic::clune::{AbstractState, Clune};
 
 #[test]
 fn the_parts_combine_by_the_formula_of_the_survey() {
@@ -22,6 +21,10 @@ fn the_payoff_is_the_expected_score_and_ignores_a_feature_that_flickers() {
          (<= terminal (true (step 10)) (or (true glad) (not (true glad))))
          (<= (goal a ?score) (true (taken ?n)) (worth ?n ?score))"
     );
+    // Chance has more moves than the player, and is no rival for all that.
+    let with_chance = format!("{rules} (role random) (<= (legal random (blow ?m)) (succ ?m ?n))");
+    let [game, _] = on_both_engines(&with_chance);
+    assert_eq!(studied(Clune::new(), &game, 0, 20).abstracted(game.initial()).unwrap().control, 1.0);
     for game in on_both_engines(&rules) {
         let mut clune = studied(Clune::new(), &game, 0, 300);
         let mut model = |line: &[[&str; 1]]| clune.abstracted(after(&game, line).state()).unwrap();

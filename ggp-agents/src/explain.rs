@@ -1,0 +1,51 @@
+//! The option `explain`, by which a player says what it made of the start clock.
+
+use std::fmt::Display;
+use std::io::{Write, stderr};
+
+use ggp_runtime::search::Evaluator;
+use ggp_runtime::{Declined, Machine, Rng, Role, Start};
+
+use crate::{Entry, Options, Setting, depth_first};
+
+pub(crate) fn setting() -> Setting {
+    Setting::flag("explain", false, "Say on standard error what was found at the start")
+}
+
+/// The standard alpha-beta over an evaluator that prints as what it found.
+pub(crate) fn entry<E: Evaluator + Display + 'static>(
+    name: &'static str,
+    about: &'static str,
+    make: impl Fn(&Options) -> E + Send + Sync + 'static,
+) -> Entry {
+    depth_first::entry(name, about, move |options| Explained(make(options), Voice::of(name, options))).with([setting()])
+}
+
+/// The name under which a player says what it found, if it was asked to.
+#[derive(Clone, Copy)]
+pub(crate) struct Voice(Option<&'static str>);
+
+impl Voice {
+    pub(crate) fn of(name: &'static str, options: &Options) -> Self {
+        Self(options.flag("explain").then_some(name))
+    }
+
+    pub(crate) fn say(self, start: &Start, findings: impl Display) {
+        if let Some(name) = self.0 {
+            // A closed stream is no reason to lose a match.
+            let _ = writeln!(stderr().lock(), "{name} as {}: {findings}", start.game.roles()[start.role.index()]);
+        }
+    }
+}
+
+pub(crate) struct Explained<E>(pub E, pub Voice);
+
+impl<E: Evaluator + Display> Evaluator for Explained<E> {
+    fn start(&mut self, start: &Start) -> Result<(), Declined> {
+        self.0.start(start).map(|()| self.1.say(start, &self.0))
+    }
+
+    fn evaluate(&mut self, machine: &mut dyn Machine, role: Role, rng: &mut Rng) -> f32 {
+        self.0.evaluate(machine, role, rng)
+    }
+}
