@@ -63,9 +63,11 @@ export class Step {
 
   /** Whether forced moves alone have led back to this state, as they then will for ever. */
   isTrapped() {
+    // States that are hidden all look the same.
+    if (!this.position?.facts) return false;
     /** @param {Step} step */
     const isForced = (step) => step.position?.legal.every((moves) => moves?.length === 1);
-    const facts = JSON.stringify(this.position?.facts);
+    const facts = JSON.stringify(this.position.facts);
     for (let step = this.parent; step && isForced(step); step = step.parent) {
       if (JSON.stringify(step.position?.facts) === facts) return true;
     }

@@ -3,9 +3,11 @@
 /** @import { Page } from "playwright-core" */
 
 import assert from "node:assert/strict";
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
 import { test } from "node:test";
 
-import { atMove, button, open, sees, serve } from "./support.js";
+import { atMove, button, open, scratch, sees, serve } from "./support.js";
 
 /**
  * The cards of Kuhn poker that a text names.
@@ -115,6 +117,21 @@ test("an agent declines in its seat, and a hidden match does not outlive its ser
   await sees(page, "#play-notices", "this run of ggp web does not have it");
   await button(page, "Play on").click();
   await atMove(page, 1);
+});
+
+test("hidden states are not taken for one state, and a finished match can be seen as a role saw it", async (t) => {
+  const file = join(await scratch(t), "fuse.kif");
+  await writeFile(file, `(role solo) (legal solo wait) (init long) (<= (next short) (true long)) (<= (next out) (true short))
+    (<= (sees solo bang) (true short)) (<= terminal (true out)) (goal solo 0)`);
+  const { page } = await open(t, [file]);
+  await sees(page, "#status", "Game over");
+  await button(page, "Back one move").click();
+  await sees(page, "#facts", "short");
+  await page.locator("#view").selectOption("What solo sees");
+  await sees(page, "#percepts", "solo played");
+  assert.equal(await page.locator("#facts").innerHTML(), "");
+  await button(page, "Forward one move").click();
+  await sees(page, "#percepts", "bang");
 });
 
 test("a turn of Pig", async (t) => {
