@@ -52,9 +52,9 @@ test("a hand of poker keeps the other card from the page until the showdown", as
   await page.getByRole("link", { name: /^kuhn-poker/ }).click();
   await sees(page, "#status", "first to move");
   assert.equal(await page.getByLabel("Player for random").count(), 0);
-  await page.getByLabel("Player for second").selectOption("legal");
   await button(page, "Hint").click();
   await sees(page, "#thoughts", "suggests");
+  await page.getByLabel("Player for second").selectOption("legal");
   // `legal` bets, since that sorts before checking.
   await button(page, "check").click();
   await sees(page, "#percepts", "did second bet");
