@@ -31,6 +31,7 @@ mod trained;
 mod training;
 mod uncertainty;
 
+pub use hidden::LinearProgram;
 pub use logical::{SymbolicError, SymbolicSolution};
 pub use options::{Options, Setting, Value};
 pub use registry::{Entry, Registry, Spec};

@@ -4,6 +4,7 @@ mod equilibrium;
 mod ismcts;
 mod opponents;
 
+pub use self::equilibrium::LinearProgram;
 use crate::Entry;
 
 pub(crate) fn entries() -> Vec<Entry> {
