@@ -39,12 +39,15 @@ mod statistics;
 pub mod tournament;
 
 pub use base_record::{BaseRecord, RecordError};
+#[doc(hidden)]
 pub use benchmark::{Benchmark, BenchmarkError, Runner};
 pub use board::Board;
+#[doc(hidden)]
 pub use engine_choice::EngineChoice;
 pub use entrant::Entrant;
 pub use halt::Halt;
 pub use match_error::MatchError;
+#[doc(hidden)]
 pub use menu::{Menu, MenuError};
 pub use player::{Player, PlayerError};
 pub use record::{Lapse, Play, Record, SheetFault};

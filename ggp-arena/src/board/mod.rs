@@ -40,11 +40,6 @@ impl Board {
         Self(boards.into_iter().find(|board| board.axes.len() > 1))
     }
 
-    /// Whether a grid was found. If not, [`Board::draw`] only lists facts.
-    pub fn has_grid(&self) -> bool {
-        self.0.is_some()
-    }
-
     /// Lines of text: the grid, a key to its abbreviations, and the facts that are not on it.
     pub fn draw(&self, facts: &[String]) -> String {
         draw::state(self.0.as_ref(), facts)

@@ -1,4 +1,4 @@
-//! The command line of a player, for `ggp serve` and for programs of your own.
+//! The command line of a player, for `ggp serve` and for [`run_player`](super::run_player).
 
 use std::convert::Infallible;
 use std::hash::{BuildHasher, RandomState};

@@ -52,6 +52,7 @@ use ggp_runtime::{Engine, Game, Simd};
 
 pub use self::event::{End, Event};
 #[cfg(feature = "clap")]
+#[doc(hidden)]
 pub use self::flags::Flags;
 pub use self::listener::Running;
 #[cfg(feature = "clap")]

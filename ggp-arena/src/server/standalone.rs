@@ -12,7 +12,8 @@ use ggp_runtime::Game;
 use super::Flags;
 use crate::Entrant;
 
-/// Reads the [`Flags`] from the command line, and serves until the process ends. This needs the feature `clap`.
+/// Reads the flags of `ggp serve` from the command line, and serves until the process ends. This needs the feature
+/// `clap`.
 ///
 /// `usual` plays unless `--agent` is given. A match with the rules of one of `games`, under any names and in any
 /// order, runs on that game. It returns only if it cannot serve, after saying why on standard error.

@@ -73,7 +73,7 @@ impl Plan {
     }
 
     /// The sequential test, if the file asks for one.
-    pub fn sprt(&self) -> Option<&Sprt> {
+    pub(super) fn sprt(&self) -> Option<&Sprt> {
         self.sprt.as_ref()
     }
 

@@ -111,6 +111,7 @@ impl Results {
     }
 
     /// Whether a file begins as SQLite's do.
+    #[doc(hidden)]
     pub fn is_database(path: impl AsRef<Path>) -> bool {
         let (path, mut header) = (path.as_ref(), [0; 16]);
         path.is_file()
@@ -124,7 +125,7 @@ impl Results {
     }
 
     /// Whether the match has a result.
-    pub fn contains(&self, job: &Job) -> Result<bool, Error> {
+    pub(super) fn contains(&self, job: &Job) -> Result<bool, Error> {
         self.read(|connection| contains(connection, &job.id()))
     }
 

@@ -60,7 +60,7 @@ impl Schedule {
     }
 
     /// The number of jobs that are taken, but not finished.
-    pub fn playing(&self) -> usize {
+    pub(super) fn playing(&self) -> usize {
         self.playing
     }
 

@@ -1,5 +1,7 @@
 //! The referee of one match.
 
+mod turn;
+
 use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 use std::time::SystemTime;
@@ -9,8 +11,8 @@ use ggp_runtime::{Ending, Game, Limits, Move, PlayError, Position, Rng, Role};
 use crate::player::check_players;
 use crate::protocol::{Reply, SendError};
 use crate::remote::Remotes;
-use crate::seat::{Answer, Rejection, Seat};
-use crate::{Lapse, MatchError, Play, Player, Record, Settings, SheetFault};
+use crate::seat::{Answer, Seat};
+use crate::{MatchError, Play, Player, Record, Settings, SheetFault};
 
 /// Sets the referee's dice apart from the agents' seeds and from the scrambling.
 const DICE_SALT: u64 = u64::from_be_bytes(*b"the dice");
@@ -19,7 +21,7 @@ const DICE_SALT: u64 = u64::from_be_bytes(*b"the dice");
 ///
 /// Local agents are asked one after the other, so each has the processor to itself, and never for a forced move.
 /// Meanwhile remote players are all asked at once, for every move. Nobody sees another's choice before the joint move
-/// is made. A late, illegal or missing move is replaced by a random legal one, and recorded as a [`Lapse`].
+/// is made. A late, illegal or missing move is replaced by a random legal one, and recorded as a [`Lapse`](crate::Lapse).
 ///
 /// In a game with percepts, all that a player gets depends only on its role's own moves and percepts. So local agents
 /// are then asked for forced moves too. The methods of a match are the referee's view, and hide nothing.
@@ -256,53 +258,6 @@ impl Match {
         Ok(())
     }
 
-    /// The move of `role`, if its player has no say in it.
-    fn known_move(&self, role: Role, given: &[(Role, Move)]) -> Result<Option<Move>, MatchError> {
-        let (position, legal) = (&self.position, self.position.legal(role));
-        match (given.iter().find(|(giver, _)| *giver == role), &self.players[role.index()], legal) {
-            (Some(&(_, action)), ..) => Ok(Some(position.parse_move(role, &position.move_name(role, action))?)),
-            (None, Player::Human, &[only]) => Ok(Some(only)),
-            // Not being asked would tell an agent that its move is forced, which its percepts may not.
-            (None, Player::Agent(_), &[only]) if !position.game().has_percepts() => Ok(Some(only)),
-            (None, Player::Human, _) => Err(MatchError::NoMoveGiven { role: position.role_name(role) }),
-            _ => Ok(None),
-        }
-    }
-
-    /// Each role's legal move, or why there is none.
-    fn ask(&mut self, known: &[Option<Move>]) -> Vec<Result<Move, Rejection>> {
-        let Self { position, seats, remotes, settings, dice, .. } = self;
-        let choose = |(role, seat): (Role, &mut Option<Seat>)| match (known[role.index()], seat) {
-            (Some(action), _) => Ok(action),
-            (None, Some(seat)) => seat.choose(position, role, settings.move_limits()),
-            (None, None) if position.game().chance() == Some(role) => Ok(throw(dice, position, role)),
-            (None, None) => Err((Lapse::Missing, None)),
-        };
-        let (replies, mut choices) = remotes.choose(|| position.roles().zip(seats).map(choose).collect::<Vec<_>>());
-        for (role, reply) in replies.into_iter().filter(|(role, _)| known[role.index()].is_none()) {
-            choices[role.index()] = match reply {
-                Ok(text) => {
-                    position.parse_move(role, &text).map_err(|_| (Lapse::Illegal, Some(format!("{text:.200}"))))
-                }
-                Err(SendError::Timeout) => Err((Lapse::Late, None)),
-                Err(SendError::Connection(_)) => Err((Lapse::Missing, None)),
-                Err(SendError::Malformed(_)) => Err((Lapse::Illegal, None)),
-            };
-        }
-        choices
-    }
-
-    fn rule(&mut self, role: Role, choice: Result<Move, Rejection>) -> Play {
-        let forced = self.position.legal(role).len() == 1;
-        match choice {
-            Ok(action) => Play { action, forced, lapse: None },
-            Err((lapse, text)) => {
-                self.refused.extend(text.map(|text| (self.steps.len(), role, text)));
-                Play { action: throw(&mut self.dice, &self.position, role), forced, lapse: Some(lapse) }
-            }
-        }
-    }
-
     fn release_if_over(&mut self) {
         match self.ending() {
             None => {}
@@ -327,12 +282,6 @@ impl Match {
     fn check_engine(&self) -> Result<(), MatchError> {
         self.position.failure().map_or(Ok(()), |reason| Err(PlayError::Failed { reason }.into()))
     }
-}
-
-/// A random legal move of a role that has one.
-fn throw(dice: &mut [Rng], position: &Position, role: Role) -> Move {
-    let legal = position.legal(role);
-    legal[dice[role.index()].below(legal.len())]
 }
 
 pub(crate) fn joint(plays: &[Play]) -> Vec<Move> {

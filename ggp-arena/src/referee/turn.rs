@@ -1,0 +1,64 @@
+//! Who is asked for a move, and what stands in for one that does not count.
+
+use ggp_runtime::{Move, Position, Rng, Role};
+
+use super::Match;
+use crate::protocol::SendError;
+use crate::seat::{Rejection, Seat};
+use crate::{Lapse, MatchError, Play, Player};
+
+impl Match {
+    /// The move of `role`, if its player has no say in it.
+    pub(super) fn known_move(&self, role: Role, given: &[(Role, Move)]) -> Result<Option<Move>, MatchError> {
+        let (position, legal) = (&self.position, self.position.legal(role));
+        match (given.iter().find(|(giver, _)| *giver == role), &self.players[role.index()], legal) {
+            (Some(&(_, action)), ..) => Ok(Some(position.parse_move(role, &position.move_name(role, action))?)),
+            (None, Player::Human, &[only]) => Ok(Some(only)),
+            // Not being asked would tell an agent that its move is forced, which its percepts may not.
+            (None, Player::Agent(_), &[only]) if !position.game().has_percepts() => Ok(Some(only)),
+            (None, Player::Human, _) => Err(MatchError::NoMoveGiven { role: position.role_name(role) }),
+            _ => Ok(None),
+        }
+    }
+
+    /// Each role's legal move, or why there is none.
+    pub(super) fn ask(&mut self, known: &[Option<Move>]) -> Vec<Result<Move, Rejection>> {
+        let Self { position, seats, remotes, settings, dice, .. } = self;
+        let choose = |(role, seat): (Role, &mut Option<Seat>)| match (known[role.index()], seat) {
+            (Some(action), _) => Ok(action),
+            (None, Some(seat)) => seat.choose(position, role, settings.move_limits()),
+            (None, None) if position.game().chance() == Some(role) => Ok(throw(dice, position, role)),
+            (None, None) => Err((Lapse::Missing, None)),
+        };
+        let (replies, mut choices) = remotes.choose(|| position.roles().zip(seats).map(choose).collect::<Vec<_>>());
+        for (role, reply) in replies.into_iter().filter(|(role, _)| known[role.index()].is_none()) {
+            choices[role.index()] = match reply {
+                Ok(text) => {
+                    position.parse_move(role, &text).map_err(|_| (Lapse::Illegal, Some(format!("{text:.200}"))))
+                }
+                Err(SendError::Timeout) => Err((Lapse::Late, None)),
+                Err(SendError::Connection(_)) => Err((Lapse::Missing, None)),
+                Err(SendError::Malformed(_)) => Err((Lapse::Illegal, None)),
+            };
+        }
+        choices
+    }
+
+    /// The move that counts.
+    pub(super) fn rule(&mut self, role: Role, choice: Result<Move, Rejection>) -> Play {
+        let forced = self.position.legal(role).len() == 1;
+        match choice {
+            Ok(action) => Play { action, forced, lapse: None },
+            Err((lapse, text)) => {
+                self.refused.extend(text.map(|text| (self.steps.len(), role, text)));
+                Play { action: throw(&mut self.dice, &self.position, role), forced, lapse: Some(lapse) }
+            }
+        }
+    }
+}
+
+/// A random legal move of a role that has one.
+fn throw(dice: &mut [Rng], position: &Position, role: Role) -> Move {
+    let legal = position.legal(role);
+    legal[dice[role.index()].below(legal.len())]
+}
