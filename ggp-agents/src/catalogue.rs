@@ -11,12 +11,12 @@ use crate::{
 pub(crate) fn entries() -> Vec<Entry> {
     let own = vec![
         strongest::entry(),
-        Entry::new("random", "A uniformly random legal move", |_| Random::default()).with_percepts(),
-        Entry::new("legal", "The legal move whose name sorts first", |_| FirstLegal::default()).with_percepts(),
+        Entry::new("random", "A uniformly random legal move", |_| Random::new()).with_percepts(),
+        Entry::new("legal", "The legal move whose name sorts first", |_| FirstLegal::new()).with_percepts(),
         uct(),
         mcts::entry(),
         Entry::new("montecarlo", "Flat Monte Carlo: playouts shared evenly among the moves, and no tree", |options| {
-            Limited::new(MonteCarlo::default(), options)
+            Limited::new(MonteCarlo::new(), options)
         })
         .with(limited::settings()),
         depth_first::minimax(),

@@ -68,7 +68,7 @@ fn assemble(options: &Options) -> Mcts {
         agent = agent.with_simultaneous(RegretMatching::new(number("gamma")));
     }
     if options.word("final") == "mean" {
-        agent = agent.with_final_choice(BestMean { caution: 1.0 });
+        agent = agent.with_final_choice(BestMean::new(1.0));
     }
     let needs_machine = options.flag("replies") || options.word("decisive") != "off";
     let lanes = (options.flag("lanes") && !needs_machine).then(|| match options.count("each") {

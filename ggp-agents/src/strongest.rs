@@ -21,6 +21,7 @@ pub(crate) fn entry() -> Entry {
     )
     .with([Setting::count("level", 0, levels, "Holds back, from 1 (easiest); 0 is full strength"), memory_setting()])
     .with(limited::settings())
+    .with_percepts()
 }
 
 fn advise(Start { game, limits, .. }: &Start) -> Hints {

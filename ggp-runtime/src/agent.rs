@@ -101,7 +101,9 @@ impl Start {
     /// It will not be shown them.
     pub fn require_full_state(&self) -> Result<(), Declined> {
         if self.percepts_only {
-            return Err(Declined::new("it needs the full state, and this game shows a role only its percepts"));
+            return Err(Declined::new(
+                "it needs the full state, and this game shows a role only its percepts; try `ismcts`",
+            ));
         }
         Ok(())
     }
@@ -261,7 +263,7 @@ impl Stop {
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Report {
-    /// The joint moves expected from here on.
+    /// The joint moves expected from here on, as far as nothing is left to chance or hidden.
     pub line: Vec<Vec<Move>>,
     /// The score expected for each role, from 0 to 100. Empty if the agent has no opinion.
     pub values: Vec<f32>,

@@ -243,6 +243,7 @@ pub enum PlayError {
         moves: usize,
     },
     /// A joint move has one role's move in the place of another's.
+    #[non_exhaustive]
     WrongRole {
         /// Whose place it is.
         role: String,

@@ -6,6 +6,7 @@ use ggp_agents::Registry;
 use ggp_runtime::{Game, Limits, Position, Role, Start, Stop};
 
 use crate::graph::{Graph, Node, Shape};
+use crate::hidden;
 use crate::support::{agent, bundled, load, play, started};
 
 const VARIANTS: &[&str] = &[
@@ -35,6 +36,27 @@ fn every_agent_plays_legally_and_a_seed_repeats_its_match() {
     for game in games.iter().chain([&crowd]) {
         for spec in willing(game) {
             let run = || play(game, &vec![spec; game.roles().len()], &Limits::playouts(20), 3);
+            assert_eq!(run(), run(), "{spec}");
+        }
+    }
+}
+
+#[test]
+fn every_agent_plays_chance_and_hidden_information_legally_or_names_one_that_does() {
+    let names: Vec<_> = Registry::default().entries().iter().map(|entry| entry.name).collect();
+    let pig = load(&ggp_games::find("pig").unwrap().rules.replace("(turns 40)", "(turns 4)"));
+    for (game, able) in [(pig, "mcts"), (bundled("kuhn-poker"), "ismcts"), (bundled("monty-hall"), "ismcts")] {
+        let start = Start::new(Arc::clone(&game), Role::new(0)).with_limits(Limits::playouts(20));
+        for &spec in names.iter().chain(VARIANTS) {
+            if let Err(refusal) = agent(spec).start(&start) {
+                let (reason, must_play) =
+                    (refusal.to_string(), [able, "default", "default:level=1", "random", "legal"]);
+                assert!(!must_play.contains(&spec) && reason.split(' ').count() > 3, "{spec}: {reason}");
+                let needs_state = !Registry::default().find(spec).is_ok_and(|entry| entry.takes_percepts());
+                assert!(!game.has_percepts() || !needs_state || reason.contains("`ismcts`"), "{spec}: {reason}");
+                continue;
+            }
+            let run = || hidden::play(&game, &mut [&mut agent(spec), &mut agent("random")], &Limits::playouts(20), 3);
             assert_eq!(run(), run(), "{spec}");
         }
     }

@@ -60,6 +60,16 @@ fn a_puzzle_of_one_step_with_nested_terms() {
 }
 
 #[test]
+fn games_with_percepts_that_are_over_at_once_or_leave_a_rival_no_move() {
+    let blind = format!("{WALK} {MOVING} (role random) (legal random left) (legal random right) (sees a nothing)");
+    for rest in
+        ["(legal b wait) (<= terminal (true (at 0)))", "(<= (legal b wait) (true (at 0))) (<= terminal (true (at 3)))"]
+    {
+        check(&format!("{blind} {rest} (goal a 0) (goal b 100)"), Engine::Interpreter, &Limits::playouts(100));
+    }
+}
+
+#[test]
 fn a_start_that_is_stopped_at_once() {
     let stop = Stop::new();
     stop.raise();

@@ -10,7 +10,7 @@ use crate::graph::{Graph, Node};
 const DRAWS: usize = 20_000;
 
 const fn play(action: usize, seen: usize) -> Play {
-    Play { role: Role::new(0), action: Move::new(action), seen }
+    Play::new(Role::new(0), Move::new(action), seen)
 }
 
 /// Asks a policy the same question many times, and lets it learn nothing more.

@@ -1,14 +1,24 @@
 //! The strongest agent, which chooses its method to suit the game.
 
+use std::sync::Arc;
+
 use super::contest::Contest;
-use super::{Adviser, DEFAULT_MEMORY, Hints, Puzzle, PuzzleMethod};
+use super::deducing::hides_state;
+use super::hints::Adviser;
+use super::{Budget, DEFAULT_MEMORY, Deducing, Hints, Ismcts, Puzzle, PuzzleMethod};
 use crate::{Agent, Declined, Limits, Move, Observation, Report, Start};
+
+/// The share of the start clock in which to find out whether anything is hidden from the rivals.
+const TRIAL_SHARE: f64 = 0.1;
 
 /// A strong player for any game, with or without a start clock.
 ///
 /// It searches a game of one role as a [`Puzzle`]. In any other it asks the [`Solver`](super::Solver) first, once
 /// the end seems within reach, and otherwise runs [`Mcts`](super::Mcts) with the parts that win most. In a duel that
 /// the [`Learned`](super::Learned) evaluator turns out to describe well, it runs [`AlphaBeta`](super::AlphaBeta) instead.
+///
+/// Where it is shown only percepts, it does the same through [`Deducing`] if they hide nothing from any player, and
+/// otherwise runs [`Ismcts`].
 pub struct Auto {
     memory: usize,
     /// The most playouts for a move.
@@ -48,8 +58,24 @@ impl Auto {
 
     /// Sets who works out [`Hints`] for a puzzle, in a tenth of the start clock. Without a start clock it is not asked.
     #[must_use]
-    pub fn with_adviser(self, adviser: Adviser) -> Self {
-        Self { adviser: Some(adviser), ..self }
+    pub fn with_adviser(self, adviser: impl Fn(&Start) -> Hints + Send + Sync + 'static) -> Self {
+        Self { adviser: Some(Arc::new(adviser)), ..self }
+    }
+
+    fn start_with_percepts(&mut self, start: &Start, memory: usize) -> Result<(), Declined> {
+        let budget = Budget::new(&start.limits);
+        let rest = || start.clone().with_limits(budget.rest_of(&start.limits));
+        self.method = None;
+        let (trial, mut players) = (budget.part(TRIAL_SHARE), start.game.player_roles().into_iter());
+        if !players.any(|role| role != start.role && hides_state(start, role, trial.part(1.0))) {
+            let open = Self { memory: memory / 4 * 3, adviser: self.adviser.clone(), ..Self::new() };
+            let mut agent = Deducing::new(open).with_fallback(Ismcts::new().with_memory(memory / 4));
+            if agent.start(&rest()).is_ok() {
+                self.method = Some(Box::new(agent));
+                return Ok(());
+            }
+        }
+        self.method.insert(Box::new(Ismcts::new().with_memory(memory))).start(&rest())
     }
 
     fn narrow(&self, limits: &Limits) -> Limits {
@@ -71,8 +97,11 @@ impl Agent for Auto {
             Some(_) => &start.clone().with_limits(Limits::default()),
             None => start,
         };
+        if start.percepts_only {
+            return self.start_with_percepts(start, memory);
+        }
         let is_puzzle = start.game.roles().len() == 1;
-        let (hints, start) = Hints::seek(self.adviser.filter(|_| is_puzzle), start);
+        let (hints, start) = Hints::seek(self.adviser.as_ref().filter(|_| is_puzzle), start);
         let method = self.method.insert(if is_puzzle {
             Box::new(Puzzle::new(PuzzleMethod::Portfolio).with_memory(memory).with_hints(hints))
         } else {

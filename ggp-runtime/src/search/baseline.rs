@@ -55,6 +55,13 @@ impl Follower {
 #[derive(Default)]
 pub struct Random(Option<Follower>);
 
+impl Random {
+    /// The agent.
+    pub fn new() -> Self {
+        Self::default()
+    }
+}
+
 impl Agent for Random {
     fn start(&mut self, start: &Start) -> Result<(), Declined> {
         self.0 = Some(Follower::new(start));
@@ -75,6 +82,13 @@ impl Agent for Random {
 /// Plays the legal move whose name sorts first, which is the same move on every engine.
 #[derive(Default)]
 pub struct FirstLegal(Option<Follower>);
+
+impl FirstLegal {
+    /// The agent.
+    pub fn new() -> Self {
+        Self::default()
+    }
+}
 
 impl Agent for FirstLegal {
     fn start(&mut self, start: &Start) -> Result<(), Declined> {

@@ -97,6 +97,16 @@ impl Budget {
         Self { count: Some(self.count.map_or(count, |own| own.min(count))), ..self }
     }
 
+    /// The same time and flag, for work that has bounds of its own.
+    pub(crate) fn without_count(&self) -> Self {
+        Self { count: None, ..self.part(1.0) }
+    }
+
+    /// `limits`, from which it was made, with the time that is left.
+    pub(crate) fn rest_of(&self, limits: &Limits) -> Limits {
+        Limits { time: self.time_left(), ..limits.clone() }
+    }
+
     /// Turns a count of playouts into a count of states, for playouts of `length` steps.
     pub(crate) fn in_states(self, length: u64) -> Self {
         Self { count: self.count.map(|count| count.saturating_mul(length)), ..self }

@@ -1,4 +1,4 @@
-//! Play against rivals: from the solver's table where that can be had, and otherwise by the search that suits the game.
+//! Play against rivals or chance: from the solver's table where that can be had, and otherwise by the search that suits the game.
 
 use super::learned::Learner;
 use super::solver::Advice;
@@ -29,7 +29,7 @@ const SOLVER_OPTIMISM: f32 = 2.0;
 /// It is also tried when it can visit this many times the states of its last attempt.
 const SOLVER_RETRY: f32 = 8.0;
 
-/// The player of a game with rivals.
+/// The player of a game with rivals or chance.
 pub(super) struct Contest {
     mcts: Mcts,
     memory: usize,
@@ -55,9 +55,8 @@ struct Oracle {
 
 impl Oracle {
     fn consult(&mut self, budget: &mut Budget, share: f64) -> Option<Advice> {
-        let Seat { machine, state, rng, .. } = &mut self.seat;
         let mut part = budget.part(SURVEY_SHARE);
-        let survey = Survey::take(&mut **machine, state, SURVEY_PLAYOUTS, rng, &mut part);
+        let survey = Survey::take(&mut self.seat, None, SURVEY_PLAYOUTS, &mut part);
         budget.spend(part.spent());
         // Under a count, a playout's worth of states counts as one playout.
         let length = (survey.mean_length as u64).max(1);
@@ -120,7 +119,7 @@ impl Contest {
     fn prepare(&mut self, start: &Start, budget: &mut Budget) -> Result<Survey, Declined> {
         let mut seat = Seat::new(start);
         let mut part = budget.part(SOLVER_START_SHARE);
-        let survey = Survey::take(&mut *seat.machine, &start.state, SURVEY_PLAYOUTS, &mut seat.rng, &mut part);
+        let survey = Survey::take(&mut seat, None, SURVEY_PLAYOUTS, &mut part);
         budget.spend(part.spent());
         self.mcts = Self::tree_search().with_memory(self.memory / 8 * 5);
         self.mcts.start(&start.clone().with_seed(seat.rng.next_u64()).with_limits(Limits::default()))?;

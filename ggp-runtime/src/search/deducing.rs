@@ -1,6 +1,7 @@
 //! Lets an agent that needs the state play games whose percepts give it away.
 
 use super::belief::Fork;
+use super::playout::choose_at_random;
 use super::{Belief, Budget, Seat};
 use crate::{Agent, Declined, Limits, Move, Observation, Percept, Report, Role, Start};
 
@@ -17,6 +18,7 @@ use crate::{Agent, Declined, Limits, Move, Observation, Percept, Report, Role, S
 /// ```
 pub struct Deducing<A> {
     agent: A,
+    fallback: Option<Box<dyn Agent>>,
     session: Option<Box<Session>>,
 }
 
@@ -35,55 +37,71 @@ const TRIAL_MATCHES: usize = 16;
 impl<A: Agent> Deducing<A> {
     /// Wraps `agent`.
     pub fn new(agent: A) -> Self {
-        Self { agent, session: None }
+        Self { agent, fallback: None, session: None }
+    }
+
+    /// Sets an agent for percepts, which takes over should something turn out to be hidden.
+    pub(super) fn with_fallback(self, fallback: impl Agent + 'static) -> Self {
+        Self { fallback: Some(Box::new(fallback)), ..self }
     }
 }
 
-/// The one joint move that fits, or one of several that lead to the same state. It tries no more than `most`.
-fn deduce(seat: &mut Seat, action: Move, percepts: &[Percept], most: u64) -> Deduction {
+/// Tries up to `most` joint moves. Those that show the seat's role `percepts` after its `action` are given to `go_on`,
+/// with the state that they lead to. `None` if that says no, or `action` cannot be played.
+fn explain(
+    seat: &mut Seat,
+    (action, percepts): (Move, &[Percept]),
+    most: u64,
+    mut go_on: impl FnMut(&[Move], &[u64]) -> bool,
+) -> Option<Fork> {
     seat.rewind();
-    let Some(mut fork) = Fork::open(&mut *seat.machine, seat.role, action, &mut seat.rng) else {
-        return Deduction::default();
-    };
-    let (mut deduction, mut next) = (Deduction::default(), None);
-    while deduction.tries < most && fork.step() {
-        deduction.tries += 1;
+    let mut fork = Fork::open(&mut *seat.machine, Some((seat.role, action)), &mut seat.rng)?;
+    while fork.tried() < most && fork.step() {
         if seat.machine.percepts(seat.role, &fork.joint) == percepts {
             seat.machine.advance(&fork.joint);
-            if *next.get_or_insert_with(|| seat.machine.state().to_vec()) != seat.machine.state() {
-                return Deduction { joint: None, is_ambiguous: true, ..deduction };
-            }
-            deduction.joint = Some(fork.joint.clone());
+            go_on(&fork.joint, seat.machine.state()).then_some(())?;
             seat.rewind();
         }
     }
-    deduction
+    Some(fork)
 }
 
-#[derive(Default)]
-struct Deduction {
-    joint: Option<Vec<Move>>,
-    is_ambiguous: bool,
-    tries: u64,
+/// The one joint move that fits, or one of several that lead to the same state.
+fn deduce(seat: &mut Seat, action: Move, percepts: &[Percept]) -> Option<Vec<Move>> {
+    let mut found: Option<(Vec<Move>, Vec<u64>)> = None;
+    let agrees = |joint: &[Move], state: &[u64]| found.get_or_insert_with(|| (joint.into(), state.into())).1 == state;
+    // A joint move that was not tried might fit too.
+    explain(seat, (action, percepts), MOST_TRIES, agrees).filter(Fork::is_spent)?;
+    found.map(|(joint, _)| joint)
 }
 
-/// Whether a few random matches have a step after which the role cannot tell the state. "No" proves nothing.
-pub(crate) fn hides_state(start: &Start, budget: &mut Budget) -> bool {
-    let (mut seat, mut tries) = (Seat::new(start), 0);
+/// Whether a few random matches have a step after which play goes on, and `role` cannot tell the state.
+///
+/// "No" proves nothing.
+pub(super) fn hides_state(start: &Start, role: Role, budget: Budget) -> bool {
+    let (mut seat, mut tries, mut budget) = (Seat { role, ..Seat::new(start) }, 0, budget.without_count());
+    let mut joint = vec![Move::default(); seat.machine.role_count()];
     for _ in 0..TRIAL_MATCHES {
         seat.state.clone_from(&start.state);
-        while tries < MOST_TRIES && budget.has_more() && !seat.rewind().is_terminal() {
-            let roles = Role::all(seat.machine.role_count());
-            let joint: Option<Vec<_>> = roles.map(|role| seat.rng.choose(seat.machine.legal(role)).copied()).collect();
-            let Some(joint) = joint.filter(|joint| seat.role.index() < joint.len()) else { break };
-            let action = joint[seat.role.index()];
-            let percepts = seat.machine.percepts(seat.role, &joint).to_vec();
-            let deduction = deduce(&mut seat, action, &percepts, MOST_TRIES / 16);
-            if deduction.is_ambiguous {
-                return true;
+        seat.rewind();
+        while tries < MOST_TRIES
+            && budget.has_more()
+            && choose_at_random(&mut *seat.machine, &mut joint, &mut seat.rng).is_some()
+            && let Some(&action) = joint.get(role.index())
+        {
+            let percepts = seat.machine.percepts(role, &joint).to_vec();
+            seat.machine.advance(&joint);
+            if seat.machine.is_terminal() {
+                tries += 1;
+                break;
             }
-            tries += deduction.tries.max(1);
-            seat.observe(Observation::Joint(&joint));
+            let truth = seat.machine.state().to_vec();
+            match explain(&mut seat, (action, &percepts), MOST_TRIES / 16, |_, state| state == truth) {
+                Some(fork) => tries += fork.tried(),
+                None => return true,
+            }
+            seat.state = truth;
+            seat.rewind();
         }
     }
     false
@@ -96,14 +114,17 @@ impl<A: Agent> Agent for Deducing<A> {
             return self.agent.start(start);
         }
         let budget = Budget::new(&start.limits);
-        if hides_state(start, &mut budget.part(0.25)) {
+        if hides_state(start, start.role, budget.part(0.25)) {
             let role = start.game.roles().get(start.role.index()).map_or("its role", String::as_str);
-            return Err(Declined::new(format!("it needs the full state, and this game hides part of it from {role}")));
+            let reason = format!("it needs the full state, and this game hides part of it from {role}; try `ismcts`");
+            return Err(Declined::new(reason));
         }
-        let mut told = start.clone().with_percepts_only(false);
-        told.limits.time = budget.time_left();
-        self.agent.start(&told)?;
+        if let Some(fallback) = &mut self.fallback {
+            fallback.start(&start.clone().with_limits(Limits::default()))?;
+        }
         let (seat, belief) = (Seat::new(start), Belief::new(start));
+        let told = start.clone().with_percepts_only(false).with_limits(budget.rest_of(&start.limits));
+        self.agent.start(&told)?;
         let start = told.with_limits(Limits::default());
         self.session = Some(Box::new(Session { start, seat, belief, knows_state: true }));
         Ok(())
@@ -114,7 +135,8 @@ impl<A: Agent> Agent for Deducing<A> {
             return self.agent.observe(observation);
         };
         session.belief.observe(observation);
-        match session.knows_state.then(|| deduce(&mut session.seat, action, percepts, MOST_TRIES).joint).flatten() {
+        self.fallback.iter_mut().for_each(|fallback| fallback.observe(observation));
+        match session.knows_state.then(|| deduce(&mut session.seat, action, percepts)).flatten() {
             Some(joint) => {
                 session.seat.observe(Observation::Joint(&joint));
                 self.agent.observe(Observation::Joint(&joint));
@@ -127,12 +149,14 @@ impl<A: Agent> Agent for Deducing<A> {
         let Some(session) = self.session.as_mut().filter(|session| !session.knows_state) else {
             return self.agent.choose(limits);
         };
+        if let Some(fallback) = &mut self.fallback {
+            return fallback.choose(limits);
+        }
         let (budget, Session { start, seat, belief, .. }) = (Budget::new(limits), &mut **session);
         belief.update(&mut budget.part(0.5));
         let (legal, state) = (belief.legal(), &belief.sample(&mut seat.rng).state);
         let started = self.agent.start(&start.clone().with_state(state).with_seed(seat.rng.next_u64()));
-        let chosen =
-            started.ok().and_then(|()| self.agent.choose(&Limits { time: budget.time_left(), ..limits.clone() }));
+        let chosen = started.ok().and_then(|()| self.agent.choose(&budget.rest_of(limits)));
         chosen.filter(|action| legal.contains(action)).or_else(|| seat.rng.choose(&legal).copied())
     }
 
@@ -143,7 +167,10 @@ impl<A: Agent> Agent for Deducing<A> {
     }
 
     fn report(&self) -> Report {
-        self.agent.report()
+        match (&self.fallback, &self.session) {
+            (Some(fallback), Some(session)) if !session.knows_state => fallback.report(),
+            _ => self.agent.report(),
+        }
     }
 
     fn remembers(&self) -> bool {

@@ -26,6 +26,13 @@ impl Frame {
         choosers.next().is_none().then_some(first)
     }
 
+    /// The digit of `role` in a joint move's number.
+    pub fn digit(&self, role: Role) -> Digit {
+        let later = &self.legal[role.index() + 1..];
+        let place = later.iter().fold(1, |product, moves| moves.len().saturating_mul(product));
+        Digit { place, count: self.legal[role.index()].len() }
+    }
+
     /// Sets `joint` to the joint move numbered `number`.
     #[inline]
     pub fn select(&mut self, mut number: usize) {
@@ -43,6 +50,28 @@ impl Frame {
         self.select(number);
         machine.load(&self.state);
         machine.advance(&self.joint);
+    }
+}
+
+/// One role's part of the numbers of a frame's joint moves.
+#[derive(Clone, Copy)]
+pub(crate) struct Digit {
+    /// The value of one unit.
+    pub place: usize,
+    /// The role's moves.
+    pub count: usize,
+}
+
+impl Digit {
+    /// The role's pick in the joint move numbered `number`.
+    pub fn of(self, number: usize) -> usize {
+        number / self.place % self.count
+    }
+
+    /// The joint moves that differ from `number` in this role's pick at most.
+    pub fn variants(self, number: usize) -> impl Iterator<Item = usize> {
+        let others = number - self.of(number) * self.place;
+        (0..self.count).map(move |pick| others.saturating_add(pick.saturating_mul(self.place)))
     }
 }
 

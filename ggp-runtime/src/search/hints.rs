@@ -1,5 +1,6 @@
 //! What a reader of the rules can tell a search, in terms of the bits of a state.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::Budget;
@@ -13,7 +14,7 @@ const START_SHARE: f64 = 0.1;
 const SHORTEST_START: Duration = Duration::from_millis(100);
 
 /// Works out [`Hints`] for the game of a start, within its limits.
-pub type Adviser = fn(&Start) -> Hints;
+pub(super) type Adviser = Arc<dyn Fn(&Start) -> Hints + Send + Sync>;
 
 /// Structures of a game that save a search work. Bits are numbered as in [`Game::fact_bits`](crate::Game::fact_bits).
 ///
@@ -69,7 +70,7 @@ impl Hints {
     }
 
     /// Asks `adviser` within a share of the start's time, and gives back the start with what is left of that.
-    pub(super) fn seek(adviser: Option<Adviser>, start: &Start) -> (Self, Start) {
+    pub(super) fn seek(adviser: Option<&Adviser>, start: &Start) -> (Self, Start) {
         let has_time = start.limits.is_set() && start.limits.time.is_none_or(|time| time >= SHORTEST_START);
         let Some(adviser) = adviser.filter(|_| has_time) else { return (Self::default(), start.clone()) };
         let with_time = |time| start.clone().with_limits(Limits { time, ..start.limits.clone() });

@@ -1,7 +1,8 @@
 //! Searching agents, and the parts from which they are assembled.
 //!
 //! [`Auto`] is the strongest, and chooses among the others. [`Mcts`] is built from a [`Selection`],
-//! a [`Policy`], an [`Evaluator`] and a [`FinalChoice`], each of which can be replaced.
+//! a [`Policy`], an [`Evaluator`] and a [`FinalChoice`], each of which can be replaced. Where a role is shown only
+//! percepts, [`Ismcts`] searches the worlds of a [`Belief`].
 
 mod alphabeta;
 mod auto;
@@ -14,6 +15,7 @@ mod equilibrium;
 mod evaluator;
 mod frame;
 mod hints;
+mod ismcts;
 mod learned;
 mod mcts;
 mod montecarlo;
@@ -37,10 +39,11 @@ pub use deducing::Deducing;
 pub use equilibrium::SequenceForm;
 pub use equilibrium::{Cfr, Equilibrium, EquilibriumError, EquilibriumPlayer, InformationSet};
 pub use evaluator::{Constant, Evaluator, GoalValue, Sampled};
-pub use hints::{Adviser, Hints};
+pub use hints::Hints;
+pub use ismcts::Ismcts;
 pub use learned::Learned;
 pub use mcts::{
-    Arm, BestMean, Choice, Cutoff, FinalChoice, LanePlayouts, Mcts, MostVisits, Pick, Rave, RegretMatching, Selection,
+    Arm, Bandit, BestMean, Cutoff, FinalChoice, LanePlayouts, Mcts, MostVisits, Pick, Rave, RegretMatching, Selection,
     Ucb1, Ucb1Tuned,
 };
 pub use montecarlo::MonteCarlo;

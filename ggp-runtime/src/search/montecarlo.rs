@@ -11,6 +11,13 @@ pub struct MonteCarlo {
     report: Report,
 }
 
+impl MonteCarlo {
+    /// The agent.
+    pub fn new() -> Self {
+        Self::default()
+    }
+}
+
 impl Agent for MonteCarlo {
     fn start(&mut self, start: &Start) -> Result<(), Declined> {
         start.require_full_state()?;

@@ -1,7 +1,7 @@
 //! What a few random playouts show of a game.
 
-use super::Budget;
-use crate::{MAX_PLAYOUT_LENGTH, Machine, Move, Rng, Role};
+use super::{Budget, Seat};
+use crate::{MAX_PLAYOUT_LENGTH, Move, Role};
 
 /// A game's habits, as seen in random play from one state. These are samples, and prove nothing.
 #[derive(Clone, Debug, Default)]
@@ -14,9 +14,9 @@ pub(crate) struct Survey {
     pub log_tree_size: f32,
     /// Whether any playout reached a terminal state. If not, the rest says little.
     pub saw_an_end: bool,
-    /// Whether two roles took turns, and their scores always had one sum.
+    /// Whether two players took turns, without chance, and their scores always had one sum.
     pub is_duel: bool,
-    /// The fewest steps after which the first role's goal value changed before the end.
+    /// The fewest steps after which the first player's goal value changed before the end.
     pub first_goal_change: Option<u32>,
     /// Whether that value moves before the end, through several values and in small steps.
     pub has_gradual_goals: bool,
@@ -26,9 +26,13 @@ impl Survey {
     /// The mean change of a goal value that still counts as gradual.
     const GRADUAL_STEP: u64 = 15;
 
-    /// Runs up to `playouts` playouts, and spends one from `budget` for each.
-    pub fn take(machine: &mut dyn Machine, state: &[u64], playouts: u32, rng: &mut Rng, budget: &mut Budget) -> Self {
-        let mut survey = Self { shortest: u32::MAX, is_duel: machine.role_count() == 2, ..Self::default() };
+    /// Runs up to `playouts` playouts from a state, or else the seat's, and spends one from `budget` for each.
+    pub fn take(seat: &mut Seat, from: Option<&[u64]>, playouts: u32, budget: &mut Budget) -> Self {
+        let Seat { game, state, machine, rng, .. } = seat;
+        let (state, chance) = (from.unwrap_or(state), game.chance());
+        let first = Role::new(usize::from(chance == Some(Role::new(0))));
+        let is_duel = machine.role_count() == 2 && chance.is_none();
+        let mut survey = Self { shortest: u32::MAX, is_duel, ..Self::default() };
         let mut joint = vec![Move::default(); machine.role_count()];
         let (mut steps, mut goal_changes, mut goal_travel) = (0_u64, 0_u64, 0);
         let mut sum = None;
@@ -36,7 +40,7 @@ impl Survey {
             machine.load(state);
             let (mut length, mut goal) = (0, None);
             while length < MAX_PLAYOUT_LENGTH && !machine.is_terminal() && budget.has_more() {
-                let now = machine.goal(Role::new(0));
+                let now = machine.goal(first);
                 if let Some(before) = goal.replace(now).filter(|&before| before != now) {
                     survey.first_goal_change = Some(survey.first_goal_change.map_or(length, |first| first.min(length)));
                     goal_changes += 1;

@@ -126,6 +126,7 @@ impl<T: Copy + Default> ByMove<T> {
 
 /// A weighted sum of scores from 0 to 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Samples {
     /// How many samples, not always a whole number.
     pub weight: f32,

@@ -1,9 +1,10 @@
 //! Beliefs, against probabilities worked out by hand.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use ggp_runtime::search::{Belief, Budget};
-use ggp_runtime::{Game, Limits, Observation, Position, Role, Start};
+use ggp_runtime::{Game, Limits, Move, Observation, Position, Rng, Role, Start};
 
 use super::{play, shown};
 use crate::support::{agent, bundled, load};
@@ -25,6 +26,33 @@ const SAFE: &str = "
     (<= (sees r (digit ?n ?d)) (true (step 4)) (true (digit ?n ?d)))
     (<= terminal (true (step 6)))
     (goal r 100)";
+
+/// Blind tic-tac-toe. A player learns only whether its own mark landed. One that did not still costs the turn.
+pub const BLIND: &str = "
+    (role x) (role o) (rival x o) (rival o x) (init (turn x))
+    (cell 1) (cell 2) (cell 3) (cell 4) (cell 5) (cell 6) (cell 7) (cell 8) (cell 9)
+    (row 1 2 3) (row 4 5 6) (row 7 8 9) (row 1 4 7) (row 2 5 8) (row 3 6 9) (row 1 5 9) (row 3 5 7)
+    (<= (legal ?p (try ?c)) (true (turn ?p)) (cell ?c) (not (true (tried ?p ?c))))
+    (<= (legal ?p wait) (rival ?p ?q) (true (turn ?q)))
+    (<= (lands ?p ?c) (does ?p (try ?c)) (rival ?p ?q) (not (true (mark ?q ?c))))
+    (<= (sees ?p landed) (lands ?p ?c))
+    (<= (next (mark ?p ?c)) (lands ?p ?c)) (<= (next (mark ?p ?c)) (true (mark ?p ?c)))
+    (<= (next (tried ?p ?c)) (does ?p (try ?c))) (<= (next (tried ?p ?c)) (true (tried ?p ?c)))
+    (<= (next (turn ?q)) (true (turn ?p)) (rival ?p ?q))
+    (<= (line ?p) (row ?a ?b ?c) (true (mark ?p ?a)) (true (mark ?p ?b)) (true (mark ?p ?c)))
+    (<= open (cell ?c) (not (true (mark x ?c))) (not (true (mark o ?c))))
+    (<= terminal (line ?p)) (<= terminal (not open))
+    (<= (goal ?p 100) (line ?p)) (<= (goal ?p 0) (rival ?p ?q) (line ?q))
+    (<= (goal ?p 50) (role ?p) (not (line x)) (not (line o)))";
+
+/// [`SAFE`] with ten digits, of which there are sixty million sequences.
+pub fn vault() -> Arc<dyn Game> {
+    let more: String = (4..10).map(|n| format!("(early {n}) (succ {} {})", n + 2, n + 3)).collect();
+    load(
+        &(SAFE.replace("(step 6)", "(step 12)").replace("(step 5)", "(step 11)").replace("(step 4)", "(step 10)")
+            + &more),
+    )
+}
 
 /// The hole cards of a hand of Leduc poker.
 const DEAL: [&[&str]; 2] = [&["noop", "noop", "(deal king hearts)"], &["noop", "noop", "(deal jack hearts)"]];
@@ -103,6 +131,61 @@ fn a_belief_that_runs_out_is_rebuilt() {
 }
 
 #[test]
+fn percepts_that_tell_of_moves_long_past_are_explained() {
+    let game = vault();
+    for seed in 0..3 {
+        assert_eq!(play(&game, &mut [&mut agent("random")], &Limits::playouts(1), seed), [100]);
+    }
+}
+
+/// Adds the probability of each state that `position` reaches by lines on which the first role sees what it saw in `real`.
+fn enumerate(position: &Position, real: &[(Vec<Move>, Position)], odds: f64, found: &mut HashMap<Vec<u64>, f64>) {
+    let Some(((joint, after), rest)) = real.split_first() else {
+        *found.entry(position.state().to_vec()).or_default() += odds;
+        return;
+    };
+    let replies = position.legal(Role::new(1));
+    for &reply in replies {
+        let mut next = position.clone();
+        next.play(&[joint[0], reply]).unwrap();
+        if next.percepts(FIRST) == after.percepts(FIRST) && !next.is_terminal() {
+            enumerate(&next, rest, odds / replies.len() as f64, found);
+        }
+    }
+}
+
+#[test]
+fn a_belief_in_blind_tic_tac_toe_is_what_enumeration_finds() {
+    let game = load(BLIND);
+    for seed in 0..3 {
+        let (mut position, mut rng, mut real) = (Position::new(Arc::clone(&game)), Rng::new(seed), Vec::new());
+        let (mut whole, mut small) = (belief(&game, seed), belief(&game, seed).with_capacity(4));
+        while !position.is_terminal() {
+            [&mut whole, &mut small]
+                .into_iter()
+                .for_each(|belief| belief.update(&mut Budget::new(&Limits::playouts(0))));
+            assert!(whole.is_exact() && !small.is_lost());
+            assert!(small.worlds().iter().all(|world| whole.worlds().iter().any(|other| other.state == world.state)));
+            if real.len() == 6 {
+                let mut found = HashMap::new();
+                enumerate(&Position::new(Arc::clone(&game)), &real, 1.0, &mut found);
+                let total: f64 = found.values().sum();
+                assert_eq!(whole.worlds().len(), found.len());
+                assert!(whole.worlds().iter().all(|world| (world.weight - found[&world.state] / total).abs() < 1e-9));
+            }
+            let joint: Vec<_> = position.roles().map(|role| *rng.choose(position.legal(role)).unwrap()).collect();
+            position.play(&joint).unwrap();
+            [&mut whole, &mut small].into_iter().for_each(|belief| belief.observe(shown(&position, FIRST, &joint)));
+            real.push((joint, position.clone()));
+        }
+        // The last update took the game to go on.
+        small.update(&mut Budget::new(&Limits::default()));
+        small.conclude(&mut Budget::new(&Limits::default()));
+        assert!(!small.is_lost());
+    }
+}
+
+#[test]
 fn percepts_that_cannot_be_leave_a_guess_with_a_move() {
     let game = bundled("monty-hall");
     let (mut belief, _) = follow(&game, belief(&game, 0), &[&["(pick 1)", "(hide 1)"]]);
@@ -116,7 +199,7 @@ fn percepts_that_cannot_be_leave_a_guess_with_a_move() {
 #[test]
 fn an_agent_that_needs_the_state_declines_unless_the_percepts_give_it_away() {
     let refusal = agent("uct").start(&Start::new(bundled("kuhn-poker"), FIRST)).unwrap_err();
-    assert!(refusal.to_string().starts_with("it needs the full state, and this game hides part of it from first"));
+    assert_eq!(refusal.to_string(), "it needs the full state, and this game hides part of it from first; try `ismcts`");
 
     let shown = "(<= (sees ?p (did ?r ?m)) (role ?p) (does ?r ?m))";
     let game = load(&format!("{}{shown}", ggp_games::find("tictactoe").unwrap().rules));

@@ -20,12 +20,13 @@ impl Lookahead {
     /// A search for the game of `start`, whose seed decides among equal moves.
     pub fn new(start: &Start) -> Self {
         let options = AlphaBeta::new().with_table(false).with_quiescence(0, 0.0).options;
-        Self { options, seat: Seat::new(start), memory: Memory::default(), order: Vec::new() }
+        Self { options, seat: Seat::new(start), memory: Memory::new(start), order: Vec::new() }
     }
 
     /// The best move of `role` in `state` and its value, looking `depth` joint moves ahead, and at least one.
     ///
     /// Each state visited is spent from `budget`. `None` if that ends first, or if play is over in `state`.
+    /// Chance's move is drawn at random.
     pub fn best(
         &mut self,
         state: &[u64],
@@ -38,6 +39,9 @@ impl Lookahead {
         seat.role = role;
         seat.machine.load(state);
         let mut root = memory.frames.open(&mut *seat.machine)?;
+        if Some(role) == memory.chance {
+            return seat.rng.choose(&root.legal[role.index()]).map(|&action| Candidate::new(action, 0.0, 0));
+        }
         order.clear();
         order.extend(0..root.legal.get(role.index())?.len());
         seat.rng.shuffle(order);

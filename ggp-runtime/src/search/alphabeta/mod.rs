@@ -1,23 +1,27 @@
 //! Depth-first search to a horizon, deepened for as long as the limits allow.
 
+mod chance;
 mod lookahead;
 mod mtdf;
 mod search;
 mod transpositions;
 
+use std::sync::Arc;
+
 pub use self::lookahead::Lookahead;
 use self::search::Search;
 pub(super) use self::transpositions::Transpositions;
 use super::frame::{DEEPEST, Frames};
-use super::hints::StepCounter;
+use super::hints::{Adviser, StepCounter};
 use super::table::ByMove;
-use super::{Adviser, Budget, DEFAULT_MEMORY, Evaluator, GoalValue, Hints, Seat};
-use crate::{Agent, Candidate, Declined, Limits, Move, Observation, Report, Start};
+use super::{Budget, DEFAULT_MEMORY, Evaluator, GoalValue, Hints, Seat};
+use crate::{Agent, Candidate, Declined, Limits, Move, Observation, Report, Role, Start};
 
 /// Iterative-deepening alpha-beta, with a transposition table, history ordering and quiescence.
 ///
 /// With more roles than two it is paranoid: all the others play to lower its score. Where roles
 /// move together it supposes that they see its move first. So its value is one that it can guarantee.
+/// Where chance moves it takes the expectation, and prunes nothing.
 pub struct AlphaBeta {
     options: Options,
     evaluator: Box<dyn Evaluator>,
@@ -47,6 +51,13 @@ struct Memory {
     cutoffs: ByMove<u32>,
     frames: Frames,
     counter: Option<StepCounter>,
+    chance: Option<Role>,
+}
+
+impl Memory {
+    fn new(start: &Start) -> Self {
+        Self { chance: start.game.chance(), ..Self::default() }
+    }
 }
 
 impl Default for AlphaBeta {
@@ -151,8 +162,8 @@ impl AlphaBeta {
     /// Sets who works out [`Hints`] in a tenth of the start clock. With a step counter, the table serves a position at
     /// other steps too, where no rule can tell them apart. That may change an estimate, but never a proved value.
     #[must_use]
-    pub fn with_adviser(self, adviser: Adviser) -> Self {
-        Self { adviser: Some(adviser), ..self }
+    pub fn with_adviser(self, adviser: impl Fn(&Start) -> Hints + Send + Sync + 'static) -> Self {
+        Self { adviser: Some(Arc::new(adviser)), ..self }
     }
 
     /// Searches with another evaluator and quiescence, on a table that other threads may share.
@@ -213,6 +224,9 @@ impl AlphaBeta {
                 is_whole && (search.estimates == 0 || value == 0.0 || value == 100.0 && !search.has_skipped_replies);
             report.values =
                 (0..root.legal.len()).map(|other| if other == role { value } else { 100.0 - value }).collect();
+            if let Some(chance) = search.memory.chance {
+                report.values[chance.index()] = 0.0;
+            }
             report.candidates = vec![Candidate::new(chosen, value, 0)];
             report.depth = Some(depth - u32::from(!is_whole));
             if report.solved || !is_whole {
@@ -229,9 +243,9 @@ impl Agent for AlphaBeta {
         start.require_full_state()?;
         let mut budget = Budget::new(&start.limits);
         self.seat = None;
-        let (hints, start) = Hints::seek(self.adviser.filter(|_| self.options.uses_table), start);
+        let (hints, start) = Hints::seek(self.adviser.as_ref().filter(|_| self.options.uses_table), start);
         self.evaluator.start(&start)?;
-        (self.seat, self.memory) = (Some(Seat::new(&start)), Memory { counter: hints.counter, ..Memory::default() });
+        (self.seat, self.memory) = (Some(Seat::new(&start)), Memory { counter: hints.counter, ..Memory::new(&start) });
         self.table.forget();
         if start.limits.is_set() && self.options.uses_table {
             self.search(&mut budget);

@@ -66,7 +66,7 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn play(&mut self, frame: &mut Frame, number: usize) -> Option<()> {
+    pub(super) fn play(&mut self, frame: &mut Frame, number: usize) -> Option<()> {
         self.budget.has_more().then(|| {
             self.budget.spend(1);
             frame.play(&mut *self.seat.machine, number);
@@ -83,7 +83,7 @@ impl<'a> Search<'a> {
     }
 
     /// Runs `search` on the state one step down, and keeps track of how far that reaches.
-    fn below<T>(&mut self, search: impl FnOnce(&mut Self) -> T) -> T {
+    pub(super) fn below<T>(&mut self, search: impl FnOnce(&mut Self) -> T) -> T {
         let above = std::mem::take(&mut self.reach);
         let found = search(self);
         self.reach = above.max(self.reach + 1).min(FAR);
@@ -138,6 +138,9 @@ impl<'a> Search<'a> {
         depth: u32,
         window: [f32; 2],
     ) -> Option<f32> {
+        if let Some(dice) = self.dice(frame) {
+            return self.expectation(frame, number, dice, depth);
+        }
         if self.options.reduces && nth >= FULL_MOVES && depth >= 2 {
             let [alpha, beta] = window;
             let test = if is_own { [alpha, alpha.next_up()] } else { [beta.next_down(), beta] };
@@ -156,7 +159,7 @@ impl<'a> Search<'a> {
         value
     }
 
-    fn value(&mut self, depth: u32, [alpha, beta]: [f32; 2]) -> Option<f32> {
+    pub(super) fn value(&mut self, depth: u32, [alpha, beta]: [f32; 2]) -> Option<f32> {
         if depth == 0 {
             return self.quiet_value(self.options.quiescence, None, [alpha, beta]);
         }
@@ -186,10 +189,8 @@ impl<'a> Search<'a> {
         Some(value)
     }
 
-    /// The value of one unit in this role's digit of a joint move's number.
     fn place(&self, frame: &Frame) -> usize {
-        let later = &frame.legal[self.seat.role.index() + 1..];
-        later.iter().fold(1, |product, moves| moves.len().saturating_mul(product))
+        frame.digit(self.seat.role).place
     }
 
     fn own_order(&self, frame: &Frame, hint: Option<usize>) -> Vec<usize> {
@@ -246,6 +247,9 @@ impl<'a> Search<'a> {
         self.estimates += u64::from(count > MOST_REPLIES);
         self.has_skipped_replies |= count > MOST_REPLIES;
         let mut replies: Vec<_> = (0..count.min(MOST_REPLIES)).map(|n| n / place * place * own + n % place).collect();
+        if let Some(dice) = self.dice(frame) {
+            replies.retain(|&number| dice.of(number) == 0);
+        }
         let hinted = hint.map(|number| number - number / place % own * place);
         replies.sort_by_cached_key(|&number| {
             frame.select(number);
@@ -283,7 +287,7 @@ impl<'a> Search<'a> {
         let standing = standing.unwrap_or_else(|| self.estimate());
         // Near either end of the scale, the same gain in play moves an estimate less.
         let (mut best, swing) = (standing, self.options.swing * standing * (100.0 - standing) / 2_500.0);
-        if let Some(mover) = frame.mover() {
+        if let Some(mover) = frame.mover().filter(|_| self.dice(&frame).is_none()) {
             let (side, sign) = if mover == self.seat.role { (0, 1.0) } else { (1, -1.0) };
             for number in 0..frame.width() {
                 if sign * best > sign * window[side] {
@@ -305,13 +309,17 @@ impl<'a> Search<'a> {
         Some(best)
     }
 
-    /// The joint move numbered `best`, and then the table's best moves.
+    /// The joint move numbered `best`, and then the table's best moves, for as long as chance has no choice.
     pub fn line(&mut self, root: &mut Frame, best: usize, depth: u32) -> Vec<Vec<Move>> {
+        if self.dice(root).is_some() {
+            return Vec::new();
+        }
         root.play(&mut *self.seat.machine, best);
         let mut line = vec![root.joint.clone()];
         while line.len() < depth as usize
             && let Some(entry) = self.table.get(self.key(depth - line.len() as u32).0)
             && let Some(mut frame) = self.memory.frames.open(&mut *self.seat.machine)
+            && self.dice(&frame).is_none()
         {
             frame.play(&mut *self.seat.machine, entry.best);
             line.push(frame.joint);

@@ -1,15 +1,19 @@
 //! The states that a role must reckon with when it is shown only percepts.
 
+mod doubts;
 mod fork;
 mod rebuild;
+mod repair;
 mod stepper;
 mod world;
 
 use std::collections::HashMap;
 
+pub(crate) use self::doubts::Doubts;
 pub(crate) use self::fork::{Fork, Seen};
-use self::rebuild::Rebuild;
-use self::stepper::{Effort, Stepper};
+use self::rebuild::{Quest, Rebuild};
+use self::stepper::{Effort, Evidence, Stepper};
+use self::world::condense;
 pub use self::world::{Decision, View, World};
 use super::Budget;
 use crate::{Limits, Move, Observation, Rng, Start};
@@ -17,7 +21,7 @@ use crate::{Limits, Move, Observation, Rng, Start};
 /// The [worlds](World) that fit a role's own moves and percepts.
 ///
 /// While they are few, it holds them all with their exact weights. Past its capacity it holds a sample. When that
-/// runs thin, it looks for more by a random search from the start of the match, whose finds are weighted alike.
+/// runs thin, it looks for more by random searches from the start of the match, whose finds are weighted alike.
 /// If it finds none in time, it holds one guess, and the search goes on at the next update.
 ///
 /// ```
@@ -42,9 +46,10 @@ pub struct Belief {
     capacity: usize,
     fit: Fit,
     rebuild: Rebuild,
+    doubts: Option<Doubts>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 enum Fit {
     Exact,
     Sample,
@@ -54,11 +59,9 @@ enum Fit {
 impl Belief {
     /// The worlds that it holds unless it is told otherwise.
     pub const DEFAULT_CAPACITY: usize = 1024;
-    /// The joint moves tried in following one step, for each world of its capacity.
-    const TRIES_PER_WORLD: u64 = 64;
     /// The joint moves tried in one update for a first world, when none is left.
     const TRIES_FOR_FIRST: u64 = 1 << 20;
-    /// The joint moves tried in one step of a guess, whatever the clock says.
+    /// The joint moves tried in one step of a guess or a glance, whatever the clock says.
     const TRIES_FOR_GUESS: u64 = 256;
 
     /// The belief at the start of a match, when the state is known.
@@ -74,6 +77,7 @@ impl Belief {
             capacity: Self::DEFAULT_CAPACITY,
             fit: Fit::Exact,
             rebuild: Rebuild::default(),
+            doubts: None,
         }
     }
 
@@ -89,6 +93,35 @@ impl Belief {
         self.origin.views = vec![View::START; self.stepper.machine.role_count()];
         let worlds = vec![self.origin.clone()];
         Self { worlds, followed: 0, fit: Fit::Exact, rebuild: Rebuild::default(), ..self }
+    }
+
+    /// Keeps histories with only the last `recall` decisions, and follows the rivals' [`Doubts`] too.
+    pub(crate) fn with_doubts(self, recall: usize) -> Self {
+        let mut belief = self.with_histories();
+        belief.stepper.recall = recall;
+        let has_rivals = !belief.stepper.rivals.is_empty();
+        Self { doubts: has_rivals.then(|| Doubts { worlds: belief.worlds.clone(), is_whole: true }), ..belief }
+    }
+
+    /// As of the last update. `None` if they are not followed, or hold nothing that the role itself rules out.
+    pub(crate) fn doubts(&self) -> Option<&Doubts> {
+        let own = |world: &World| world.views[self.stepper.role.index()];
+        self.doubts.as_ref().filter(|doubts| doubts.worlds.iter().any(|world| own(world) != own(&self.worlds[0])))
+    }
+
+    /// The role's only move, if a glance finds a world that fits and has just one. This is much less work than an update.
+    pub(crate) fn forced_move(&mut self, budget: &Budget) -> Option<Move> {
+        let history = &self.history[self.followed..];
+        let mut effort = Effort {
+            left: Self::TRIES_FOR_GUESS * (4 + history.len() as u64),
+            budget: budget.without_count().part(0.25),
+        };
+        let mut origins = self.worlds.iter().filter(|_| self.fit != Fit::Guess);
+        let world = origins.find_map(|origin| {
+            Rebuild::default().find(&mut self.stepper, Quest { origin, history, is_over: false }, &mut effort)
+        })?;
+        self.stepper.machine.load(&world.state);
+        if let &[forced] = self.stepper.machine.legal(self.stepper.role) { Some(forced) } else { None }
     }
 
     /// Notes one step. The work is left to [`Belief::update`]. Joint moves are for a [`Seat`](super::Seat).
@@ -162,15 +195,32 @@ impl Belief {
     }
 
     fn catch_up(&mut self, is_over: bool, budget: &Budget) {
+        // A count of 0, or one that is spent, must not cost it its worlds.
+        let budget = &budget.without_count();
         let had_news = self.followed < self.history.len();
         while self.followed < self.history.len() {
             // An even share for each step, with two kept back for a rebuild.
-            self.follow(budget.part(1.0 / (self.history.len() - self.followed + 2) as f64));
+            let share = 1.0 / (self.history.len() - self.followed + 2) as f64;
+            self.follow(budget.part(share));
+            if let Some(doubts) = &mut self.doubts {
+                doubts.follow(&mut self.stepper, &self.worlds, self.capacity, budget.part(share / 2.0));
+                doubts.is_whole &= self.fit == Fit::Exact;
+            }
             self.followed += 1;
         }
         let mut worlds = std::mem::take(&mut self.worlds);
-        let spare = worlds[0].clone();
-        worlds.retain(|world| self.stepper.is_terminal(world) == is_over);
+        let (spare, count) = (worlds[0].clone(), worlds.len());
+        // Where even this takes too long, the worlds that there is no time for are dropped.
+        let (mut clock, mut checked, mut has_one) = (budget.part(0.5), 0, false);
+        worlds.retain(|world| {
+            let is_checked = !has_one || clock.has_more();
+            let fits = is_checked && self.stepper.is_terminal(world) == is_over;
+            (checked, has_one) = (checked + usize::from(is_checked), has_one || fits);
+            fits
+        });
+        if checked < count {
+            self.fit = Fit::Sample;
+        }
         self.settle(worlds, |_| spare);
         if self.fit == Fit::Guess || had_news && self.fit == Fit::Sample && self.worlds.len() < self.thin() {
             self.refill(is_over, budget);
@@ -185,20 +235,12 @@ impl Belief {
     /// Takes the worlds through the next step of the history.
     fn follow(&mut self, budget: Budget) {
         let (mut parents, seen) = (std::mem::take(&mut self.worlds), &self.history[self.followed]);
-        // So that those left out for want of time are no special ones.
-        self.stepper.rng.shuffle(&mut parents);
-        let mut effort = Effort { left: (self.capacity as u64).max(64) * Self::TRIES_PER_WORLD, budget };
-        let mut children = Vec::new();
-        for parent in parents.iter().filter(|_| self.fit != Fit::Guess) {
-            let Some(mut fork) = self.stepper.fork(parent, seen) else { continue };
-            while let Some(child) = self.stepper.next_fit(parent, &mut fork, seen, &mut effort) {
-                children.push(child);
-                effort.left = if children.len() < 16 * self.capacity { effort.left } else { 0 };
-            }
-            if effort.left == 0 {
-                self.fit = Fit::Sample;
-                break;
-            }
+        let (children, is_whole) = match self.fit {
+            Fit::Guess => (Vec::new(), false),
+            _ => self.stepper.spread(&mut parents, Evidence::Own(seen), self.capacity, budget),
+        };
+        if !is_whole {
+            self.fit = Fit::Sample;
         }
         self.settle(children, |this| {
             let mut effort = Effort { left: Self::TRIES_FOR_GUESS, budget: Budget::new(&Limits::default()) };
@@ -210,14 +252,15 @@ impl Belief {
         let guess = self.worlds[0].clone();
         let mut worlds = if self.is_lost() { Vec::new() } else { std::mem::take(&mut self.worlds) };
         let weight = 1.0 / worlds.len().max(1) as f64;
+        let quest = Quest { origin: &self.origin, history: &self.history, is_over };
         let mut find = |effort: &mut Effort| {
-            let world = self.rebuild.find(&mut self.stepper, &self.origin, &self.history, is_over, effort)?;
+            let world = self.rebuild.find(&mut self.stepper, quest, effort)?;
             Some(World { weight, ..world })
         };
         if worlds.is_empty() {
             worlds.extend(find(&mut Effort { left: Self::TRIES_FOR_FIRST, budget: budget.part(0.9) }));
         }
-        let mut effort = Effort { left: self.capacity as u64 * Self::TRIES_PER_WORLD, budget: budget.part(0.3) };
+        let mut effort = Effort { left: self.capacity as u64 * Stepper::TRIES_PER_WORLD, budget: budget.part(0.3) };
         while (1..self.capacity.div_ceil(4)).contains(&worlds.len())
             && let Some(world) = find(&mut effort)
         {
@@ -228,43 +271,14 @@ impl Belief {
     }
 
     /// Holds `worlds`, merged, thinned and with weights that add up to 1, or the guess if there are none.
-    fn settle(&mut self, worlds: Vec<World>, guess: impl FnOnce(&mut Self) -> World) {
-        let mut worlds = merge(worlds);
+    fn settle(&mut self, mut worlds: Vec<World>, guess: impl FnOnce(&mut Self) -> World) {
         if worlds.is_empty() {
             self.fit = Fit::Guess;
             worlds.push(World { weight: 1.0, ..guess(self) });
         }
-        let total: f64 = worlds.iter().map(|world| world.weight).sum();
-        worlds.iter_mut().for_each(|world| world.weight = (world.weight / total).max(1e-200));
-        if worlds.len() > self.capacity {
+        if !condense(&mut worlds, self.capacity, &mut self.stepper.rng) {
             self.fit = Fit::Sample;
-            thin_out(&mut worlds, self.capacity, &mut self.stepper.rng);
         }
         self.worlds = worlds;
     }
-}
-
-fn merge(worlds: Vec<World>) -> Vec<World> {
-    let (mut merged, mut places) = (Vec::<World>::new(), HashMap::with_capacity(worlds.len()));
-    for world in worlds {
-        let place = *places.entry(world.key()).or_insert(merged.len());
-        match merged.get_mut(place) {
-            Some(known) => known.weight += world.weight,
-            None => merged.push(world),
-        }
-    }
-    merged
-}
-
-/// Systematic resampling: `count` evenly spaced points fall on the weights, and each world is worth those that hit it.
-fn thin_out(worlds: &mut Vec<World>, count: usize, rng: &mut Rng) {
-    // Siblings lie side by side, and even spacing could pick the same one of each.
-    rng.shuffle(worlds);
-    let mut position = rng.fraction() * 0.999_999 + 0.000_000_5;
-    worlds.retain_mut(|world| {
-        let before = position.floor();
-        position += world.weight * count as f64;
-        world.weight = (position.floor() - before) / count as f64;
-        world.weight > 0.0
-    });
 }

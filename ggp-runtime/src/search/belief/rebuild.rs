@@ -1,43 +1,76 @@
-//! Finds worlds afresh, by a random depth-first search from the start of the match.
+//! Finds worlds afresh, from the start of the match.
 
 use std::collections::HashSet;
 
-use super::stepper::{Effort, Stepper};
+use super::repair::Repair;
+use super::stepper::{Effort, Evidence, Stepper};
 use super::world::mix;
 use super::{Fork, Seen, World};
 
-/// A search that can be put down and taken up again, also after the history has grown.
+/// What a world must fit.
+#[derive(Clone, Copy)]
+pub(super) struct Quest<'a> {
+    pub origin: &'a World,
+    pub history: &'a [Seen],
+    pub is_over: bool,
+}
+
+/// A random depth-first search, in turns with a [`Repair`]. It can be put down and taken up again, also after the
+/// history has grown.
+///
+/// The first is complete, but when a percept tells of a move made long before, it tries all that lies between.
 #[derive(Default)]
 pub(super) struct Rebuild {
     /// The world at each step so far, with the joint moves not yet tried from it.
     path: Vec<(World, Option<Fork>)>,
     /// Hashes of the steps and states from which the history cannot go on.
     dead_ends: HashSet<u64>,
+    repair: Repair,
+    is_repairing: bool,
+    is_over: bool,
 }
 
 impl Rebuild {
     const MOST_DEAD_ENDS: usize = 1 << 19;
+    /// The joint moves that each search tries in its turn.
+    const TURN: u64 = 512;
 
-    /// One world that fits all of `history`, and in which the game `is_over` or not.
-    pub fn find(
-        &mut self,
-        stepper: &mut Stepper,
-        origin: &World,
-        history: &[Seen],
-        is_over: bool,
-        effort: &mut Effort,
-    ) -> Option<World> {
+    /// One world that fits.
+    pub fn find(&mut self, stepper: &mut Stepper, quest: Quest<'_>, effort: &mut Effort) -> Option<World> {
+        if self.is_over != quest.is_over {
+            *self = Self { is_over: quest.is_over, ..Self::default() };
+        }
+        while effort.left > 0 && !self.dead_ends.contains(&place(0, quest.origin)) {
+            let floor = effort.left.saturating_sub(Self::TURN);
+            let found = if self.is_repairing {
+                self.repair.find(stepper, quest, effort, floor)
+            } else {
+                self.descend(stepper, quest, effort, floor)
+            };
+            if found.is_some() {
+                return found;
+            }
+            self.is_repairing = !self.is_repairing;
+        }
+        None
+    }
+
+    /// Searches depth first, until the effort left has sunk to `floor`.
+    fn descend(&mut self, stepper: &mut Stepper, quest: Quest<'_>, effort: &mut Effort, floor: u64) -> Option<World> {
         if self.path.is_empty() {
-            self.path.push((origin.clone(), None));
+            self.path.push((quest.origin.clone(), None));
         }
         while let Some(depth) = self.path.len().checked_sub(1) {
             let (world, fork) = &mut self.path[depth];
-            let child = match history.get(depth) {
-                None if stepper.is_terminal(world) == is_over => return self.path.drain(..).next_back().map(|it| it.0),
+            let child = match quest.history.get(depth).map(Evidence::Own) {
+                None if stepper.is_terminal(world) == quest.is_over => {
+                    return self.path.drain(..).next_back().map(|it| it.0);
+                }
                 None => None,
-                Some(seen) => {
-                    *fork = fork.take().or_else(|| stepper.fork(world, seen));
-                    fork.as_mut().and_then(|fork| stepper.next_fit(world, fork, seen, effort))
+                Some(_) if effort.left <= floor => return None,
+                Some(evidence) => {
+                    *fork = fork.take().or_else(|| stepper.fork(world, evidence));
+                    fork.as_mut().and_then(|fork| stepper.next_fit(world, fork, evidence, effort))
                 }
             };
             match child {

@@ -1,6 +1,8 @@
 //! Takes worlds one step on.
 
-use super::{Decision, Fork, Seen, World};
+use std::collections::HashSet;
+
+use super::{Decision, Fork, Seen, View, World};
 use crate::search::Budget;
 use crate::{Machine, Rng, Role, Start};
 
@@ -19,18 +21,39 @@ impl Effort {
     }
 }
 
+/// What a step must agree with.
+#[derive(Clone, Copy)]
+pub(super) enum Evidence<'a> {
+    /// The role's own move and percepts.
+    Own(&'a Seen),
+    /// It must leave some rival with one of these views.
+    Rivals(&'a HashSet<(Role, View)>),
+}
+
 pub(super) struct Stepper {
     pub machine: Box<dyn Machine>,
     pub rng: Rng,
     pub role: Role,
+    /// The other players.
+    pub rivals: Vec<Role>,
+    /// The most decisions that a world keeps.
+    pub recall: usize,
     chance: Option<Role>,
 }
 
 impl Stepper {
+    /// The joint moves tried in following one step, and the worlds kept of them, for each world of a capacity.
+    pub const TRIES_PER_WORLD: u64 = 64;
+    const CHILDREN_PER_WORLD: usize = 8;
+    /// One world may take this many even shares of a step's work, so that uneven ones are still followed exactly.
+    const SHARES: usize = 4;
+
     pub fn new(start: &Start) -> Self {
         // Apart from the stream that the agent draws from the same seed.
         let rng = Rng::new(!start.seed);
-        Self { machine: start.game.machine(), rng, role: start.role, chance: start.game.chance() }
+        let Start { game, role, .. } = start;
+        let rivals = game.player_roles().into_iter().filter(|other| other != role).collect();
+        Self { machine: game.machine(), rng, role: *role, rivals, recall: usize::MAX, chance: game.chance() }
     }
 
     pub fn is_terminal(&mut self, world: &World) -> bool {
@@ -38,21 +61,72 @@ impl Stepper {
         self.machine.is_terminal()
     }
 
-    /// The joint moves from `world` that have the role's own move.
-    pub fn fork(&mut self, world: &World, seen: &Seen) -> Option<Fork> {
+    /// The joint moves from `world`, with the role's own move if that is part of the evidence.
+    pub fn fork(&mut self, world: &World, evidence: Evidence<'_>) -> Option<Fork> {
         self.machine.load(&world.state);
-        Fork::open(&mut *self.machine, self.role, seen.action, &mut self.rng)
+        let known = if let Evidence::Own(seen) = evidence { Some((self.role, seen.action)) } else { None };
+        Fork::open(&mut *self.machine, known, &mut self.rng)
     }
 
-    /// The world after the next joint move of `fork` that shows the role just what it saw.
-    pub fn next_fit(&mut self, world: &World, fork: &mut Fork, seen: &Seen, effort: &mut Effort) -> Option<World> {
+    /// The world after the next joint move of `fork` that agrees with the evidence.
+    pub fn next_fit(
+        &mut self,
+        world: &World,
+        fork: &mut Fork,
+        evidence: Evidence<'_>,
+        effort: &mut Effort,
+    ) -> Option<World> {
+        if fork.is_spent() {
+            return None;
+        }
         self.machine.load(&world.state);
-        while effort.take() && fork.step() {
-            if self.machine.percepts(self.role, &fork.joint) == seen.percepts {
+        while !fork.is_spent() && effort.take() && fork.step() {
+            let fits = match evidence {
+                Evidence::Own(seen) => self.machine.percepts(self.role, &fork.joint) == seen.percepts,
+                Evidence::Rivals(views) => self.rivals.iter().any(|&rival| {
+                    let percepts = self.machine.percepts(rival, &fork.joint);
+                    views.contains(&(rival, world.views[rival.index()].after(fork.joint[rival.index()], percepts)))
+                }),
+            };
+            if fits {
                 return Some(self.child(world, fork));
             }
         }
         None
+    }
+
+    /// The worlds one step on from `parents` that agree with the evidence, and whether those are all there are.
+    pub fn spread(
+        &mut self,
+        parents: &mut [World],
+        evidence: Evidence<'_>,
+        capacity: usize,
+        budget: Budget,
+    ) -> (Vec<World>, bool) {
+        // So that those left out for want of time are no special ones.
+        self.rng.shuffle(parents);
+        let capacity = capacity.max(64);
+        let (mut tries, room) = (capacity as u64 * Self::TRIES_PER_WORLD, capacity * Self::CHILDREN_PER_WORLD);
+        let (mut children, mut is_whole, mut effort) = (Vec::<World>::new(), true, Effort { left: 0, budget });
+        for (index, parent) in parents.iter().enumerate() {
+            if tries == 0 || children.len() >= room || !effort.budget.has_more() {
+                return (children, false);
+            }
+            let Some(mut fork) = self.fork(parent, evidence) else { continue };
+            // Without shares, one wide step would leave only the children of a single world.
+            let (first, parts) = (children.len(), (parents.len() - index).div_ceil(Self::SHARES));
+            effort.left = tries.div_ceil(parts as u64);
+            while children.len() - first < (room - first).div_ceil(parts)
+                && let Some(child) = self.next_fit(parent, &mut fork, evidence, &mut effort)
+            {
+                children.push(child);
+            }
+            // The joint moves that were tried stand for all.
+            children[first..].iter_mut().for_each(|child| child.weight = parent.weight / fork.tried() as f64);
+            tries -= fork.tried();
+            is_whole &= fork.is_spent();
+        }
+        (children, is_whole)
     }
 
     /// The world after the joint move that comes nearest to what the role saw, of a few. It is `world` if none does.
@@ -60,13 +134,11 @@ impl Stepper {
         self.machine.load(&world.state);
         let legal = self.machine.legal(self.role);
         let action = legal.iter().find(|&&action| action == seen.action).or(legal.first()).copied();
-        let fork = action.and_then(|action| Fork::open(&mut *self.machine, self.role, action, &mut self.rng));
+        let fork = action.and_then(|action| Fork::open(&mut *self.machine, Some((self.role, action)), &mut self.rng));
         let Some(mut fork) = fork else { return world.clone() };
         let mut best = (usize::MAX, fork.joint.clone());
         while best.0 > 0 && effort.take() && fork.step() {
-            let percepts = self.machine.percepts(self.role, &fork.joint);
-            let shared = percepts.iter().filter(|percept| seen.percepts.contains(percept)).count();
-            let distance = percepts.len() + seen.percepts.len() - 2 * shared;
+            let distance = seen.distance(self.machine.percepts(self.role, &fork.joint));
             if distance < best.0 {
                 best = (distance, fork.joint.clone());
             }
@@ -76,7 +148,7 @@ impl Stepper {
     }
 
     /// Plays the joint move of `fork`. The machine must be at `world`.
-    fn child(&mut self, world: &World, fork: &Fork) -> World {
+    pub fn child(&mut self, world: &World, fork: &Fork) -> World {
         let (mut views, mut decisions) = (world.views.clone(), world.decisions.clone());
         for (role, view) in Role::all(views.len()).zip(&mut views).filter(|(role, _)| Some(*role) != self.chance) {
             let (action, legal) = (fork.joint[role.index()], &fork.legal[role.index()]);
@@ -85,6 +157,7 @@ impl Stepper {
             }
             *view = view.after(action, self.machine.percepts(role, &fork.joint));
         }
+        decisions.drain(..decisions.len().saturating_sub(self.recall));
         self.machine.advance(&fork.joint);
         World { state: self.machine.state().to_vec(), weight: world.weight / fork.width as f64, views, decisions }
     }

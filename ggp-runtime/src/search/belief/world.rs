@@ -1,5 +1,6 @@
 //! One way that a match may have gone.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use crate::{Move, Percept, Rng, Role};
@@ -20,6 +21,12 @@ pub struct View(u64);
 impl View {
     /// Before the first step.
     pub const START: Self = Self(0);
+
+    /// A key for a table of every role's views.
+    #[inline]
+    pub(crate) fn key(self, role: Role) -> u64 {
+        mix(self.0, role.index() as u64)
+    }
 
     /// After one more step, in which the role played `action` and was shown `percepts`.
     #[inline]
@@ -51,7 +58,7 @@ pub struct World {
 
 impl World {
     /// Equal for worlds that a belief need not tell apart.
-    pub(super) fn key(&self) -> u64 {
+    fn key(&self) -> u64 {
         self.state.iter().copied().chain(self.views.iter().map(|view| view.0)).fold(0, mix)
     }
 }
@@ -68,4 +75,41 @@ pub struct Decision {
     pub legal: Arc<[Move]>,
     /// What it played.
     pub action: Move,
+}
+
+/// Merges equal worlds, makes the weights add up to 1, and keeps at most `capacity`. Says whether it kept them all.
+pub(super) fn condense(worlds: &mut Vec<World>, capacity: usize, rng: &mut Rng) -> bool {
+    *worlds = merge(std::mem::take(worlds));
+    let total: f64 = worlds.iter().map(|world| world.weight).sum();
+    worlds.iter_mut().for_each(|world| world.weight = (world.weight / total).max(1e-200));
+    let fits = worlds.len() <= capacity;
+    if !fits {
+        thin_out(worlds, capacity, rng);
+    }
+    fits
+}
+
+fn merge(worlds: Vec<World>) -> Vec<World> {
+    let (mut merged, mut places) = (Vec::<World>::new(), HashMap::with_capacity(worlds.len()));
+    for world in worlds {
+        let place = *places.entry(world.key()).or_insert(merged.len());
+        match merged.get_mut(place) {
+            Some(known) => known.weight += world.weight,
+            None => merged.push(world),
+        }
+    }
+    merged
+}
+
+/// Systematic resampling: `count` evenly spaced points fall on the weights, and each world is worth those that hit it.
+fn thin_out(worlds: &mut Vec<World>, count: usize, rng: &mut Rng) {
+    // Siblings lie side by side, and even spacing could pick the same one of each.
+    rng.shuffle(worlds);
+    let mut position = rng.fraction() * 0.999_999 + 0.000_000_5;
+    worlds.retain_mut(|world| {
+        let before = position.floor();
+        position += world.weight * count as f64;
+        world.weight = (position.floor() - before) / count as f64;
+        world.weight > 0.0
+    });
 }

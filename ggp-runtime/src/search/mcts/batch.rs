@@ -16,6 +16,8 @@ pub(super) struct Step {
     /// Whether it is the node's first. Only a joint node has more.
     pub is_first: bool,
     pub is_joint: bool,
+    /// Whether another player chooses in the same node.
+    pub is_contested: bool,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -20,7 +20,7 @@ pub use self::lanes::LanePlayouts;
 pub use self::node::Arm;
 use self::scalar::Scalar;
 pub use self::selection::{
-    BestMean, Choice, FinalChoice, MostVisits, Pick, Rave, RegretMatching, Selection, Ucb1, Ucb1Tuned,
+    Bandit, BestMean, FinalChoice, MostVisits, Pick, Rave, RegretMatching, Selection, Ucb1, Ucb1Tuned,
 };
 use self::tree::Tree;
 use self::worker::{Rules, Worker};
@@ -39,7 +39,8 @@ type Factory<T> = Box<dyn Fn() -> Box<T> + Send>;
 
 /// Monte Carlo tree search, for any number of roles and any scores.
 ///
-/// Each role selects for its own score. Where roles move together they select independently.
+/// Each role selects for its own score. Where roles move together they select independently. Chance
+/// plays each of its moves equally often, whatever the parts.
 /// [`Mcts::new`] is plain UCT, and each `with_` method replaces or adds one part.
 ///
 /// ```
@@ -233,7 +234,7 @@ impl Mcts {
         }
         if self.cutoff == Cutoff::Early && survey.is_none() {
             let mut part = budget.part(0.25);
-            *survey = Some(Survey::take(&mut *seat.machine, &start.state, SURVEY_PLAYOUTS, &mut seat.rng, &mut part));
+            *survey = Some(Survey::take(seat, Some(&start.state), SURVEY_PLAYOUTS, &mut part));
             budget.spend(part.spent());
         }
         while workers.len() < threads
@@ -275,7 +276,7 @@ impl Agent for Mcts {
         start.require_full_state()?;
         let mut budget = Budget::new(&start.limits);
         let mut seat = Seat::new(start);
-        let tree = Mutex::new(Tree::new(seat.rewind(), self.shares_nodes, self.memory));
+        let tree = Mutex::new(Tree::new(seat.rewind(), start.game.chance(), self.shares_nodes, self.memory));
         // An engine may build its code for lanes on first use, which should not fall in a move's time.
         let workers = vec![self.worker(start, &mut seat.rng)?];
         self.report = Report::default();

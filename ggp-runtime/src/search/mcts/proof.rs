@@ -13,6 +13,7 @@ impl Tree {
     pub fn prove(&mut self, parent: NodeId, arm: usize, child: NodeId) {
         let source = match self.node(parent).kind {
             _ if self.node(parent).is_proved => None,
+            Kind::Turn(role) if Some(role) == self.chance => return self.prove_expectation(parent, arm),
             Kind::Turn(role) => {
                 let value = self.sides(child)[role.index()].value;
                 self.young.arms[arm].prove(value);
@@ -27,6 +28,27 @@ impl Tree {
             }
             self.node_mut(parent).is_proved = true;
         }
+    }
+
+    /// Notes that chance's move `arm` leads to a proof. Once all do, `parent` is worth their mean.
+    fn prove_expectation(&mut self, parent: NodeId, arm: usize) {
+        self.young.arms[arm].prove(0.0);
+        let arms = self.node(parent).arms;
+        if !self.young.arms[arms.range()].iter().all(|arm| arm.is_proved()) {
+            return;
+        }
+        let mut sums = vec![0.0; self.roles];
+        for arm in arms.range() {
+            let Some(child) = self.child(parent, arm, 0).filter(|&child| self.node(child).is_proved) else {
+                // It was recycled, and its values with it.
+                return self.young.arms[arm].forget_proof();
+            };
+            sums.iter_mut().zip(self.sides(child)).for_each(|(sum, side)| *sum += f64::from(side.value));
+        }
+        for (side, sum) in self.sides_mut(parent).iter_mut().zip(sums) {
+            side.value = (sum / f64::from(arms.len)) as f32;
+        }
+        self.node_mut(parent).is_proved = true;
     }
 
     /// The mover's best child, if all are proved.
@@ -45,7 +67,7 @@ impl Tree {
         child
     }
 
-    /// `child`, if a role has a move that gives its scores whatever the others do, and either those
+    /// `child`, if a player has a move that gives its scores whatever the others do, and either those
     /// are the best for that role or no joint move gives any others. The move is then marked as proved.
     fn forced_joint_result(&mut self, parent: NodeId, child: NodeId) -> Option<NodeId> {
         let joint_moves = self.sides(parent).iter().try_fold(1, |product, side| {
@@ -72,6 +94,7 @@ impl Tree {
             let covers =
                 |pick| alike.iter().filter(|&code| code / place % count == pick).count() as u64 * count == joint_moves;
             if self.sides(child)[role.index()].value >= 1.0
+                && Some(role) != self.chance
                 && let Some(pick) = (0..count).find(|&pick| covers(pick))
             {
                 self.young.arms[span.start as usize + pick as usize].prove(1.0);

@@ -14,6 +14,7 @@ pub(super) struct Scalar {
     /// `None` is uniform, on the engine's own fused playout if no moves need recording.
     policy: Option<Box<dyn Policy>>,
     evaluator: Box<dyn Evaluator>,
+    chance: Option<Role>,
     cutoff: Option<u32>,
     keeps_credits: bool,
     /// Whether even a plain playout must look at the clock.
@@ -35,7 +36,19 @@ impl Scalar {
         let (machine, is_slow) = (game.machine(), game.engine() == Engine::Interpreter);
         let joint = vec![Move::default(); machine.role_count()];
         let (histories, legal, state) = Default::default();
-        Self { machine, policy, evaluator, cutoff: None, keeps_credits, is_slow, histories, joint, legal, state }
+        Self {
+            machine,
+            policy,
+            evaluator,
+            chance: game.chance(),
+            cutoff: None,
+            keeps_credits,
+            is_slow,
+            histories,
+            joint,
+            legal,
+            state,
+        }
     }
 
     /// Plays on from the machine's state, and says whether it was cut off before the end. `None` if the budget ends.
@@ -51,6 +64,10 @@ impl Scalar {
                     ([], _) => return Some(false),
                     (&[forced], _) => {
                         *chosen = forced;
+                        continue;
+                    }
+                    (legal, _) if Some(role) == self.chance => {
+                        *chosen = legal[rng.below(legal.len())];
                         continue;
                     }
                     (legal, None) => legal[rng.below(legal.len())],
@@ -96,6 +113,9 @@ impl Simulator for Scalar {
             if was_cut {
                 self.machine.state().clone_into(&mut self.state);
                 batch.scores.extend(roles.clone().map(|role| {
+                    if Some(role) == self.chance {
+                        return 0.0;
+                    }
                     self.machine.load(&self.state);
                     let estimate = self.evaluator.evaluate(&mut *self.machine, role, rng) / 100.0;
                     if estimate.is_nan() { 0.5 } else { estimate.clamp(0.0, 1.0) }

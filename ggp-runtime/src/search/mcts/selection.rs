@@ -8,12 +8,12 @@ use crate::search::table::{best_index, weighted_index};
 /// A rule for choosing among one role's moves in a node. Scores run from 0 to 1.
 pub trait Selection: Send + Sync {
     /// The move to try next.
-    fn select(&self, choice: &Choice<'_>, rng: &mut Rng) -> Pick;
+    fn select(&self, bandit: &Bandit<'_>, rng: &mut Rng) -> Pick;
 
     /// Updates [`Arm::note`] after `pick` has scored `score`, before its mean takes that in.
     fn learn(&self, _arms: &mut [Arm], _pick: Pick, _score: f32) {}
 
-    /// `Some(visits)` if the rule reads [`Choice::amaf`]. A node with fewer visits than that borrows
+    /// `Some(visits)` if the rule reads [`Bandit::amaf`]. A node with fewer visits than that borrows
     /// the statistics of its nearest ancestor that has enough.
     fn amaf_threshold(&self) -> Option<u32> {
         None
@@ -25,9 +25,9 @@ pub trait Selection: Send + Sync {
     }
 }
 
-/// One role's choice in a node.
+/// One player's choice among the [arms](Arm) of a node.
 #[non_exhaustive]
-pub struct Choice<'a> {
+pub struct Bandit<'a> {
     /// Its moves, two or more, in an order that was drawn at random.
     pub arms: &'a [Arm],
     /// The visits to the node, those under way included. At least 1.
@@ -40,7 +40,7 @@ pub struct Choice<'a> {
     pub(super) borrowed: &'a [Samples],
 }
 
-impl Choice<'_> {
+impl Bandit<'_> {
     /// All moves as first: the scores of the simulations in which the move was played, then or later.
     #[inline]
     pub fn amaf(&self, arm: &Arm) -> Samples {
@@ -66,6 +66,7 @@ impl Choice<'_> {
 
 /// The outcome of a selection.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Pick {
     /// The place of the move among the arms.
     pub index: usize,
@@ -76,7 +77,12 @@ pub struct Pick {
 impl Pick {
     /// A pick that left nothing to chance.
     pub fn certain(index: usize) -> Self {
-        Self { index, probability: 1.0 }
+        Self::drawn(index, 1.0)
+    }
+
+    /// A pick that was drawn with `probability`.
+    pub fn drawn(index: usize, probability: f32) -> Self {
+        Self { index, probability }
     }
 }
 
@@ -105,14 +111,14 @@ impl Ucb1 {
 }
 
 impl Selection for Ucb1 {
-    fn select(&self, choice: &Choice<'_>, _: &mut Rng) -> Pick {
-        let bonus = self.exploration.max(1e-4) * choice.noise * choice.log_visits().sqrt();
+    fn select(&self, bandit: &Bandit<'_>, _: &mut Rng) -> Pick {
+        let bonus = self.exploration.max(1e-4) * bandit.noise * bandit.log_visits().sqrt();
         if !self.urgency {
-            return choice.best(|arm| arm.mean() + bonus * arm.uncertainty());
+            return bandit.best(|arm| arm.mean() + bonus * arm.uncertainty());
         }
-        let untried = choice.arms.iter().filter(|arm| arm.is_untried()).count();
-        let urgency = 0.5 + bonus * untried as f32 / choice.arms.len() as f32;
-        choice.best(|arm| if arm.is_untried() { urgency } else { arm.mean() + bonus * arm.uncertainty() })
+        let untried = bandit.arms.iter().filter(|arm| arm.is_untried()).count();
+        let urgency = 0.5 + bonus * untried as f32 / bandit.arms.len() as f32;
+        bandit.best(|arm| if arm.is_untried() { urgency } else { arm.mean() + bonus * arm.uncertainty() })
     }
 }
 
@@ -130,9 +136,9 @@ impl Ucb1Tuned {
 }
 
 impl Selection for Ucb1Tuned {
-    fn select(&self, choice: &Choice<'_>, _: &mut Rng) -> Pick {
-        let root_log = choice.log_visits().sqrt();
-        choice.best(|arm| {
+    fn select(&self, bandit: &Bandit<'_>, _: &mut Rng) -> Pick {
+        let root_log = bandit.log_visits().sqrt();
+        bandit.best(|arm| {
             let width = root_log * arm.uncertainty();
             let variance = (arm.note - arm.mean() * arm.mean()).max(0.0) + std::f32::consts::SQRT_2 * width;
             arm.mean() + self.exploration.max(1e-4) * width * variance.min(0.25).sqrt()
@@ -174,14 +180,14 @@ impl Rave {
 }
 
 impl Selection for Rave {
-    fn select(&self, choice: &Choice<'_>, _: &mut Rng) -> Pick {
-        let bonus = self.exploration * choice.noise * choice.log_visits().sqrt();
-        choice.best(|arm| {
+    fn select(&self, bandit: &Bandit<'_>, _: &mut Rng) -> Pick {
+        let bonus = self.exploration * bandit.noise * bandit.log_visits().sqrt();
+        bandit.best(|arm| {
             if arm.is_proved() {
                 return arm.mean();
             }
-            let amaf = choice.amaf(arm);
-            let (weight, sum) = (amaf.weight + Self::PRIOR, amaf.sum + Self::PRIOR * choice.value);
+            let amaf = bandit.amaf(arm);
+            let (weight, sum) = (amaf.weight + Self::PRIOR, amaf.sum + Self::PRIOR * bandit.value);
             let own = arm.visits() as f32 * (1.0 + self.bias * weight);
             (arm.mean() * own + sum) / (own + weight) + bonus * arm.uncertainty().min(Self::UNTRIED)
         })
@@ -215,11 +221,11 @@ impl RegretMatching {
 }
 
 impl Selection for RegretMatching {
-    fn select(&self, choice: &Choice<'_>, rng: &mut Rng) -> Pick {
-        let (strategy, floor) = (Self::strategy(choice.arms), self.exploration / choice.arms.len() as f32);
+    fn select(&self, bandit: &Bandit<'_>, rng: &mut Rng) -> Pick {
+        let (strategy, floor) = (Self::strategy(bandit.arms), self.exploration / bandit.arms.len() as f32);
         let probability = |arm| (1.0 - self.exploration) * strategy(arm) + floor;
-        let index = weighted_index(choice.arms.iter().map(probability), rng.fraction());
-        Pick { index, probability: probability(&choice.arms[index]) }
+        let index = weighted_index(bandit.arms.iter().map(probability), rng.fraction());
+        Pick::drawn(index, probability(&bandit.arms[index]))
     }
 
     fn learn(&self, arms: &mut [Arm], pick: Pick, score: f32) {
@@ -260,8 +266,14 @@ impl FinalChoice for MostVisits {
 /// The move with the highest `mean - caution / sqrt(visits)`.
 #[derive(Clone, Copy, Debug)]
 pub struct BestMean {
-    /// How much a move with few visits is distrusted.
-    pub caution: f32,
+    caution: f32,
+}
+
+impl BestMean {
+    /// The rule that distrusts a move with few visits by `caution`.
+    pub fn new(caution: f32) -> Self {
+        Self { caution }
+    }
 }
 
 impl FinalChoice for BestMean {

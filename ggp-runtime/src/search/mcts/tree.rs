@@ -17,6 +17,7 @@ pub(super) struct Tree {
     pub generation: u64,
     pub root: NodeId,
     pub roles: usize,
+    pub chance: Option<Role>,
     pub descents: u32,
     shares_nodes: bool,
     generation_bytes: usize,
@@ -72,13 +73,14 @@ impl Tree {
     const LARGEST_GENERATION: u64 = 8 << 30;
 
     /// A tree whose root is the machine's state.
-    pub fn new(machine: &mut dyn Machine, shares_nodes: bool, memory: usize) -> Self {
+    pub fn new(machine: &mut dyn Machine, chance: Option<Role>, shares_nodes: bool, memory: usize) -> Self {
         let mut tree = Self {
             young: Generation::default(),
             old: Generation::default(),
             generation: 0,
             root: NodeId(0),
             roles: machine.role_count(),
+            chance,
             descents: 0,
             shares_nodes,
             // Less than half, to leave room for the batch that overfills it and for the allocator.
@@ -153,6 +155,19 @@ impl Tree {
 
     pub fn arms(&self, id: NodeId, role: Role) -> &[Arm] {
         &self.young.arms[self.span(id, role).range()]
+    }
+
+    /// Whether several players have a choice in a node. Chance is no player.
+    #[inline]
+    pub fn is_contested(&self, id: NodeId) -> bool {
+        let choosers = || self.sides(id).iter().filter(|side| side.move_count > 1).count();
+        self.node(id).kind == Kind::Joint && (!self.is_chancy(id) || choosers() > 2)
+    }
+
+    /// Whether chance has a choice in a node.
+    #[inline]
+    pub fn is_chancy(&self, id: NodeId) -> bool {
+        self.chance.is_some_and(|chance| self.sides(id)[chance.index()].move_count > 1)
     }
 
     /// The node for the machine's state: a new one, unless nodes are shared and there is one already.

@@ -35,7 +35,7 @@ impl Tree {
         let arms: Vec<Arm> = self.arms(self.root, role).iter().filter(|arm| allowed(arm.action())).copied().collect();
         let arms = contenders(&arms);
         let last = arms.len().checked_sub(1)?;
-        let selection = if self.node(self.root).kind == Kind::Joint { joints } else { turns };
+        let selection = if self.is_contested(self.root) { joints } else { turns };
         let index = selection.play(&arms, rng).unwrap_or_else(|| rule.choose(&arms, rng));
         Some(arms[index.min(last)].action())
     }
@@ -64,14 +64,16 @@ impl Tree {
         }
         report.solved = self.node(root).is_proved;
         if report.solved || self.node(judge).visits > 0 {
-            let scale = |value: f32| if report.solved { (100.0 * value).round() } else { 100.0 * value };
+            let is_whole = report.solved && self.chance.is_none();
+            let scale = |value: f32| if is_whole { (100.0 * value).round() } else { 100.0 * value };
             report.values = self.sides(judge).iter().map(|side| scale(side.value)).collect();
         }
         report
     }
 
+    /// `None` where nothing can be expected: in a leaf, and where chance has a choice.
     fn expected_joint(&self, node: NodeId) -> Option<Vec<Move>> {
-        (self.node(node).kind != Kind::Leaf).then(|| {
+        (self.node(node).kind != Kind::Leaf && !self.is_chancy(node)).then(|| {
             let best = |role: Role| {
                 let arms = contenders(self.arms(node, role));
                 let best = arms.get(MostVisits.choose(&arms, &mut Rng::new(0)));

@@ -4,7 +4,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError, TryLockError};
 
 use super::batch::{Batch, Credits, Leaf, Simulator, Step};
 use super::node::{Kind, NodeId, Span, average_in};
-use super::selection::{Choice, Pick, Selection};
+use super::selection::{Bandit, Pick, Selection};
 use super::tree::Tree;
 use crate::search::table::ByMove;
 use crate::search::{Budget, Play, Samples};
@@ -26,8 +26,8 @@ pub(super) struct Rules<'a> {
 
 impl Rules<'_> {
     #[inline]
-    fn selection(&self, is_joint: bool) -> &dyn Selection {
-        if is_joint { self.joints } else { self.turns }
+    fn selection(&self, is_contested: bool) -> &dyn Selection {
+        if is_contested { self.joints } else { self.turns }
     }
 }
 
@@ -137,7 +137,9 @@ impl Worker {
                 if step.is_first {
                     seen = batch.plays.len() - first_play;
                 }
-                if let arms @ [_, _, ..] = &tree.young.arms[step.arms.range()] {
+                if let arms @ [_, _, ..] = &tree.young.arms[step.arms.range()]
+                    && Some(step.role) != tree.chance
+                {
                     batch.plays.push(Play { role: step.role, action: arms[step.pick.index].action(), seen });
                 }
             }
@@ -199,9 +201,13 @@ impl Worker {
     #[inline]
     fn pick(&mut self, tree: &mut Tree, rules: Rules<'_>, at: NodeId, role: Role, is_joint: bool) -> Step {
         let (arms, node) = (tree.span(at, role), tree.node(at));
-        let mut pick = Pick::certain(0);
-        if arms.len > 1 {
-            let choice = Choice {
+        let (mut pick, is_contested) = (Pick::certain(0), is_joint && tree.is_contested(at));
+        if Some(role) == tree.chance {
+            // Taking its moves in turn evens out luck sooner. But a player that moves with it could fall into step.
+            let (turn, count) = (node.visits.wrapping_add(node.pending) as usize, arms.len as usize);
+            pick.index = if is_joint || node.visits == u32::MAX { self.rng.below(count) } else { turn % count };
+        } else if arms.len > 1 {
+            let bandit = Bandit {
                 arms: &tree.young.arms[arms.range()],
                 visits: node.visits.saturating_add(node.pending),
                 value: tree.sides(at)[role.index()].value,
@@ -218,10 +224,11 @@ impl Worker {
                     None => &[],
                 },
             };
-            pick = rules.selection(is_joint).select(&choice, &mut self.rng);
+            pick = rules.selection(is_contested).select(&bandit, &mut self.rng);
             pick.index = pick.index.min(arms.len as usize - 1);
         }
-        let step = Step { node: at, role, arms, pick, is_first: !is_joint || role.index() == 0, is_joint };
+        let step =
+            Step { node: at, role, arms, pick, is_first: !is_joint || role.index() == 0, is_joint, is_contested };
         tree.young.arms[arm_of(&step)].begin_visit();
         self.batch.steps.push(step);
         step
@@ -279,8 +286,8 @@ impl Worker {
             let shared =
                 (!step.is_joint).then(|| (tree.node(child).visits, tree.sides(child)[step.role.index()].value));
             let arms = &mut tree.young.arms[step.arms.range()];
-            if arms.len() > 1 {
-                rules.selection(step.is_joint).learn(arms, step.pick, score);
+            if arms.len() > 1 && Some(step.role) != tree.chance {
+                rules.selection(step.is_contested).learn(arms, step.pick, score);
                 if self.amaf_threshold.is_some() {
                     *self.credits.get_mut(step.role, arms[step.pick.index].action()) = Samples::of(score);
                     let credits = self.credits.row(step.role);

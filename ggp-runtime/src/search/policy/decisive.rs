@@ -12,6 +12,7 @@ use crate::{Machine, Move, Rng, Role, Scores, Start};
 pub struct Decisive<P> {
     fallback: P,
     avoids_losses: bool,
+    chance: Option<Role>,
     here: Lookahead,
     after: Lookahead,
     candidates: Vec<Move>,
@@ -21,7 +22,7 @@ impl<P> Decisive<P> {
     /// Takes wins, and otherwise leaves the choice to `fallback`.
     pub fn new(fallback: P) -> Self {
         let (here, after) = Default::default();
-        Self { fallback, avoids_losses: false, here, after, candidates: Vec::new() }
+        Self { fallback, avoids_losses: false, chance: None, here, after, candidates: Vec::new() }
     }
 
     /// Takes wins, and asks `fallback` again for as long as its choice loses.
@@ -30,18 +31,20 @@ impl<P> Decisive<P> {
     }
 
     fn loses(&mut self, turn: &mut Turn<'_>, action: Move) -> bool {
-        let machine = &mut *turn.machine;
-        let mut rivals = Role::all(machine.role_count()).filter(|&role| role != turn.role);
+        let (machine, chance) = (&mut *turn.machine, self.chance);
+        let mut rivals = Role::all(machine.role_count()).filter(|&role| role != turn.role && Some(role) != chance);
         self.here.play(machine, turn.role, action);
         if machine.is_terminal() {
-            return rivals.any(|rival| has_won(machine, rival));
+            return rivals.any(|rival| has_won(machine, rival, chance));
         }
-        self.after.enter(machine, turn.rng) && rivals.any(|rival| self.after.winning_move(machine, rival).is_some())
+        self.after.enter(machine, turn.rng)
+            && rivals.any(|rival| self.after.winning_move(machine, rival, chance).is_some())
     }
 }
 
 impl<P: Policy> Policy for Decisive<P> {
     fn start(&mut self, start: &Start) {
+        self.chance = start.game.chance();
         self.fallback.start(start);
     }
 
@@ -49,7 +52,7 @@ impl<P: Policy> Policy for Decisive<P> {
         if !self.here.enter(turn.machine, turn.rng) {
             return turn.random_move();
         }
-        if let Some(action) = self.here.winning_move(turn.machine, turn.role) {
+        if let Some(action) = self.here.winning_move(turn.machine, turn.role, self.chance) {
             return action;
         }
         turn.legal.clone_into(&mut self.candidates);
@@ -102,23 +105,23 @@ impl Lookahead {
     }
 
     /// The machine is in this position before and after.
-    fn winning_move(&mut self, machine: &mut dyn Machine, role: Role) -> Option<Move> {
+    fn winning_move(&mut self, machine: &mut dyn Machine, role: Role, chance: Option<Role>) -> Option<Move> {
         machine.legal(role).clone_into(&mut self.legal);
         (0..self.legal.len()).find_map(|index| {
             let action = self.legal[index];
             self.play(machine, role, action);
-            let wins = machine.is_terminal() && has_won(machine, role);
+            let wins = machine.is_terminal() && has_won(machine, role, chance);
             machine.load(&self.state);
             wins.then_some(action)
         })
     }
 }
 
-/// Whether `role` has the top score, or more than half and more than every other role.
-fn has_won(machine: &mut dyn Machine, role: Role) -> bool {
+/// Whether `role` has the top score, or more than half and more than every other player.
+fn has_won(machine: &mut dyn Machine, role: Role, chance: Option<Role>) -> bool {
     let (score, roles) = (machine.goal(role), machine.role_count());
     score == Scores::MAX
-        || (roles > 1
+        || (roles > 1 + usize::from(chance.is_some())
             && score > Scores::MAX / 2
-            && Role::all(roles).all(|other| other == role || machine.goal(other) < score))
+            && Role::all(roles).all(|other| other == role || Some(other) == chance || machine.goal(other) < score))
 }

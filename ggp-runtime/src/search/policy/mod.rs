@@ -43,14 +43,14 @@ pub trait Policy: Send {
     fn age(&mut self) {}
 }
 
-/// A role's choice in a playout.
+/// A player's choice in a playout. A policy is never asked for chance's.
 #[non_exhaustive]
 pub struct Turn<'a> {
     /// Who chooses.
     pub role: Role,
     /// Its moves: two or more.
     pub legal: &'a [Move],
-    /// The choices in earlier steps of this simulation. Forced moves are left out.
+    /// The choices in earlier steps of this simulation. Forced moves and chance's are left out.
     pub history: &'a [Play],
     /// The position.
     pub machine: &'a mut dyn Machine,
@@ -82,6 +82,7 @@ impl Turn<'_> {
 
 /// One choice in a simulation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Play {
     /// Who chose.
     pub role: Role,
@@ -92,6 +93,11 @@ pub struct Play {
 }
 
 impl Play {
+    /// The move `action` of `role`, made after `seen` earlier choices.
+    pub const fn new(role: Role, action: Move, seen: usize) -> Self {
+        Self { role, action, seen }
+    }
+
     /// A number for the role and the move together.
     fn code(role: Role, action: Move) -> u64 {
         (role.index() as u64) << 32 | action.index() as u64

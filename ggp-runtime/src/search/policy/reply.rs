@@ -9,18 +9,19 @@ const SLOTS: usize = 1 << 16;
 /// Last good reply, with forgetting: answers the last two choices, or else the last one, with the
 /// move that last won after them. Another policy chooses when no such reply is legal.
 ///
-/// From Baier and Drake, "The power of forgetting", 2010. A role wins when it scores at least half,
+/// From Baier and Drake, "The power of forgetting", 2010. A player wins when it scores at least half,
 /// and no less than any other.
 #[derive(Clone, Debug)]
 pub struct LastGoodReply<P> {
     fallback: P,
     replies: Vec<Option<(u64, Move)>>,
+    chance: Option<Role>,
 }
 
 impl<P> LastGoodReply<P> {
     /// A policy that leaves the choice to `fallback` when it knows no reply.
     pub fn new(fallback: P) -> Self {
-        Self { fallback, replies: vec![None; SLOTS] }
+        Self { fallback, replies: vec![None; SLOTS], chance: None }
     }
 }
 
@@ -34,6 +35,7 @@ fn contexts(history: &[Play], role: Role) -> impl Iterator<Item = u64> {
 
 impl<P: Policy> Policy for LastGoodReply<P> {
     fn start(&mut self, start: &Start) {
+        self.chance = start.game.chance();
         self.fallback.start(start);
     }
 
@@ -46,7 +48,8 @@ impl<P: Policy> Policy for LastGoodReply<P> {
     }
 
     fn learn(&mut self, history: &[Play], scores: &[f32]) {
-        let winning = scores.iter().copied().fold(0.5, f32::max);
+        let players = Role::all(scores.len()).filter(|&role| Some(role) != self.chance);
+        let winning = players.map(|role| scores[role.index()]).fold(0.5, f32::max);
         for play in history {
             for key in contexts(&history[..play.seen], play.role) {
                 let (slot, reply) = (&mut self.replies[key as usize % SLOTS], Some((key, play.action)));

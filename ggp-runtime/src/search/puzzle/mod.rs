@@ -247,6 +247,11 @@ impl Agent for Puzzle {
         start.require_full_state()?;
         let mut budget = Budget::new(&start.limits);
         self.play = None;
+        if start.game.chance().is_some() {
+            return Err(Declined::new(
+                "it plays games without chance, and this game has the role `random`; try `mcts`",
+            ));
+        }
         if let roles @ 2.. = start.game.roles().len() {
             return Err(Declined::new(format!("it plays games of one role, and this game has {roles}")));
         }

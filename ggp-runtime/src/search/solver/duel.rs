@@ -9,7 +9,7 @@ use crate::search::table::{ByMove, Table, key_of};
 use crate::{Machine, Rng, Role, Scores};
 
 /// A larger matrix would hold the search for too long between two looks at the clock.
-const LARGEST_MATRIX: usize = 4096;
+pub(super) const LARGEST_MATRIX: usize = 4096;
 const TOP: f32 = 100.0;
 const SAMPLES_OF_THE_SUM: u64 = 64;
 

@@ -7,7 +7,7 @@ use crate::search::frame::Frame;
 use crate::search::table::{Table, key_of};
 use crate::{Machine, Role, Scores};
 
-const MOST_JOINT_MOVES: usize = 1 << 14;
+pub(super) const MOST_JOINT_MOVES: usize = 1 << 14;
 
 /// Backward induction. Among moves that are as good for itself, a role takes the first; where
 /// roles move together they take the pure equilibrium with the highest total.
@@ -103,13 +103,9 @@ impl Induction {
             outcomes.push(self.settle(probe, depth + 1)?.outcome);
         }
         let is_stable = |&number: &usize| {
-            let mut place = width;
             Role::all(frame.legal.len()).all(|role| {
-                let count = frame.legal[role.index()].len();
-                place /= count;
-                let others = number - number / place % count * place;
-                (0..count)
-                    .all(|pick| self.score(outcomes[others + pick * place], role) <= self.score(outcomes[number], role))
+                let score = |number: usize| self.score(outcomes[number], role);
+                frame.digit(role).variants(number).all(|other| score(other) <= score(number))
             })
         };
         let total =

@@ -1,12 +1,14 @@
 //! Solving games by exhaustive search.
 
 mod duel;
+mod expectimax;
 mod induction;
 mod matrix;
 
 use std::fmt;
 
 use self::duel::Duel;
+use self::expectimax::Expectimax;
 use self::induction::Induction;
 use super::frame::{DEEPEST, Frame, Frames, goals};
 use super::puzzle::{Hunt, PuzzleMethod};
@@ -17,7 +19,10 @@ use crate::{Game, Machine, Move, Rng};
 ///
 /// With one role that is the highest score. With two whose scores have a constant sum it is the
 /// minimax value, in mixed strategies where they move together. Otherwise it is the result of one
-/// equilibrium, found by backward induction. States are told apart by a 64-bit hash.
+/// equilibrium, found by backward induction. With chance, the values are expectations. States are told apart by a
+/// 64-bit hash.
+///
+/// It solves the game in which every role knows the state, whatever [percepts](Game::has_percepts) the sheet has.
 pub struct Solver {
     machine: Box<dyn Machine>,
     frames: Frames,
@@ -29,17 +34,18 @@ enum Approach {
     Puzzle(Box<Hunt>),
     Duel(Duel),
     Induction(Induction),
+    Expectimax(Expectimax),
 }
 
 /// The result of a game under best play.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Solution {
-    /// Each role's score, or its expectation where play is mixed.
+    /// Each role's score, or its expectation where play is mixed or chance moves.
     pub values: Vec<f32>,
-    /// Best play to the end of the game, or to the first step at which it is mixed.
+    /// Best play to the end of the game, or to the first step at which it is mixed or chance has a choice.
     pub line: Vec<Vec<Move>>,
-    /// If play is mixed after `line`, each role's moves there with their probabilities.
+    /// If play goes on after `line`, each role's moves there with their probabilities.
     pub mixes: Vec<Vec<(Move, f32)>>,
 }
 
@@ -81,9 +87,9 @@ impl std::error::Error for Unsolved {}
 /// Best play in one state.
 pub(crate) struct Advice {
     pub values: Vec<f32>,
-    /// `None` if play is mixed, or the game is over.
+    /// `None` if play is mixed, chance has a choice, or the game is over.
     pub joint: Option<Vec<Move>>,
-    /// Where roles move together in a duel, the probability of each move.
+    /// Where roles move together in a duel, or chance has a choice, the probability of each move.
     pub mixes: Vec<Vec<(Move, f32)>>,
     /// If asked for, and one role is to move and cannot get the top score: all its best moves.
     pub ties: Vec<Move>,
@@ -135,9 +141,10 @@ impl Probe<'_> {
 impl Solver {
     /// A solver for `game`.
     pub fn new(game: &dyn Game) -> Self {
-        let method = match game.roles().len() {
-            1 => Approach::Puzzle(Box::new(Hunt::new(game, PuzzleMethod::Portfolio, Rng::new(0)))),
-            2 => Approach::Duel(Duel::default()),
+        let method = match (game.roles().len(), game.chance()) {
+            (_, Some(chance)) => Approach::Expectimax(Expectimax::new(chance)),
+            (1, _) => Approach::Puzzle(Box::new(Hunt::new(game, PuzzleMethod::Portfolio, Rng::new(0)))),
+            (2, _) => Approach::Duel(Duel::default()),
             _ => Approach::Induction(Induction::default()),
         };
         Self { machine: game.machine(), frames: Frames::default(), method, memory: DEFAULT_MEMORY }
@@ -187,6 +194,7 @@ impl Solver {
             let outcome = match (probe.open(0, 0)?, &mut self.method) {
                 (Some(frame), Approach::Duel(duel)) => duel.advise(&mut probe, *frame, lists_ties),
                 (Some(frame), Approach::Induction(induction)) => induction.advise(&mut probe, *frame, lists_ties),
+                (Some(frame), Approach::Expectimax(search)) => search.advise(&mut probe, *frame, lists_ties),
                 _ => Ok(Advice { values: goals(probe.machine), joint: None, mixes: Vec::new(), ties: Vec::new() }),
             };
             match outcome {
@@ -202,6 +210,7 @@ impl Solver {
         match &mut self.method {
             Approach::Duel(duel) => *duel = Duel::default(),
             Approach::Induction(induction) => *induction = Induction::default(),
+            Approach::Expectimax(search) => search.forget(),
             Approach::Puzzle(_) => {}
         }
     }

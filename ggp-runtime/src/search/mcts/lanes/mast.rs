@@ -16,6 +16,7 @@ pub(super) struct LaneMast {
     /// The lanes that play at random, out of `1 << EPSILON_BITS`.
     random_lanes: u32,
     roles: Vec<Ranking>,
+    chance: Option<Role>,
     batches: u64,
 }
 
@@ -34,7 +35,7 @@ struct Order {
 }
 
 impl LaneMast {
-    pub fn new(move_counts: &[usize], epsilon: f32) -> Self {
+    pub fn new(move_counts: &[usize], chance: Option<Role>, epsilon: f32) -> Self {
         let ranking = |&count: &usize| Ranking {
             averages: vec![Samples::default(); count],
             ranks: vec![1.0; count],
@@ -43,6 +44,7 @@ impl LaneMast {
         Self {
             random_lanes: (epsilon * (1 << EPSILON_BITS) as f32).round() as u32,
             roles: move_counts.iter().map(ranking).collect(),
+            chance,
             batches: 0,
         }
     }
@@ -51,7 +53,10 @@ impl LaneMast {
     #[inline(always)]
     pub fn narrow(&mut self, lanes: &mut Lanes) {
         for (role, ranking) in Role::all(self.roles.len()).zip(&mut self.roles) {
-            if lanes.choices(role).possible().len() < 2 || self.random_lanes >= 1 << EPSILON_BITS {
+            if Some(role) == self.chance
+                || lanes.choices(role).possible().len() < 2
+                || self.random_lanes >= 1 << EPSILON_BITS
+            {
                 continue;
             }
             // Each digit, from the lowest, halves the chance and adds itself.

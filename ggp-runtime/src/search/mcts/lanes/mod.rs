@@ -18,7 +18,7 @@ const LEAF_VARIANCE: f32 = 0.13;
 /// How [`Mcts`](super::Mcts) plays out its leaves in lanes.
 ///
 /// A leaf's playouts count as one visit, with their mean as its score. That varies less than one
-/// playout does, so selection explores less: see [`Choice::noise`](super::Choice::noise).
+/// playout does, so selection explores less: see [`Bandit::noise`](super::Bandit::noise).
 #[derive(Clone, Copy, Debug, Default)]
 pub struct LanePlayouts {
     each: Option<usize>,
@@ -78,7 +78,7 @@ impl InLanes {
         let Some(lanes) = game.lanes(options.simd.unwrap_or_else(Simd::best)) else { return Box::new(scalar) };
         let roles = game.roles().len();
         let move_counts: Vec<usize> = Role::all(roles).map(|role| game.move_count(role).unwrap_or(0)).collect();
-        let mast = options.epsilon.map(|epsilon| LaneMast::new(&move_counts, epsilon));
+        let mast = options.epsilon.map(|epsilon| LaneMast::new(&move_counts, game.chance(), epsilon));
         let results = Results::new(&move_counts, keeps_credits || mast.is_some());
         Box::new(Self { lanes, scalar, mast, results, pace: Pace::new(options.each), each: None, cutoff: None, roles })
     }

@@ -1,0 +1,23 @@
+//! The steps in which chance has a choice.
+
+use super::search::Search;
+use crate::search::frame::{Digit, Frame};
+
+impl Search<'_> {
+    /// Chance's digit, if it has a choice.
+    #[inline]
+    pub(super) fn dice(&self, frame: &Frame) -> Option<Digit> {
+        let chance = self.memory.chance.filter(|&chance| chance != self.seat.role)?;
+        Some(frame.digit(chance)).filter(|dice| dice.count > 1)
+    }
+
+    /// The mean value after the players' moves in the joint move `number`, over all of chance's. It is never a bound.
+    pub(super) fn expectation(&mut self, frame: &mut Frame, number: usize, dice: Digit, depth: u32) -> Option<f32> {
+        let mut sum = 0.0;
+        for number in dice.variants(number) {
+            self.play(frame, number)?;
+            sum += f64::from(self.below(|this| this.value(depth - 1, [0.0, 100.0]))?);
+        }
+        Some((sum / dice.count as f64) as f32)
+    }
+}

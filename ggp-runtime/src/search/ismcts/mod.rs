@@ -1,0 +1,127 @@
+//! Information-set Monte Carlo tree search.
+
+mod search;
+mod tree;
+mod worker;
+
+use self::search::Search;
+use super::{Belief, DEFAULT_MEMORY, Mcts, RegretMatching};
+use crate::{Agent, Declined, Limits, Move, Observation, Report, Start};
+
+const LEAST_MEMORY: usize = 1 << 16;
+
+/// A player for games of hidden information, with any number of players, who may move together.
+///
+/// This is the multiple-observer information-set MCTS of Cowling, Powley and Whitehouse, 2012. Each simulation
+/// begins in a world of a [`Belief`], and each player chooses in a tree of its own, by its [`View`](super::View) alone.
+/// It goes beyond that in three ways:
+///
+/// - The rivals learn in the worlds that *they* cannot rule out, and so do not play as if they saw this role's cards.
+/// - Players select by Smooth UCT (Heinrich and Silver, 2015), and it mixes the moves that come out nearly equal.
+/// - A world counts for more if the rivals' moves so far are those that their trees favour in it.
+///
+/// Where joint moves are shown, every information set is one state, and it runs [`Mcts`].
+///
+/// ```
+/// use ggp_runtime::search::Ismcts;
+///
+/// let agent = Ismcts::new().with_worlds(256).with_memory(64 << 20);
+/// ```
+pub struct Ismcts {
+    options: Options,
+    session: Option<Session>,
+}
+
+#[derive(Clone, Copy)]
+struct Options {
+    exploration: f32,
+    worlds: usize,
+    memory: usize,
+}
+
+enum Session {
+    Open(Box<Mcts>),
+    Hidden(Box<Search>),
+}
+
+impl Default for Ismcts {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Ismcts {
+    /// The exploration constant unless it is told otherwise.
+    pub const EXPLORATION: f32 = 1.25;
+
+    /// The agent, with a belief of [`Belief::DEFAULT_CAPACITY`] worlds.
+    pub fn new() -> Self {
+        let options =
+            Options { exploration: Self::EXPLORATION, worlds: Belief::DEFAULT_CAPACITY, memory: DEFAULT_MEMORY };
+        Self { options, session: None }
+    }
+
+    /// Sets the exploration constant, in standard deviations of the scores met in a node.
+    #[must_use]
+    pub fn with_exploration(mut self, exploration: f32) -> Self {
+        self.options.exploration = exploration.max(1e-4);
+        self
+    }
+
+    /// Sets the most worlds in its belief. It takes no more than one for each 64 KiB of its memory.
+    #[must_use]
+    pub fn with_worlds(mut self, worlds: usize) -> Self {
+        self.options.worlds = worlds;
+        self
+    }
+
+    /// Sets the most memory to use, in bytes. A tree that is full stops growing, and is emptied before the next move.
+    #[must_use]
+    pub fn with_memory(mut self, memory: usize) -> Self {
+        self.options.memory = memory.max(LEAST_MEMORY);
+        self
+    }
+
+    fn agent(&mut self) -> Option<&mut dyn Agent> {
+        Some(match self.session.as_mut()? {
+            Session::Open(mcts) => &mut **mcts,
+            Session::Hidden(search) => &mut **search,
+        })
+    }
+}
+
+impl Agent for Ismcts {
+    fn start(&mut self, start: &Start) -> Result<(), Declined> {
+        let mcts = || Mcts::new().with_simultaneous(RegretMatching::new(0.1)).with_reuse(true);
+        self.session = Some(if start.percepts_only {
+            Session::Hidden(Box::new(Search::new(start, self.options)))
+        } else {
+            Session::Open(Box::new(mcts().with_memory(self.options.memory)))
+        });
+        self.agent().map_or(Ok(()), |agent| agent.start(start))
+    }
+
+    fn observe(&mut self, observation: Observation<'_>) {
+        if let Some(agent) = self.agent() {
+            agent.observe(observation);
+        }
+    }
+
+    fn choose(&mut self, limits: &Limits) -> Option<Move> {
+        self.agent()?.choose(limits)
+    }
+
+    fn ponder(&mut self, limits: &Limits) {
+        if let Some(agent) = self.agent() {
+            agent.ponder(limits);
+        }
+    }
+
+    fn report(&self) -> Report {
+        match &self.session {
+            Some(Session::Open(mcts)) => mcts.report(),
+            Some(Session::Hidden(search)) => search.report(),
+            None => Report::default(),
+        }
+    }
+}
