@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::contest::Contest;
 use super::deducing::hides_state;
 use super::hints::Adviser;
-use super::{Budget, DEFAULT_MEMORY, Deducing, Hints, Ismcts, Puzzle, PuzzleMethod};
+use super::{Budget, DEFAULT_MEMORY, Deducing, EquilibriumPlayer, Hints, Ismcts, Puzzle, PuzzleMethod};
 use crate::{Agent, Declined, Limits, Move, Observation, Report, Start};
 
 /// The share of the start clock in which to find out whether anything is hidden from the rivals.
@@ -17,8 +17,8 @@ const TRIAL_SHARE: f64 = 0.1;
 /// the end seems within reach, and otherwise runs [`Mcts`](super::Mcts) with the parts that win most. In a duel that
 /// the [`Learned`](super::Learned) evaluator turns out to describe well, it runs [`AlphaBeta`](super::AlphaBeta) instead.
 ///
-/// Where it is shown only percepts, it does the same through [`Deducing`] if they hide nothing from any player, and
-/// otherwise runs [`Ismcts`].
+/// Where it is shown only percepts, it does the same through [`Deducing`] if they hide nothing from any player. Otherwise it
+/// is an [`EquilibriumPlayer`] if the game suits one and is small enough, and else runs [`Ismcts`].
 pub struct Auto {
     memory: usize,
     /// The most playouts for a move.
@@ -65,13 +65,22 @@ impl Auto {
     fn start_with_percepts(&mut self, start: &Start, memory: usize) -> Result<(), Declined> {
         let budget = Budget::new(&start.limits);
         let rest = || start.clone().with_limits(budget.rest_of(&start.limits));
-        self.method = None;
+        let last = self.method.take();
         let (trial, mut players) = (budget.part(TRIAL_SHARE), start.game.player_roles().into_iter());
         if !players.any(|role| role != start.role && hides_state(start, role, trial.part(1.0))) {
             let open = Self { memory: memory / 4 * 3, adviser: self.adviser.clone(), ..Self::new() };
             let mut agent = Deducing::new(open).with_fallback(Ismcts::new().with_memory(memory / 4));
             if agent.start(&rest()).is_ok() {
                 self.method = Some(Box::new(agent));
+                return Ok(());
+            }
+        }
+        if self.level.is_none() {
+            // Only this method is remembered, and it knows whether its solution is for this game.
+            let known = last.filter(Agent::remembers);
+            let mut agent = known.unwrap_or_else(|| Box::new(EquilibriumPlayer::new().with_memory(memory)));
+            if agent.start(&rest()).is_ok() {
+                self.method = Some(agent);
                 return Ok(());
             }
         }
@@ -129,5 +138,9 @@ impl Agent for Auto {
 
     fn report(&self) -> Report {
         self.method.as_ref().map(Agent::report).unwrap_or_default()
+    }
+
+    fn remembers(&self) -> bool {
+        self.method.as_ref().is_some_and(Agent::remembers)
     }
 }

@@ -162,6 +162,19 @@ fn default_proves_a_game_whose_percepts_hide_nothing() {
 }
 
 #[test]
+fn default_keeps_an_equilibrium_where_the_game_is_small_and_it_does_not_hold_back() {
+    let game = bundled("kuhn-poker");
+    for (spec, is_solved) in [("default", true), ("default:level=3", false)] {
+        let mut agent = after(spec, &game, 1, &[&["noop", "noop", "(deal queen king)"], &["bet", "noop", "noop"]], 0);
+        assert_eq!(choice(&mut *agent, &game, 1, &Limits::playouts(100)), "call", "{spec}");
+        assert_eq!(agent.remembers(), is_solved, "{spec}");
+    }
+    let game = load(BLIND);
+    let mut agent = started("default:memory=1", &game, 0, 0);
+    assert!(agent.choose(&Limits::playouts(50)).is_some() && agent.report().playouts == 50 && !agent.remembers());
+}
+
+#[test]
 fn default_plays_on_when_something_turns_out_to_be_hidden() {
     // Random trials hardly ever get through the corridor, at whose end a coin is hidden and then shown.
     let corridor: String = (0..23).map(|n| format!("(succ {n} {})", n + 1)).collect();
