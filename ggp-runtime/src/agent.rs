@@ -101,9 +101,7 @@ impl Start {
     /// It will not be shown them.
     pub fn require_full_state(&self) -> Result<(), Declined> {
         if self.percepts_only {
-            return Err(Declined::new(
-                "it needs the full state, and this game shows a role only its percepts; try `ismcts`",
-            ));
+            return Err(Declined::new("it needs the full state, and this game shows a role only its percepts"));
         }
         Ok(())
     }

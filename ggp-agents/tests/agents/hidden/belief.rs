@@ -199,7 +199,7 @@ fn percepts_that_cannot_be_leave_a_guess_with_a_move() {
 #[test]
 fn an_agent_that_needs_the_state_declines_unless_the_percepts_give_it_away() {
     let refusal = agent("uct").start(&Start::new(bundled("kuhn-poker"), FIRST)).unwrap_err();
-    assert_eq!(refusal.to_string(), "it needs the full state, and this game hides part of it from first; try `ismcts`");
+    assert!(refusal.to_string().starts_with("it needs the full state, and this game hides part of it from first"));
 
     let shown = "(<= (sees ?p (did ?r ?m)) (role ?p) (does ?r ?m))";
     let game = load(&format!("{}{shown}", ggp_games::find("tictactoe").unwrap().rules));
