@@ -12,6 +12,7 @@ mod player;
 mod replay;
 mod search;
 mod serve;
+mod solve;
 mod tournament;
 mod train;
 mod web;

@@ -1,87 +1,28 @@
-//! `ggp solve`: the result of a game under best play.
+//! The methods that know the state, and answer with a line of best play.
 
 use std::io::{Write, stdout};
 use std::sync::Arc;
-use std::time::Duration;
 
 use ggp_agents::{SymbolicError, SymbolicSolution};
-use ggp_runtime::search::{Budget, DEFAULT_MEMORY, Solver, Unsolved};
+use ggp_runtime::search::{Budget, Solver, Unsolved};
 use ggp_runtime::{Game, Limits, Move, Role};
 use serde_json::{Map, Value, json};
 
-use crate::args::{EngineArg, GameArg, seconds};
+use super::{Refusal, rounded, score};
 use crate::failure::Failure;
-use crate::{output, source};
-
-#[derive(clap::Args)]
-pub struct Args {
-    #[command(flatten)]
-    game: GameArg,
-    #[command(flatten)]
-    engine: EngineArg,
-    /// How to solve it
-    #[arg(long, value_enum, default_value_t)]
-    method: Method,
-    /// Give up after this long
-    #[arg(long, value_name = "S", default_value = "60", value_parser = seconds)]
-    seconds: Duration,
-    /// Give up when the states fill this much memory
-    #[arg(long, value_name = "MIB", default_value_t = (DEFAULT_MEMORY >> 20) as u32)]
-    memory: u32,
-    /// Print the result as JSON
-    #[arg(long)]
-    json: bool,
-}
-
-#[derive(Clone, Copy, Default, clap::ValueEnum)]
-enum Method {
-    /// Exhaustive search with a table of states
-    #[default]
-    Search,
-    /// Symbolic breadth-first search, for one role or two that take turns
-    Bdd,
-}
 
 /// What either method finds.
-struct Solution {
+pub struct Solution {
     values: Vec<f32>,
     line: Vec<Vec<Move>>,
     mixes: Vec<Vec<(Move, f32)>>,
     states: u64,
 }
 
-/// Why a method found nothing.
-struct Refusal {
-    reason: String,
-    /// The option that may help.
-    more: Option<&'static str>,
-    states: Option<u64>,
-}
-
-pub fn run(args: &Args) -> Result<(), Failure> {
-    let game = source::load(&args.game, &args.engine)?;
-    let limits = Limits::time(args.seconds);
-    let memory = usize::try_from(u64::from(args.memory) << 20).unwrap_or(usize::MAX);
-    let outcome = match args.method {
-        Method::Search => by_search(&*game, &limits, memory)?,
-        Method::Bdd => by_bdd(&game, &limits, memory),
-    };
-    match outcome {
-        Ok(solution) if args.json => output::json_line(&to_json(&*game, &solution))?,
-        Ok(solution) => print(&*game, &solution)?,
-        Err(Refusal { reason, states, .. }) if args.json => output::json_line(
-            &json!({"solved": false, "values": null, "line": [], "states": states, "reason": reason}),
-        )?,
-        Err(Refusal { reason, more, states }) => {
-            let after = states.map(|states| format!(" after {states} states")).unwrap_or_default();
-            let help = more.map(|option| format!(" Try more {option}.")).unwrap_or_default();
-            writeln!(stdout(), "Not solved{after}: {reason}.{help}")?;
-        }
+pub fn by_search(game: &dyn Game, limits: &Limits, memory: usize) -> Result<Result<Solution, Refusal>, Failure> {
+    if let Err(refusal) = require_full_state(game) {
+        return Ok(Err(refusal));
     }
-    Ok(())
-}
-
-fn by_search(game: &dyn Game, limits: &Limits, memory: usize) -> Result<Result<Solution, Refusal>, Failure> {
     let mut budget = Budget::new(limits);
     let outcome = Solver::new(game).with_memory(memory).solve(game.initial(), &mut budget);
     let states = budget.spent();
@@ -95,7 +36,8 @@ fn by_search(game: &dyn Game, limits: &Limits, memory: usize) -> Result<Result<S
     Ok(Err(Refusal { reason: reason.to_string(), more, states: Some(states) }))
 }
 
-fn by_bdd(game: &Arc<dyn Game>, limits: &Limits, memory: usize) -> Result<Solution, Refusal> {
+pub fn by_bdd(game: &Arc<dyn Game>, limits: &Limits, memory: usize) -> Result<Solution, Refusal> {
+    require_full_state(&**game)?;
     let found = SymbolicSolution::new(game, game.initial(), limits, memory).map_err(|error| {
         let more = match error {
             SymbolicError::OutOfBudget => Some("--seconds"),
@@ -108,17 +50,20 @@ fn by_bdd(game: &Arc<dyn Game>, limits: &Limits, memory: usize) -> Result<Soluti
     Ok(Solution { values, line: found.line(), mixes: Vec::new(), states: found.states() })
 }
 
+fn require_full_state(game: &dyn Game) -> Result<(), Refusal> {
+    if game.has_percepts() {
+        let reason = "this method needs the full state, and the game shows a role only its percepts; use --method cfr";
+        return Err(Refusal { reason: reason.to_owned(), more: None, states: None });
+    }
+    Ok(())
+}
+
 fn name(game: &dyn Game, role: usize, action: Move) -> String {
     game.move_name(Role::new(role), action).unwrap_or_default()
 }
 
-fn names(game: &dyn Game, joint: &[Move]) -> Vec<String> {
+pub fn names(game: &dyn Game, joint: &[Move]) -> Vec<String> {
     joint.iter().enumerate().map(|(role, &action)| name(game, role, action)).collect()
-}
-
-/// To the four decimals that an `f32` of up to 100 can vouch for.
-fn rounded(number: f32) -> f64 {
-    (f64::from(number) * 1e4).round() / 1e4
 }
 
 /// The moves that each role plays with some probability.
@@ -129,9 +74,8 @@ fn mixes(game: &dyn Game, solution: &Solution) -> Vec<Vec<(String, f64)>> {
     solution.mixes.iter().enumerate().map(named).collect()
 }
 
-fn to_json(game: &dyn Game, solution: &Solution) -> Value {
-    let number = |value: f64| if value.fract() == 0.0 { json!(value as u8) } else { json!(value) };
-    let values: Vec<_> = solution.values.iter().map(|&value| number(rounded(value))).collect();
+pub fn to_json(game: &dyn Game, solution: &Solution) -> Value {
+    let values: Vec<_> = solution.values.iter().map(|&value| score(value)).collect();
     let line: Vec<_> = solution.line.iter().map(|joint| names(game, joint)).collect();
     let mut result = json!({"solved": true, "values": values, "line": line, "states": solution.states});
     if !solution.mixes.is_empty() {
@@ -141,7 +85,7 @@ fn to_json(game: &dyn Game, solution: &Solution) -> Value {
     result
 }
 
-fn print(game: &dyn Game, solution: &Solution) -> std::io::Result<()> {
+pub fn print(game: &dyn Game, solution: &Solution) -> std::io::Result<()> {
     let mut out = stdout().lock();
     let values = game.roles().iter().zip(&solution.values).map(|(role, &value)| format!("{role} {}", rounded(value)));
     writeln!(out, "Solved after {} states: {}", solution.states, values.collect::<Vec<_>>().join(", "))?;
