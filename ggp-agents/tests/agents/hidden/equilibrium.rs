@@ -87,8 +87,11 @@ fn small_games_have_their_known_values() {
 
 #[test]
 fn leduc_poker_has_the_value_that_openspiel_finds() {
-    let points = 3.0 * -0.085_606;
-    assert_values(&bundled("leduc-poker"), &[50.0 + points, 50.0 - points, 0.0]);
+    // With a stop flag the simplex method runs in slices.
+    let (game, limits) = (bundled("leduc-poker"), Limits::default().with_stop(Stop::new()));
+    for found in [Cfr::new().solve(&*game, &limits).unwrap(), LinearProgram::new().solve(&*game, &limits).unwrap()] {
+        assert!((found.values()[0] - 49.7432).abs() < 0.002 && found.exploitability() <= 0.001, "{found:?}");
+    }
 }
 
 #[test]
