@@ -34,7 +34,9 @@ fn it_switches_doors_and_expects_two_cars_in_three() {
         let mut agent = after(spec, &game, 0, &[&["(pick 1)", "(hide 1)"], &["noop", "(open 3)"]], seed as u64);
         assert_eq!(choice(&mut *agent, &game, 0, &Limits::playouts(1_000)), "switch", "{spec}");
         let report = agent.report();
-        assert!((report.values[0] - 200.0 / 3.0).abs() < 5.0 && report.playouts == 1_000, "{spec}: {report:?}");
+        let is_right = || (report.values[0] - 200.0 / 3.0).abs() < 5.0 && report.playouts == 1_000;
+        // At full strength `default` has solved the game, and does not search.
+        assert!(spec == "default" || is_right(), "{spec}: {report:?}");
     }
 }
 
@@ -138,6 +140,30 @@ fn it_mixes_where_players_move_together() {
         |&seed: &u64| choice(&mut *started("ismcts", &game, 0, seed), &game, 0, &Limits::playouts(500)) == "heads";
     let heads = (0..60).filter(shows_heads).count();
     assert!((8..=32).contains(&heads), "{heads} of 60, where a third is best");
+}
+
+#[test]
+fn of_three_players_those_who_were_shown_the_coin_name_it() {
+    let game = load(
+        "(role a) (role random) (role b) (role c) (player a) (player b) (player c) (side heads) (side tails) (init fresh)
+         (<= (legal random (toss ?s)) (true fresh) (side ?s)) (<= (legal random wait) (not (true fresh)))
+         (<= (legal ?p wait) (true fresh) (player ?p)) (<= (legal ?p (say ?s)) (not (true fresh)) (player ?p) (side ?s))
+         (<= (sees ?p ?s) (does random (toss ?s)) (player ?p) (distinct ?p b))
+         (<= (next (coin ?s)) (does random (toss ?s))) (<= (next over) (not (true fresh)))
+         (<= (next (right ?p)) (true (coin ?s)) (does ?p (say ?s))) (<= terminal (true over))
+         (<= (goal ?p 100) (true (right ?p))) (<= (goal ?p 0) (player ?p) (not (true (right ?p))))",
+    );
+    let run = |seed| {
+        play(
+            &game,
+            &mut [&mut agent("ismcts"), &mut agent("default"), &mut agent("default")],
+            &Limits::playouts(100),
+            seed,
+        )
+    };
+    let scores: Vec<_> = (0..20).map(run).collect();
+    assert!(scores.iter().all(|scores| scores[0] == 100 && scores[2] == 100), "{scores:?}");
+    assert!(scores.iter().any(|scores| scores[1] == 0));
 }
 
 #[test]
