@@ -7,50 +7,22 @@ use ggp_runtime::{Ending, Role};
 use pyo3::prelude::*;
 
 use crate::errors::{self, Declined, Error, bad_value};
-use crate::game::{Game, PICKLE_VERSION};
+use crate::game::Game;
 use crate::interrupt::{interruptible, lock};
 use crate::limits::Limits;
 use crate::party::Party;
 use crate::python_agent::Factory;
 use crate::state::State;
 
-/// A finished match.
-#[pyclass(module = "ggp", frozen, get_all)]
+/// The fields of a `ggp.MatchRecord`.
+#[derive(IntoPyObject)]
 pub struct MatchRecord {
-    /// The last state. Its history has the moves.
     state: State,
-    /// Each role's score.
     goals: Vec<u32>,
-    /// `terminal`, `stuck` or `cut off`.
-    ending: String,
-    /// Where the referee played a random move: the step from 0, the role, and `late`, `illegal` or `missing`.
-    lapses: Vec<(usize, String, String)>,
-    /// Crashes, late starts and faults of the sheet, in words.
+    ending: &'static str,
+    /// The step, the role and the kind of each.
+    lapses: Vec<(usize, String, &'static str)>,
     problems: Vec<String>,
-}
-
-#[pymethods]
-impl MatchRecord {
-    #[new]
-    fn new(
-        state: &State,
-        goals: Vec<u32>,
-        ending: String,
-        lapses: Vec<(usize, String, String)>,
-        problems: Vec<String>,
-    ) -> Self {
-        Self { state: state.clone(), goals, ending, lapses, problems }
-    }
-
-    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<impl IntoPyObject<'py> + use<'py>> {
-        let arguments = (PICKLE_VERSION, self.state.clone(), &self.goals, &self.ending, &self.lapses, &self.problems);
-        Ok((py.import("ggp._pickles")?.getattr("match_record")?, arguments.into_pyobject(py)?))
-    }
-
-    fn __repr__(&self) -> String {
-        let Self { state, goals, ending, .. } = self;
-        format!("<ggp.MatchRecord: goals {goals:?}, {ending} after {} steps>", state.joints().len())
-    }
 }
 
 #[derive(FromPyObject)]
@@ -125,9 +97,7 @@ fn describe(game: &Game, party: Party, contest: &Match) -> PyResult<MatchRecord>
         _ => "missing",
     };
     let lapses = record.steps.iter().enumerate().flat_map(|(step, plays)| {
-        game.all_roles()
-            .zip(plays)
-            .filter_map(move |(role, play)| Some((step, name(role), word(play.lapse?).to_owned())))
+        game.all_roles().zip(plays).filter_map(move |(role, play)| Some((step, name(role), word(play.lapse?))))
     });
     let crashes = record.crashes.iter().map(|(role, reason)| format!("{} crashed: {reason}", name(*role)));
     let late_starts = record.late_starts.iter().map(|&role| format!("{} overran the start clock", name(role)));
@@ -138,8 +108,7 @@ fn describe(game: &Game, party: Party, contest: &Match) -> PyResult<MatchRecord>
             Ending::Terminal => "terminal",
             Ending::Stuck => "stuck",
             _ => "cut off",
-        }
-        .to_owned(),
+        },
         lapses: lapses.collect(),
         problems: crashes.chain(late_starts).chain(record.faults.iter().map(ToString::to_string)).collect(),
     })

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use ggp_arena::Board;
 use ggp_compiler::{Allowance, Compilation, Sheet};
-use ggp_runtime::{Engine, Machine, Move, Role};
+use ggp_runtime::{Engine, Machine, Move, Percept, PlayError, Role, find_term};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::PyString;
@@ -16,10 +16,8 @@ use crate::encoding::Tables;
 use crate::errors::{self, Unsupported, WrongGame, bad_value};
 use crate::interrupt::{interruptible, lock};
 use crate::state::State;
-use crate::terms;
+use crate::{pickles, terms};
 
-/// The version of the pickles of games and states, which `ggp._pickles` reads.
-pub const PICKLE_VERSION: u32 = 1;
 const TIME_TO_FIND_A_BOARD: Duration = Duration::from_secs(1);
 
 /// The rules of a game. Two games are equal if their sheets have the same text.
@@ -41,7 +39,7 @@ pub struct Loaded {
 }
 
 /// A role as Python names it.
-#[derive(FromPyObject)]
+#[derive(FromPyObject, PartialEq, Eq, PartialOrd, Ord)]
 pub enum RoleRef {
     #[pyo3(annotation = "int")]
     Index(isize),
@@ -73,10 +71,56 @@ impl Game {
         let roles = self.core.roles();
         let (index, text) = match given {
             RoleRef::Index(index) => (usize::try_from(*index).ok().filter(|&at| at < roles.len()), index.to_string()),
-            RoleRef::Name(name) => (ggp_runtime::find_term(roles.iter(), name), format!("`{name}`")),
+            RoleRef::Name(name) => (find_term(roles.iter(), name), format!("`{name}`")),
         };
         let unknown = || bad_value(format_args!("there is no role {text}; the roles are {}", roles.join(", ")));
         index.map(Role::new).ok_or_else(unknown)
+    }
+
+    /// As [`Self::role`], but not chance.
+    pub fn player(&self, given: &RoleRef) -> PyResult<Role> {
+        let role = self.role(given)?;
+        if self.core.chance() == Some(role) {
+            return Err(bad_value(format_args!("`{}` is chance, which is no player", self.role_name(role))));
+        }
+        Ok(role)
+    }
+
+    pub fn check_percepts(&self) -> PyResult<()> {
+        if self.core.has_percepts() {
+            return Ok(());
+        }
+        Err(Unsupported::new_err(format!("`{}` has no percepts, so no views: its players see the state", self.name)))
+    }
+
+    /// Refuses a `thing` of the game `other`, unless that has the same rules.
+    pub fn check_same(&self, thing: &str, other: &Self) -> PyResult<()> {
+        if self == other {
+            return Ok(());
+        }
+        let (own, other) = (&self.name, &other.name);
+        Err(WrongGame::new_err(format!("this {thing} is of `{other}`, whose rules are not those of `{own}`")))
+    }
+
+    /// The one of the `legal` moves that `text` spells.
+    pub fn parse_move(&self, role: Role, text: &str, legal: &[Move]) -> PyResult<Move> {
+        let place = find_term(legal.iter().map(|&action| self.move_name(role, action)), text);
+        place.map(|place| legal[place]).ok_or_else(|| self.illegal(role, text, legal))
+    }
+
+    pub fn illegal(&self, role: Role, action: &str, legal: &[Move]) -> PyErr {
+        let (legal, role) = (self.move_names(role, legal), self.role_name(role).to_owned());
+        errors::from_play(PlayError::Illegal { role, action: action.to_owned(), legal })
+    }
+
+    /// In the order of terms.
+    pub fn move_names(&self, role: Role, moves: &[Move]) -> Vec<String> {
+        terms::sorted(moves.iter().map(|&action| self.move_name(role, action)).collect())
+    }
+
+    /// In the order of terms.
+    pub fn percept_names(&self, role: Role, percepts: &[Percept]) -> Vec<String> {
+        terms::sorted(percepts.iter().filter_map(|&percept| self.core.percept_name(role, percept)).collect())
     }
 
     pub fn move_name(&self, role: Role, action: Move) -> String {
@@ -107,13 +151,10 @@ impl Game {
     /// `state` in this loading's words. Those of another loading of the same sheet are found by playing its moves again.
     pub fn adopt(&self, py: Python<'_>, state: &State) -> PyResult<State> {
         if self.is(state.owner()) {
-            Ok(state.clone())
-        } else if self == state.owner() {
-            state.history().iter().try_fold(State::initial(py, self)?, |state, joint| state.play_text(py, joint))
-        } else {
-            let (own, other) = (&self.name, &state.owner().name);
-            Err(WrongGame::new_err(format!("this state is of `{other}`, whose rules are not those of `{own}`")))
+            return Ok(state.clone());
         }
+        self.check_same("state", state.owner())?;
+        state.history().iter().try_fold(State::initial(py, self)?, |state, joint| state.play_text(py, joint))
     }
 
     pub fn draw(&self, facts: &[String]) -> String {
@@ -161,6 +202,24 @@ impl Game {
         self.core.roles().to_vec()
     }
 
+    /// The names of the roles that need an agent: all but chance.
+    #[getter]
+    fn players(&self) -> Vec<&str> {
+        self.core.player_roles().into_iter().map(|role| self.role_name(role)).collect()
+    }
+
+    /// The name of the role that is chance, `random`, or `None` if there is none.
+    #[getter]
+    fn chance(&self) -> Option<&str> {
+        self.core.chance().map(|role| self.role_name(role))
+    }
+
+    /// Whether the sheet has `sees`. Then a player is shown only its own moves and its percepts.
+    #[getter]
+    fn has_percepts(&self) -> bool {
+        self.core.has_percepts()
+    }
+
     /// What the compiler finds doubtful in the sheet.
     #[getter]
     fn warnings(&self) -> Vec<String> {
@@ -181,10 +240,9 @@ impl Game {
         format!("<ggp.Game {} for {}>", self.0.name, self.core.roles().join(", "))
     }
 
-    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<impl IntoPyObject<'py> + use<'py>> {
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
         let is_interpreted = self.core.engine() == Engine::Interpreter;
-        let arguments = (PICKLE_VERSION, self.0.name.clone(), self.rules(py), is_interpreted);
-        Ok((py.import("ggp._pickles")?.getattr("game")?, arguments))
+        pickles::reduce(py, ("Game", &self.0.name, self.rules(py), is_interpreted))
     }
 
     fn __deepcopy__<'py>(this: Bound<'py, Self>, _memo: &Bound<'py, PyAny>) -> Bound<'py, Self> {

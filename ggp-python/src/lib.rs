@@ -9,19 +9,21 @@ mod history;
 mod interrupt;
 mod limits;
 mod party;
+mod pickles;
 mod python_agent;
 mod searcher;
 mod solve;
 mod state;
 mod terms;
 mod tournament;
+mod view;
 
 #[pyo3::pymodule]
 mod _native {
     #[pymodule_export]
     use crate::batch::Batch;
     #[pymodule_export]
-    use crate::contest::{MatchRecord, play_match};
+    use crate::contest::play_match;
     #[pymodule_export]
     use crate::encoding::Encoding;
     #[pymodule_export]
@@ -31,9 +33,9 @@ mod _native {
     #[pymodule_export]
     use crate::party::shut_down;
     #[pymodule_export]
-    use crate::searcher::{SearchReport, Searcher, agents};
+    use crate::searcher::{Searcher, agents};
     #[pymodule_export]
-    use crate::solve::{Solution, solve};
+    use crate::solve::solve;
     #[pymodule_export]
     use crate::state::State;
     #[pymodule_export]

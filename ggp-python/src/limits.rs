@@ -6,7 +6,7 @@ use ggp_runtime::Stop;
 use pyo3::prelude::*;
 
 use crate::errors::bad_value;
-use crate::game::PICKLE_VERSION;
+use crate::pickles;
 
 const MOST_THREADS: usize = 1024;
 
@@ -56,9 +56,8 @@ impl Limits {
         self.0.stop.as_ref().is_some_and(Stop::is_raised)
     }
 
-    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<impl IntoPyObject<'py> + use<'py>> {
-        let arguments = (PICKLE_VERSION, self.playouts(), self.seconds(), self.threads());
-        Ok((py.import("ggp._pickles")?.getattr("limits")?, arguments.into_pyobject(py)?))
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        pickles::reduce(py, ("Limits", self.playouts(), self.seconds(), self.threads()))
     }
 
     fn __repr__(&self) -> String {

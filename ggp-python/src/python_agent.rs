@@ -3,7 +3,8 @@
 use std::panic;
 use std::sync::{Arc, Mutex};
 
-use ggp_runtime::{Agent, Move, Observation, Role, Start};
+use ggp_runtime::search::{Belief, Budget};
+use ggp_runtime::{Agent, Move, Observation, Percept, Role, Start};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 
@@ -13,9 +14,12 @@ use crate::interrupt::lock;
 use crate::limits::Limits;
 use crate::party::Party;
 use crate::state::State;
+use crate::view::View;
 
 /// No game has a move of this number, so the referee counts it as illegal.
 const ILLEGAL: Move = Move::new(u32::MAX as usize);
+/// The belief serves only to know the legal moves, and on a sound sheet any one world does.
+const WORLDS: usize = 32;
 
 /// A callable that makes an agent of a game, a role and a seed. Usually it is a class.
 pub struct Factory {
@@ -61,19 +65,33 @@ pub struct PythonAgent {
 }
 
 struct Seated {
-    agent: Py<PyAny>,
+    /// The agent's `choose` or `choose_hidden`.
+    choose: Py<PyAny>,
+    game: Game,
     role: Role,
-    state: State,
+    knowledge: Knowledge,
+}
+
+enum Knowledge {
+    State(State),
+    /// The role's own moves and percepts, and what follows from them.
+    View(Vec<(Move, Vec<Percept>)>, Box<Belief>),
 }
 
 impl Agent for PythonAgent {
     /// Matches and tournaments begin at the initial state, so that of `start` is not read.
     fn start(&mut self, start: &Start) -> Result<(), ggp_runtime::Declined> {
-        let (game, party) = (self.factory.game(start), self.factory.party);
+        let (game, role, party) = (self.factory.game(start), start.role, self.factory.party);
         let seat = |py: Python<'_>| {
-            let agent = self.factory.make.call1(py, (game.clone(), game.role_name(start.role), start.seed))?;
-            agent.call_method1(py, "start", (Limits(start.limits.clone()),))?;
-            PyResult::Ok(Seated { agent, role: start.role, state: State::initial(py, &game)? })
+            let agent = self.factory.make.call1(py, (game.clone(), game.role_name(role), start.seed))?;
+            let arguments = (agent, start.percepts_only, Limits(start.limits.clone()));
+            let choose = py.import("ggp._agents")?.call_method1("started", arguments)?.unbind();
+            let knowledge = if start.percepts_only {
+                Knowledge::View(Vec::new(), Box::new(Belief::new(start).with_capacity(WORLDS)))
+            } else {
+                Knowledge::State(State::initial(py, &game)?)
+            };
+            PyResult::Ok(Seated { choose, game, role, knowledge })
         };
         self.seated = Some(party.attach(seat).map_err(|error| {
             let refusal =
@@ -84,21 +102,43 @@ impl Agent for PythonAgent {
     }
 
     fn observe(&mut self, observation: Observation<'_>) {
-        if let (Some(Seated { state, .. }), Observation::Joint(joint)) = (&mut self.seated, observation) {
-            *state =
-                self.factory.party.attach(|py| state.play(py, joint)).unwrap_or_else(|error| self.factory.crash(error));
+        match (self.seated.as_mut().map(|seated| &mut seated.knowledge), observation) {
+            (Some(Knowledge::State(state)), Observation::Joint(joint)) => {
+                let played = self.factory.party.attach(|py| state.play(py, joint));
+                *state = played.unwrap_or_else(|error| self.factory.crash(error));
+            }
+            (Some(Knowledge::View(steps, belief)), Observation::Percepts(action, percepts)) => {
+                steps.push((action, percepts.to_vec()));
+                belief.observe(observation);
+            }
+            _ => {}
         }
     }
 
     fn choose(&mut self, limits: &ggp_runtime::Limits) -> Option<Move> {
-        let Seated { agent, role, state } = self.seated.as_ref()?;
+        let (Seated { choose, game, role, knowledge }, mut limits) = (self.seated.as_mut()?, limits.clone());
+        let legal = match knowledge {
+            Knowledge::State(state) => state.moves(*role).to_vec(),
+            Knowledge::View(_, belief) => {
+                let budget = Budget::new(&limits);
+                belief.update(&mut budget.part(0.5));
+                limits.time = budget.time_left();
+                Some(belief.legal()).filter(|legal| !legal.is_empty())?
+            }
+        };
         let ask = |py: Python<'_>| {
-            let answer = agent.bind(py).call_method1("choose", (state.clone(), Limits(limits.clone())))?;
-            let wrong_type = |_| PyTypeError::new_err(format!("`choose` must return a move as a str, not {answer:?}"));
+            let position = match &*knowledge {
+                Knowledge::State(state) => Bound::new(py, state.clone())?.into_any(),
+                Knowledge::View(steps, _) => {
+                    View::create(py, game, *role, steps.iter().map(|(action, seen)| (*action, &seen[..])), &legal)?
+                }
+            };
+            let answer = choose.bind(py).call1((position, Limits(limits)))?;
+            let wrong_type = |_| PyTypeError::new_err(format!("an agent must return a move as a str, not {answer:?}"));
             answer.extract::<String>().map_err(wrong_type)
         };
         let text = self.factory.party.attach(ask).unwrap_or_else(|error| self.factory.crash(error));
-        Some(state.parse_move(*role, &text).unwrap_or_else(|error| {
+        Some(game.parse_move(*role, &text, &legal).unwrap_or_else(|error| {
             (self.factory.witness)(error);
             ILLEGAL
         }))

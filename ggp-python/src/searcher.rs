@@ -2,24 +2,47 @@
 
 use std::sync::{Arc, Mutex};
 
-use ggp_agents::{Registry, Spec};
+use ggp_agents::{Entry, Registry, Spec, Value};
 use ggp_arena::Halt;
-use ggp_runtime::{Agent, Move, Observation, Role, Start};
+use ggp_runtime::{Agent, Move, Observation, PlayError, Role, Start};
 use pyo3::prelude::*;
+use pyo3::types::PyDict;
 
-use crate::errors::{Declined, Error, bad_value};
-use crate::game::{Game, PICKLE_VERSION, RoleRef};
+use crate::errors::{self, Declined, Error, bad_value};
+use crate::game::{Game, RoleRef};
 use crate::interrupt::{interruptible, lock};
 use crate::limits::Limits;
-use crate::state::State;
+use crate::view::{Position, unknown_term};
 
-/// What each agent is, by name.
-#[pyfunction]
-pub fn agents() -> Vec<(&'static str, &'static str)> {
-    Registry::default().entries().iter().map(|entry| (entry.name, entry.about)).collect()
+/// The fields of a `ggp.AgentInfo`.
+#[derive(IntoPyObject)]
+pub struct AgentInfo {
+    name: &'static str,
+    about: &'static str,
+    options: Py<PyDict>,
+    takes_percepts: bool,
 }
 
-/// An agent that can be asked about any state of its game.
+#[pyfunction]
+pub fn agents(py: Python<'_>) -> PyResult<Vec<AgentInfo>> {
+    let describe = |entry: &Entry| {
+        let options = PyDict::new(py);
+        for setting in &entry.settings {
+            match setting.default {
+                Value::Number(number) => options.set_item(setting.name, number),
+                Value::Count(count) => options.set_item(setting.name, count),
+                Value::Flag(flag) => options.set_item(setting.name, flag),
+                Value::NoFile => options.set_item(setting.name, py.None()),
+                word => options.set_item(setting.name, word.to_string()),
+            }?;
+        }
+        let (name, about, takes_percepts) = (entry.name, entry.about, entry.takes_percepts());
+        Ok(AgentInfo { name, about, options: options.unbind(), takes_percepts })
+    };
+    Registry::default().entries().iter().map(describe).collect()
+}
+
+/// An agent that can be asked about any state or view of its game.
 #[pyclass(module = "ggp._native", frozen)]
 pub struct Searcher {
     game: Game,
@@ -32,48 +55,26 @@ struct Follower {
     agent: Box<dyn Agent>,
     /// With no start clock.
     start: Start,
-    /// The joint moves that the agent has been told of.
-    seen: Vec<Vec<Move>>,
+    /// The steps that the agent has been told of.
+    seen: Vec<Step>,
 }
 
-/// What a search found.
-#[pyclass(module = "ggp", frozen, get_all)]
+#[derive(PartialEq)]
+enum Step {
+    Joint(Vec<Move>),
+    /// A move and percepts of a view. Finding their numbers is slow, so that is done only once.
+    Seen(String, Vec<String>),
+}
+
+/// The fields of a `ggp.SearchReport`.
+#[derive(IntoPyObject)]
 pub struct SearchReport {
-    /// The score expected for each role. Empty if the agent has no opinion.
     values: Vec<f32>,
-    /// Whether the values are proved.
     solved: bool,
-    /// The agent's own moves, best first, each with its value and its visits.
+    /// The move, the value and the visits of each.
     candidates: Vec<(String, f32, u64)>,
-    /// The joint moves expected from here on.
     line: Vec<Vec<String>>,
-    /// The playouts run, or the states visited by a search that has none.
     playouts: u64,
-}
-
-#[pymethods]
-impl SearchReport {
-    #[new]
-    fn new(
-        values: Vec<f32>,
-        solved: bool,
-        candidates: Vec<(String, f32, u64)>,
-        line: Vec<Vec<String>>,
-        playouts: u64,
-    ) -> Self {
-        Self { values, solved, candidates, line, playouts }
-    }
-
-    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<impl IntoPyObject<'py> + use<'py>> {
-        let arguments = (PICKLE_VERSION, &self.values, self.solved, &self.candidates, &self.line, self.playouts);
-        Ok((py.import("ggp._pickles")?.getattr("search_report")?, arguments.into_pyobject(py)?))
-    }
-
-    fn __repr__(&self) -> String {
-        let best = self.candidates.first().map(|(action, ..)| format!("best {action}, ")).unwrap_or_default();
-        let kind = if self.solved { "proved values" } else { "values" };
-        format!("<ggp.SearchReport: {best}{kind} {:.1?}, {} playouts>", self.values, self.playouts)
-    }
 }
 
 impl Follower {
@@ -83,20 +84,53 @@ impl Follower {
         started.map_err(|reason| Declined::new_err(format!("`{}` declines this game: {reason}", self.spec)))
     }
 
-    /// Tells the agent of the moves that led to `state`. If they go on from the last one, it keeps what it has learned.
-    fn follow(&mut self, state: &State, halt: &Halt) -> PyResult<()> {
-        let joints = state.joints();
-        if joints.get(..self.seen.len()).is_none_or(|known| known != self.seen) {
+    /// Tells the agent of a match. If that goes on from the last one, it keeps what it has learned.
+    fn follow(&mut self, steps: Vec<Step>, halt: &Halt) -> PyResult<()> {
+        if !steps.starts_with(&self.seen) {
             self.restart(&ggp_runtime::Limits::default())?;
         }
-        for joint in &joints[self.seen.len()..] {
+        for step in steps.into_iter().skip(self.seen.len()) {
             if halt.is_raised() {
                 return Err(Error::new_err("interrupted"));
             }
-            self.agent.observe(Observation::Joint(joint));
-            self.seen.push(joint.to_vec());
+            self.observe(&step)?;
+            self.seen.push(step);
         }
         Ok(())
+    }
+
+    fn observe(&mut self, step: &Step) -> PyResult<()> {
+        let Start { game, role, .. } = &self.start;
+        match step {
+            Step::Joint(joint) => self.agent.observe(Observation::Joint(joint)),
+            Step::Seen(played, seen) => {
+                let played = game.find_move(*role, played).ok_or_else(|| unknown_term("move", played))?;
+                let find = |term: &String| game.find_percept(*role, term).ok_or_else(|| unknown_term("percept", term));
+                let mut percepts = seen.iter().map(find).collect::<PyResult<Vec<_>>>()?;
+                percepts.sort_unstable();
+                self.agent.observe(Observation::Percepts(played, &percepts));
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Searcher {
+    fn steps(&self, py: Python<'_>, position: Position) -> PyResult<Vec<Step>> {
+        match position {
+            Position::State(state) => {
+                let state = self.game.adopt(py, state.get())?;
+                state.check_running()?;
+                Ok(state.joints().into_iter().map(|joint| Step::Joint(joint.to_vec())).collect())
+            }
+            Position::View(view) => {
+                view.check(&self.game, self.role)?;
+                if view.legal.is_empty() {
+                    return Err(errors::from_play(PlayError::GameOver));
+                }
+                Ok(view.moves.into_iter().zip(view.percepts).map(|(played, seen)| Step::Seen(played, seen)).collect())
+            }
+        }
     }
 }
 
@@ -104,7 +138,7 @@ impl Follower {
 impl Searcher {
     #[new]
     fn new(py: Python<'_>, spec: &str, game: &Game, role: RoleRef, seed: u64) -> PyResult<Self> {
-        let (spec, role) = (spec.parse::<Spec>().map_err(bad_value)?, game.role(&role)?);
+        let (spec, role) = (spec.parse::<Spec>().map_err(bad_value)?, game.player(&role)?);
         let start = Start::new(Arc::clone(&game.core), role).with_seed(seed);
         let follower = interruptible(py, |_| {
             let mut follower = Follower { agent: spec.build(), spec, start, seen: Vec::new() };
@@ -118,13 +152,13 @@ impl Searcher {
         interruptible(py, move |halt| halt.cover(&limits, |limits| lock(&follower).restart(limits)))
     }
 
-    fn choose(&self, py: Python<'_>, state: &State, limits: &Limits) -> PyResult<(String, SearchReport)> {
-        let (game, role, state) = (self.game.clone(), self.role, self.game.adopt(py, state)?);
-        state.check_running()?;
+    /// In a game with percepts, `position` must be a view.
+    fn choose(&self, py: Python<'_>, position: Position, limits: &Limits) -> PyResult<(String, SearchReport)> {
+        let (game, role, steps) = (self.game.clone(), self.role, self.steps(py, position)?);
         let (follower, limits) = (Arc::clone(&self.follower), limits.0.clone());
         interruptible(py, move |halt| {
             let mut follower = lock(&follower);
-            follower.follow(&state, halt)?;
+            follower.follow(steps, halt)?;
             let chosen = halt.cover(&limits, |limits| follower.agent.choose(limits));
             let chosen = chosen.ok_or_else(|| Error::new_err(format!("`{}` gave no move", follower.spec)))?;
             let ggp_runtime::Report { values, solved, candidates, line, playouts, .. } = follower.agent.report();

@@ -2,14 +2,15 @@
 
 use std::sync::{Arc, OnceLock};
 
-use ggp_runtime::{Machine, Move, PlayError, Role, find_term};
+use ggp_runtime::{Machine, Move, Percept, PlayError, Role};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 
 use crate::errors::{self, IllegalMove};
-use crate::game::{Game, PICKLE_VERSION, RoleRef};
+use crate::game::{Game, RoleRef};
 use crate::history::History;
-use crate::terms;
+use crate::view::View;
+use crate::{pickles, terms};
 
 /// A position in a game. Two states are equal if their games are, and the same facts hold.
 #[pyclass(module = "ggp", frozen, eq)]
@@ -52,7 +53,12 @@ impl State {
     }
 
     pub fn joints(&self) -> Vec<&[Move]> {
-        self.0.history.joints()
+        self.0.history.steps().map(|step| &*step.joint).collect()
+    }
+
+    /// A role's own move and its percepts in each step, oldest first.
+    pub fn seen_by(&self, role: Role) -> impl DoubleEndedIterator<Item = (Move, &[Percept])> {
+        self.0.history.steps().map(move |step| (step.joint[role.index()], step.percepts(role)))
     }
 
     pub fn moves(&self, role: Role) -> &[Move] {
@@ -60,7 +66,7 @@ impl State {
     }
 
     /// The roles that have more than one legal move.
-    pub fn choosers(&self) -> impl Iterator<Item = Role> {
+    fn choosers(&self) -> impl Iterator<Item = Role> {
         self.owner().all_roles().filter(|&role| self.moves(role).len() > 1)
     }
 
@@ -71,8 +77,10 @@ impl State {
     /// The state after a joint move that is known to be legal.
     pub fn play(&self, py: Python<'_>, joint: &[Move]) -> PyResult<Self> {
         self.owner().ask(py, self.words(), |machine| {
+            let viewers = self.owner().all_roles().filter(|_| self.owner().core.has_percepts());
+            let percepts = viewers.map(|role| machine.percepts(role, joint).to_vec()).collect();
             machine.advance(joint);
-            Self::read(self.owner(), machine, self.0.history.then(joint))
+            Self::read(self.owner(), machine, self.0.history.then(joint, percepts))
         })
     }
 
@@ -85,26 +93,19 @@ impl State {
         self.play(py, &joint?)
     }
 
-    pub fn parse_move(&self, role: Role, text: &str) -> PyResult<Move> {
+    fn parse_move(&self, role: Role, text: &str) -> PyResult<Move> {
         self.check_running()?;
-        let place = find_term(self.move_names(role), text).ok_or_else(|| self.illegal(role, text))?;
-        Ok(self.moves(role)[place])
+        self.owner().parse_move(role, text, self.moves(role))
     }
 
     pub fn illegal(&self, role: Role, action: &str) -> PyErr {
-        let legal = terms::sorted(self.move_names(role).collect());
-        let role = self.owner().role_name(role).to_owned();
-        errors::from_play(PlayError::Illegal { role, action: action.to_owned(), legal })
-    }
-
-    fn move_names(&self, role: Role) -> impl Iterator<Item = String> + Clone {
-        self.moves(role).iter().map(move |&action| self.owner().move_name(role, action))
+        self.owner().illegal(role, action, self.moves(role))
     }
 
     /// The joint move in which one role plays `text`, and the others have no choice.
     fn complete(&self, text: &str) -> PyResult<Vec<Move>> {
         self.check_running()?;
-        let has_it = |&role: &Role| find_term(self.move_names(role), text).is_some();
+        let has_it = |&role: &Role| self.owner().parse_move(role, text, self.moves(role)).is_ok();
         let mover = match self.choosers().collect::<Vec<_>>()[..] {
             [] => self.owner().all_roles().find(has_it).unwrap_or(Role::new(0)),
             [only] => only,
@@ -150,7 +151,7 @@ impl State {
         self.0.legal.iter().any(Vec::is_empty)
     }
 
-    /// Each role's highest goal value, or 0 if it has none.
+    /// Each role's highest goal value, or 0 if it has none, as chance need not.
     #[getter]
     pub fn goals(&self, py: Python<'_>) -> PyResult<Vec<u32>> {
         let roles = self.owner().all_roles();
@@ -159,7 +160,21 @@ impl State {
 
     /// The moves that a role may make, in order. There are none once play has ended.
     fn legal(&self, role: RoleRef) -> PyResult<Vec<String>> {
-        Ok(terms::sorted(self.move_names(self.owner().role(&role)?).collect()))
+        let role = self.owner().role(&role)?;
+        Ok(self.owner().move_names(role, self.moves(role)))
+    }
+
+    /// What the last step showed a role, in order. Like the history, it may differ between equal states.
+    fn percepts(&self, role: RoleRef) -> PyResult<Vec<String>> {
+        let role = self.owner().role(&role)?;
+        Ok(self.0.history.last().map(|step| self.owner().percept_names(role, step.percepts(role))).unwrap_or_default())
+    }
+
+    /// All that a player knows of the match, in a game with percepts.
+    fn view<'py>(&self, py: Python<'py>, role: RoleRef) -> PyResult<Bound<'py, PyAny>> {
+        self.owner().check_percepts()?;
+        let role = self.owner().player(&role)?;
+        View::create(py, self.owner(), role, self.seen_by(role), self.moves(role))
     }
 
     /// The state after one move for each role. One move alone will do, if no other role has a choice.
@@ -185,8 +200,8 @@ impl State {
         format!("<ggp.State of {}: {}>", self.owner().name, self.facts().join(" "))
     }
 
-    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<impl IntoPyObject<'py> + use<'py>> {
-        Ok((py.import("ggp._pickles")?.getattr("state")?, (PICKLE_VERSION, self.game(), self.history())))
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        pickles::reduce(py, ("State", self.game(), self.history()))
     }
 
     fn __deepcopy__<'py>(this: Bound<'py, Self>, _memo: &Bound<'py, PyAny>) -> Bound<'py, Self> {

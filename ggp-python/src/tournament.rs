@@ -237,7 +237,7 @@ fn registry(agents: Agents, party: Party) -> PyResult<Registry> {
         }
         // The results have each exception, as the agent's crash.
         let factory = Factory::new(make, party, None, drop);
-        Ok(registry.with(Entry::new(intern(name), "Written in Python", move |_| factory.agent())))
+        Ok(registry.with(Entry::new(intern(name), "Written in Python", move |_| factory.agent()).with_percepts()))
     })
 }
 

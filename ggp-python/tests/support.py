@@ -17,6 +17,21 @@ import ggp
 
 load = functools.cache(ggp.load)
 
+HIDDEN = ["kuhn-poker", "leduc-poker", "liars-dice", "monty-hall"]
+
+# Chance is the first role. Whether the peeker has a choice in the second step is a secret from the guesser.
+CHANCE_FIRST = """
+(role random) (role guesser) (role peeker) (init (step 0)) (s 0 1) (s 1 2) (s 2 3) (side heads) (side tails)
+(<= (legal random ?side) (true (step 0)) (side ?side)) (<= (legal random wait) (not (true (step 0))))
+(legal peeker wait) (<= (legal peeker nod) (true (step 1)) (true (coin heads)))
+(<= (legal guesser ?side) (true (step 2)) (side ?side)) (<= (legal guesser wait) (not (true (step 2))))
+(<= (sees peeker ?side) (does random ?side) (side ?side))
+(<= (next (step ?b)) (true (step ?a)) (s ?a ?b))
+(<= (next (coin ?side)) (does random ?side) (side ?side)) (<= (next (coin ?side)) (true (coin ?side)))
+(<= (next right) (does guesser ?side) (true (coin ?side))) (<= terminal (true (step 3)))
+(<= (goal guesser 100) (true right)) (<= (goal guesser 0) (not (true right))) (goal peeker 50)
+"""
+
 # Its terms grow without end, so only the interpreter takes it.
 GROWING = """
 (role solo) (init (count 0)) (legal solo up) (legal solo stop) (goal solo 100)

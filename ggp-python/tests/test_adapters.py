@@ -50,9 +50,10 @@ def test_a_parallel_game_of_turns_needs_only_the_movers_action() -> None:
     assert (rewards, terminations, env.agents) == ({"red": 1, "yellow": -1}, {"red": True, "yellow": True}, [])
 
 
-def test_gymnasium_api() -> None:
-    check_env(gymnasium.make("ggp/Puzzle-v0", game="eight-puzzle").unwrapped)
-    with pytest.raises(ggp.Unsupported, match="one role"):
+@pytest.mark.parametrize("name", ["eight-puzzle", "monty-hall"])
+def test_gymnasium_api(name: str) -> None:
+    check_env(gymnasium.make("ggp/Puzzle-v0", game=name).unwrapped)
+    with pytest.raises(ggp.Unsupported, match="one player"):
         ggp.gymnasium.PuzzleEnv("nim")
 
 

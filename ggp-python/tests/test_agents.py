@@ -12,15 +12,16 @@ ENDLESS = 10**15
 def test_every_agent_plays_or_declines() -> None:
     played = set()
     for name in ggp.agents():
-        for game in map(load, ["nim", "prisoners-dilemma", "eight-puzzle"]):
+        for game in map(load, ["nim", "prisoners-dilemma", "eight-puzzle", "kuhn-poker"]):
             try:
-                record = ggp.match(game, [name, "random"][: len(game.roles)], playouts=20)
+                record = ggp.match(game, [name, "random"][: len(game.players)], playouts=20, seed=1)
             except ggp.Declined:
                 continue
             assert (record.ending, record.lapses, record.problems) == ("terminal", [], []), name
             played.add(name)
             break
     assert played == set(ggp.agents())
+    assert isinstance(ggp.agents()["uct"].options["c"], float)
 
 
 def test_a_python_agent_plays_a_match() -> None:
@@ -37,6 +38,9 @@ def test_a_seed_repeats_a_match() -> None:
 
     first, again, other = (ggp.match(load("hex"), [Dice, "uct"], playouts=30, seed=seed) for seed in [1, 1, 2])
     assert first.state.history == again.state.history != other.state.history
+    unseeded, another = (ggp.match(load("pig"), ["random", "random"]) for _ in range(2))
+    assert unseeded.seed != another.seed
+    assert ggp.match(load("pig"), ["random", "random"], seed=unseeded.seed).state.history == unseeded.state.history
 
 
 def test_a_python_agents_faults_are_raised() -> None:
@@ -68,7 +72,7 @@ def test_a_late_move_is_replaced() -> None:
             return super().choose(state, limits)
 
     record = ggp.match(load("nim"), [Slow, "random"], play_clock=0.01, start_clock=60, max_steps=1)
-    assert (record.ending, record.lapses) == ("cut off", [(0, "first", "late")])
+    assert (record.ending, record.lapses) == ("cut off", [ggp.Lapse(step=0, role="first", kind="late")])
 
 
 def test_a_fault_of_the_sheet_is_recorded() -> None:
@@ -86,7 +90,7 @@ def test_mistakes_in_a_match_raise() -> None:
     with pytest.raises(ValueError, match="nan|NaN"):
         ggp.match(game, ["uct", "uct"], play_clock=float("nan"))
     with pytest.raises(TypeError, match="class or a factory"):
-        ggp.match(game, [Last(game, "first"), "uct"])  # type: ignore[list-item]
+        ggp.match(game, [Last(game, "first", 0), "uct"])  # type: ignore[list-item]
 
 
 def test_a_named_agent_takes_any_state_of_its_game() -> None:
@@ -103,20 +107,11 @@ def test_a_named_agent_takes_any_state_of_its_game() -> None:
         agent.choose(state.next("(mark 3 3)"))
 
 
-def test_solving() -> None:
-    game = load("tictactoe")
-    assert ggp.solve(game).values == [50, 50]
-    # An edge is a losing answer to the centre.
-    assert ggp.solve(game.initial.next("(mark 2 2)").next("(mark 1 2)")).values == [100, 0]
-    with pytest.raises(ggp.Unsolved, match="memory"):
-        ggp.solve(load("connect-four"), memory=1)
-
-
 def test_games_and_seats_may_be_given_by_name() -> None:
     assert ggp.match("connect-four", {"yellow": "legal", "red": Last}).state.history[0] == ["(drop 7)", "noop"]
     assert ggp.solve("tictactoe").values == [50, 50]
     assert ggp.NamedAgent("random", "nim", 0).game == ggp.Encoding("nim").game == load("nim")
-    with pytest.raises(ValueError, match="roles .'red', 'yellow'."):
+    with pytest.raises(ValueError, match="players .'red', 'yellow'."):
         ggp.match("connect-four", {"red": "uct"})
     with pytest.raises(TypeError, match="not 3; .*Encoding.next"):
         load("nim").initial.next(3)  # type: ignore[arg-type]
@@ -133,7 +128,7 @@ def test_results_and_limits_pickle() -> None:
 
 
 def delegate(game: ggp.Game, role: str, seed: int) -> ggp.Agent:
-    return ggp.NamedAgent("uct", game, role, seed)
+    return ggp.NamedAgent("uct", game, role, seed=seed)
 
 
 @pytest.mark.parametrize(

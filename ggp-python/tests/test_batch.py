@@ -50,14 +50,18 @@ def check_against_states(batch: ggp.Batch, steps: int) -> None:
             rewards = encoding.rewards(state) if state.is_terminal else [0.0 for _ in roles]
             assert step.rewards[game].tolist() == pytest.approx(rewards)
             assert (step.terminated[game], step.truncated[game]) == (state.is_terminal, False)
+            if step.final_observations is not None:
+                final = set(state.facts) if state.is_terminal else set()
+                for seen in step.final_observations[game]:
+                    assert seen.ravel().tolist() == [entry in final for entry in entries]
             endings += state.is_terminal
             states[game] = start if state.is_terminal else state
     assert endings > 0
 
 
-@pytest.mark.parametrize("name", ggp.games())
+@pytest.mark.parametrize("name", [name for name in ggp.games() if not load(name).chance])
 def test_a_batch_agrees_with_the_interpreter(name: str) -> None:
-    check_against_states(ggp.Batch(load(name), 70), 110)
+    check_against_states(ggp.Batch(load(name), 70, final_observations=True), 110)
 
 
 @pytest.mark.parametrize(("size", "joint", "planes"), [(1, False, True), (512, True, True), (1030, False, False)])

@@ -100,20 +100,6 @@ print(hash(state))
     assert int(subprocess.check_output([sys.executable, "-c", script], input=pickle.dumps(state))) == hash(state)
 
 
-def stored_state(version: int, move: str) -> bytes:
-    """A pickle of version 1, written out by hand."""
-    game = f"cggp._pickles\ngame\n(I1\nVwalk\nV{' '.join(FAULTY_IN_PLAY.split())}\nI00\ntR"
-    return f"cggp._pickles\nstate\n(I{version}\n{game}((Vwalk\nl(V{move}\nlltR.".encode()
-
-
-def test_stored_pickles_are_read_and_checked() -> None:
-    assert pickle.loads(stored_state(1, "jump")).facts == ["fallen"]
-    with pytest.raises(pickle.UnpicklingError, match="version 2"):
-        pickle.loads(stored_state(2, "jump"))
-    with pytest.raises(ggp.IllegalMove):
-        pickle.loads(stored_state(1, "fly"))
-
-
 def test_a_pickle_of_many_states_has_the_rules_once() -> None:
     start = load("tictactoe").initial
     assert pickle.dumps([start.next(move) for move in start.legal("x")]).count(start.game.rules.encode()) == 1

@@ -1,19 +1,31 @@
 """Agents: your own, and those of ggp by name."""
 
-import abc
 import random
 from collections.abc import Callable
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from . import _native
+from ._defaults import as_seed
+from ._errors import Declined
 from ._games import GameSource, as_game
-from ._native import Game, Limits, SearchReport, State
+from ._native import Game, Limits, State
+from ._results import AgentInfo, Candidate, SearchReport
+from ._view import View
+
+_DEFAULT_LIMITS = Limits()
+_REFUSALS = {
+    "choose": "it has no `choose`, which a game without percepts calls",
+    "choose_hidden": "it needs the full state, and this game shows a role only its percepts; define `choose_hidden`",
+}
 
 
-class Agent(abc.ABC):
-    """A player of one role in one match. Subclass it, and give the class to `match` or `tournament`."""
+class Agent:
+    """A player of one role in one match. Subclass it, and give the class to `match` or `tournament`.
 
-    def __init__(self, game: Game, role: str, seed: int = 0) -> None:
+    Define `choose`, `choose_hidden` or both. The agent declines the games that need the one that it lacks.
+    """
+
+    def __init__(self, game: Game, role: str, seed: int) -> None:
         self.game = game
         self.role = role
         self.random = random.Random(seed)
@@ -22,9 +34,13 @@ class Agent(abc.ABC):
     def start(self, limits: Limits) -> None:
         """Studies the game before the match. Raise `Declined` to refuse it."""
 
-    @abc.abstractmethod
     def choose(self, state: State, limits: Limits) -> str:
-        """One of `state.legal(self.role)`. The referee does not ask for a forced move."""
+        """One of `state.legal(self.role)`, in a game without percepts. The referee does not ask for a forced move."""
+        raise Declined(_REFUSALS["choose"])
+
+    def choose_hidden(self, view: View, limits: Limits) -> str:
+        """One of `view.legal`, in a game with percepts. It is not called if that has only one move."""
+        raise Declined(_REFUSALS["choose_hidden"])
 
 
 AgentFactory: TypeAlias = Callable[[Game, str, int], Agent]
@@ -34,23 +50,49 @@ AgentFactory: TypeAlias = Callable[[Game, str, int], Agent]
 class NamedAgent(Agent):
     """One of `agents()`, with its options as in `uct:c=0.4`."""
 
-    def __init__(self, spec: str, game: GameSource, role: str | int, seed: int = 0) -> None:
-        game = as_game(game)
-        self._searcher = _native.Searcher(spec, game, role, seed)
+    def __init__(self, agent: str, game: GameSource, role: str | int, *, seed: int | None = None) -> None:
+        game, seed = as_game(game), as_seed(seed)
+        self._searcher = _native.Searcher(agent, game, role, seed)
         super().__init__(game, role if isinstance(role, str) else game.roles[role], seed)
         self.report: SearchReport | None = None
-        """What the last `choose` found."""
+        """What the last search found."""
 
     def start(self, limits: Limits) -> None:
         """Begins a new match, and studies the game within `limits`. Calling this is optional."""
         self._searcher.start(limits)
 
-    def choose(self, state: State, limits: Limits | None = None) -> str:
-        """Its move in any state. It keeps what it has learned while each state follows from the last."""
-        move, self.report = self._searcher.choose(state, limits or Limits())
-        return move
+    def choose(self, state: State, limits: Limits = _DEFAULT_LIMITS) -> str:
+        """Its move in any state. It keeps what it has learned while each state follows from the last.
+
+        In a game with percepts it is shown only `state.view(self.role)`.
+        """
+        return self._search(state.view(self.role) if self.game.has_percepts else state, limits)
+
+    def choose_hidden(self, view: View, limits: Limits = _DEFAULT_LIMITS) -> str:
+        """Its move in any view of its role."""
+        return self._search(view, limits)
+
+    def _search(self, position: State | View, limits: Limits) -> str:
+        chosen, fields = self._searcher.choose(position, limits)
+        found = fields.pop("candidates")
+        candidates = [Candidate(move=move, value=value, visits=visits) for move, value, visits in found]
+        self.report = SearchReport(**fields, candidates=candidates)
+        return chosen
 
 
-def agents() -> dict[str, str]:
-    """What each agent of ggp is, by name."""
-    return dict(_native.agents())
+def agents() -> dict[str, AgentInfo]:
+    """The agents of ggp, by name."""
+    return {fields["name"]: AgentInfo(**fields) for fields in _native.agents()}
+
+
+def started(agent: Agent, is_hidden: bool, limits: Limits) -> Callable[[Any, Limits], str]:
+    """For the referee: starts an agent, and gives the method by which it chooses in this game."""
+    name = "choose_hidden" if is_hidden else "choose"
+    method: Callable[[Any, Limits], str] | None = getattr(agent, name, None)
+    if method is None or getattr(method, "__func__", None) is getattr(Agent, name):
+        raise Declined(_REFUSALS[name])
+    agent.start(limits)
+    if not is_hidden:
+        return method
+    # The referee asks in every step of such a game, so that being asked tells an agent nothing.
+    return lambda view, limits: view.legal[0] if len(view.legal) == 1 else method(view, limits)

@@ -25,7 +25,7 @@ class IllegalMove(Error, ValueError):
 
 
 class WrongGame(Error, ValueError):
-    """A state belongs to another game."""
+    """A state or a view belongs to another game."""
 
     __module__ = "ggp"
 

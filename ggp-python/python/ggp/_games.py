@@ -15,14 +15,14 @@ def games() -> list[str]:
     return [name for name, _ in _native.bundled_games()]
 
 
-def load(source: str | os.PathLike[str], *, engine: str = "auto") -> Game:
+def load(game: str | os.PathLike[str], *, engine: str = "auto") -> Game:
     """Loads the rule sheet in a file, or else the bundled game of that name.
 
     `engine` is `auto`, `tape`, `interpreter` or `compiled`. Only the last needs Rust.
     """
-    if os.path.exists(source) and not os.path.isdir(source):
-        return _native.read_game(source, engine)
-    name, bundled = os.fspath(source), dict(_native.bundled_games())
+    if os.path.exists(game) and not os.path.isdir(game):
+        return _native.read_game(game, engine)
+    name, bundled = os.fspath(game), dict(_native.bundled_games())
     if name not in bundled:
         raise FileNotFoundError(f"`{name}` is neither a file nor a bundled game; those are {', '.join(bundled)}")
     return parse(bundled[name], name=name, engine=engine)

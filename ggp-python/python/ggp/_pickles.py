@@ -1,56 +1,59 @@
-"""What pickles call. Stored pickles name these functions, so their names and arguments must stay.
+"""The format of pickles. Each is a call of `restore`, so that name and the fields of each kind must stay.
 
 A game is stored as its rules, and a state as the moves that led to it. Neither says how an engine lays out its bits.
 """
 
 import functools
 import pickle
+from collections.abc import Callable
 from typing import Any
 
 from . import _games
-from ._native import Encoding, Game, Limits, MatchRecord, SearchReport, Solution, State
+from ._batch import Step
+from ._episode import Episode
+from ._native import Encoding, Game, Limits, State
+from ._results import AgentInfo, Candidate, InformationSet, Lapse, MatchRecord, SearchReport, Solution
+from ._view import View
 
 _VERSION = 1
 
 
-def _check(version: int) -> None:
+def reduce(kind: str, *fields: object) -> tuple[Any, ...]:
+    return restore, (_VERSION, kind, *fields)
+
+
+def restore(version: int, kind: str, *fields: Any) -> object:
     if version != _VERSION:
         raise pickle.UnpicklingError(f"this pickle has version {version}, and this ggp reads only version {_VERSION}")
+    if kind not in READERS:
+        raise pickle.UnpicklingError(f"this pickle holds a `{kind}`, which this ggp does not know")
+    return READERS[kind](*fields)
 
 
 # States often come one to a pickle, and each would compile its game again.
 @functools.lru_cache(maxsize=16)
-def game(version: int, name: str, rules: str, is_interpreted: bool) -> Game:
-    _check(version)
+def _game(name: str, rules: str, is_interpreted: bool) -> Game:
     # A game that could not be ground before would only take long to fail again.
     return _games.parse(rules, name=name, engine="interpreter" if is_interpreted else "auto")
 
 
-def state(version: int, owner: Game, history: list[list[str]]) -> State:
-    _check(version)
-    return functools.reduce(State.next, history, owner.initial)
+def _spiel_game(game: Game, options: dict[str, Any]) -> object:
+    from . import openspiel
+
+    return openspiel.load(game, **options)
 
 
-def encoding(version: int, owner: Game, planes: bool) -> Encoding:
-    _check(version)
-    return Encoding(owner, planes=planes)
+def _record(kind: type, fields: dict[str, Any]) -> object:
+    return kind(**fields)
 
 
-def limits(version: int, playouts: int | None, seconds: float | None, threads: int) -> Limits:
-    _check(version)
-    return Limits(playouts=playouts, seconds=seconds, threads=threads)
+_RECORDS = [AgentInfo, Candidate, Episode, InformationSet, Lapse, MatchRecord, SearchReport, Solution, Step, View]
 
-
-def match_record(version: int, *fields: Any) -> MatchRecord:
-    _check(version)
-    return MatchRecord(*fields)
-
-
-def search_report(version: int, *fields: Any) -> SearchReport:
-    _check(version)
-    return SearchReport(*fields)
-
-
-def solution(version: int, *fields: Any) -> Solution:
-    _check(version)
-    return Solution(*fields)
+READERS: dict[str, Callable[..., object]] = {
+    "Encoding": lambda game, planes, recall: Encoding(game, planes=planes, recall=recall),
+    "Game": _game,
+    "Limits": lambda playouts, seconds, threads: Limits(playouts=playouts, seconds=seconds, threads=threads),
+    "SpielGame": _spiel_game,
+    "State": lambda game, history: functools.reduce(State.next, history, game.initial),
+    **{kind.__name__: functools.partial(_record, kind) for kind in _RECORDS},
+}

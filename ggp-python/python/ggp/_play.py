@@ -1,4 +1,4 @@
-"""Matches, solving and tournaments."""
+"""Matches and tournaments."""
 
 import os
 import warnings
@@ -6,8 +6,10 @@ from collections.abc import Callable, Mapping, Sequence
 
 from . import _native
 from ._agents import AgentFactory
+from ._defaults import MAX_STEPS, as_seed
 from ._games import GameSource, as_game
-from ._native import Limits, MatchRecord, Report, Solution, State
+from ._native import Limits, Report
+from ._results import Lapse, MatchRecord
 
 
 def match(
@@ -18,22 +20,22 @@ def match(
     play_clock: float | None = None,
     start_clock: float | None = None,
     threads: int = 1,
-    max_steps: int = 10_000,
-    seed: int = 0,
+    max_steps: int = MAX_STEPS,
+    seed: int | None = None,
 ) -> MatchRecord:
-    """Plays one match, with an agent for each role: a name with options, an address, or a subclass of `Agent`.
+    """Plays one match, with an agent for each player: a name with options, an address, or a subclass of `Agent`.
 
-    `agents` is a list in the order of the roles, or a dict by their names.
+    `agents` is a list in the order of `game.players`, or a dict by their names. The referee plays chance.
     Agents get `playouts` for a move, or `play_clock` seconds, or else 10,000 playouts.
     An exception in a Python agent, or its illegal move, ends the match and is raised here.
     """
     if isinstance(agents, str):
-        raise TypeError("`agents` must be a list, with one agent for each role")
+        raise TypeError("`agents` must be a list, with one agent for each player")
     game = as_game(game)
     if isinstance(agents, Mapping):
-        if set(agents) != set(game.roles):
-            raise ValueError(f"`agents` must have the roles {game.roles} as its keys, not {list(agents)}")
-        agents = [agents[role] for role in game.roles]
+        if set(agents) != set(game.players):
+            raise ValueError(f"`agents` must have the players {game.players} as its keys, not {list(agents)}")
+        agents = [agents[role] for role in game.players]
     if playouts is not None and play_clock is not None:
         raise ValueError("give `playouts` or `play_clock`, but not both")
     if start_clock is not None and play_clock is None:
@@ -41,13 +43,10 @@ def match(
     play = Limits(playouts=playouts, seconds=play_clock, threads=threads)
     start = play if start_clock is None else Limits(seconds=start_clock)
     seats = [agent if isinstance(agent, str) else _seat(agent) for agent in agents]
-    return _native.play_match(game, seats, start, play, seed, max_steps)
-
-
-def solve(start: GameSource | State, *, seconds: float = 60, memory: int | None = None) -> Solution:
-    """The result of best play. It raises `Unsolved` after `seconds`, or once the states fill `memory` MiB."""
-    state = start if isinstance(start, State) else as_game(start).initial
-    return _native.solve(state, Limits(seconds=seconds), memory)
+    seed = as_seed(seed)
+    fields = _native.play_match(game, seats, start, play, seed, max_steps)
+    lapses = [Lapse(step=step, role=role, kind=kind) for step, role, kind in fields.pop("lapses")]
+    return MatchRecord(**fields, lapses=lapses, seed=seed)
 
 
 def tournament(

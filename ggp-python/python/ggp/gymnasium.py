@@ -1,4 +1,4 @@
-"""A game of one role as a Gymnasium environment. Importing this registers it as `ggp/Puzzle-v0`."""
+"""A game of one player, with or without chance, as a Gymnasium environment. Importing this registers it as `ggp/Puzzle-v0`."""
 
 import dataclasses
 import operator
@@ -8,7 +8,8 @@ import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
-from ._episode import MAX_STEPS, Episode
+from ._defaults import MAX_STEPS, RECALL
+from ._episode import Episode
 from ._errors import Unsupported
 from ._games import GameSource, as_game
 from ._native import Encoding
@@ -19,7 +20,7 @@ _Observation: TypeAlias = NDArray[np.int8]
 
 
 class PuzzleEnv(gymnasium.Env[_Observation, SupportsIndex]):
-    """A puzzle. The info has `action_mask`.
+    """A game of one player. The info has `action_mask`, and the moves of chance come from the seed of `reset`.
 
     Gymnasium lets an algorithm play any action of the space. So one that the mask forbids only uses up a step, and
     sets `illegal` in the info. With `strict` it raises `IllegalMove`, as an action outside the space always does.
@@ -32,27 +33,30 @@ class PuzzleEnv(gymnasium.Env[_Observation, SupportsIndex]):
         game: GameSource,
         *,
         planes: bool = True,
+        recall: int = RECALL,
         strict: bool = False,
         max_steps: int = MAX_STEPS,
         render_mode: str | None = None,
     ) -> None:
         game = as_game(game)
-        if len(game.roles) != 1:
-            raise Unsupported(f"a puzzle has one role, and `{game.name}` has {len(game.roles)}; use ggp.pettingzoo")
+        if len(game.players) != 1:
+            raise Unsupported(f"a puzzle has one player, and `{game.name}` has {len(game.players)}; use ggp.pettingzoo")
         if render_mode not in (None, "ansi"):
             raise ValueError(f"the one render mode is `ansi`, not `{render_mode}`")
-        self.encoding = Encoding(game, planes=planes)
+        self.encoding = Encoding(game, planes=planes, recall=recall)
         self.render_mode = render_mode
         self.observation_space = gymnasium.spaces.Box(0, 1, self.encoding.shape, np.int8)
         self.action_space = gymnasium.spaces.Discrete(len(self.encoding.actions))
         self._strict = strict
-        self._episode = self._start = Episode.begin(self.encoding, max_steps)
+        self._start = Episode.begin(self.encoding, max_steps)
+        self._episode = self._start.opened(0)
+        [self._role] = self._start.players
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[_Observation, dict[str, Any]]:
         super().reset(seed=seed)
-        self._episode = self._start
+        self._episode = self._start.opened(int(self.np_random.integers(2**63)))
         return self._observe(illegal=False)
 
     def step(self, action: SupportsIndex) -> tuple[_Observation, float, bool, bool, dict[str, Any]]:
@@ -65,13 +69,15 @@ class PuzzleEnv(gymnasium.Env[_Observation, SupportsIndex]):
 
     def action_masks(self) -> NDArray[np.int8]:
         """A one for each legal action."""
-        return self.encoding.mask(self._episode.state, 0)
+        return self.encoding.mask(self._episode.state, self._role)
 
     def render(self) -> Any:
+        """The whole state, for people."""
         return str(self._episode.state) if self.render_mode else None
 
     def _observe(self, illegal: bool) -> tuple[_Observation, dict[str, Any]]:
-        return self.encoding.observe(self._episode.state, 0), {"action_mask": self.action_masks(), "illegal": illegal}
+        observation = self.encoding.observe(self._episode.state, self._role)
+        return observation, {"action_mask": self.action_masks(), "illegal": illegal}
 
 
 gymnasium.register("ggp/Puzzle-v0", entry_point=f"{__name__}:PuzzleEnv")

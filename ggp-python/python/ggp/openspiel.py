@@ -9,45 +9,49 @@ from typing import Any, ClassVar
 import numpy as np
 import pyspiel
 
-from ._episode import MAX_STEPS, Episode
+from . import _pickles
+from ._defaults import MAX_STEPS, RECALL
+from ._episode import Episode
 from ._errors import IllegalMove
 from ._games import GameSource, as_game
-from ._native import Encoding, Game, State
+from ._native import Encoding, State
 
 __all__ = ["SpielGame", "SpielState", "load"]
 
 _ALL_PLAYERS = int(pyspiel.PlayerId.SIMULTANEOUS)
+_CHANCE = int(pyspiel.PlayerId.CHANCE)
 
 # OpenSpiel's registry outlives the interpreter, and must not hold the last reference to a class.
 _registered: dict[str, type["SpielGame"]] = {}
 
 
-def load(game: GameSource, *, planes: bool = True, max_steps: int = MAX_STEPS) -> "SpielGame":
+def load(game: GameSource, *, planes: bool = True, recall: int = RECALL, max_steps: int = MAX_STEPS) -> "SpielGame":
     """The game as OpenSpiel's. It is registered too, so that `pyspiel.load_game` finds it by its string."""
-    game = as_game(game)
-    digest = hashlib.sha256(f"{planes} {max_steps} {game.rules}".encode()).hexdigest()[:12]
+    game, options = as_game(game), {"planes": planes, "recall": recall, "max_steps": max_steps}
+    digest = hashlib.sha256(f"{planes} {recall} {max_steps} {game.rules}".encode()).hexdigest()[:12]
     name = f"ggp_{re.sub('[^0-9A-Za-z]+', '_', game.name)}_{digest}"
     if name not in _registered:
-        encoding = Encoding(game, planes=planes)
-        start, game_type = Episode.begin(encoding, max_steps), _game_type(name, encoding)
-        fields = {"encoding": encoding, "_start": start, "_type": game_type, "_planes": planes}
+        encoding = Encoding(game, planes=planes, recall=recall)
+        start, game_type = Episode.begin(encoding, max_steps).opened(None), _game_type(name, encoding)
+        fields = {"encoding": encoding, "_start": start, "_type": game_type, "_options": options}
         _registered[name] = type(SpielGame.__name__, (SpielGame,), fields)
         pyspiel.register_game(game_type, _registered[name])
     return _registered[name]()
 
 
 def _game_type(name: str, encoding: Encoding) -> pyspiel.GameType:
-    kinds, roles = pyspiel.GameType, len(encoding.game.roles)
+    kinds, game = pyspiel.GameType, encoding.game
+    information = kinds.Information
     return pyspiel.GameType(
         short_name=name,
-        long_name=encoding.game.name,
+        long_name=game.name,
         dynamics=kinds.Dynamics.SEQUENTIAL if encoding.takes_turns else kinds.Dynamics.SIMULTANEOUS,
-        chance_mode=kinds.ChanceMode.DETERMINISTIC,
-        information=kinds.Information.PERFECT_INFORMATION,
+        chance_mode=kinds.ChanceMode.EXPLICIT_STOCHASTIC if game.chance else kinds.ChanceMode.DETERMINISTIC,
+        information=information.IMPERFECT_INFORMATION if game.has_percepts else information.PERFECT_INFORMATION,
         utility=kinds.Utility.ZERO_SUM if encoding.is_zero_sum else kinds.Utility.GENERAL_SUM,
         reward_model=kinds.RewardModel.TERMINAL,
-        max_num_players=roles,
-        min_num_players=roles,
+        max_num_players=len(game.players),
+        min_num_players=len(game.players),
         provides_information_state_string=True,
         provides_information_state_tensor=False,
         provides_observation_string=True,
@@ -57,24 +61,24 @@ def _game_type(name: str, encoding: Encoding) -> pyspiel.GameType:
 
 
 class SpielGame(pyspiel.Game):
-    """What `load` gives. Its players are the roles, and its actions those of `encoding`."""
+    """What `load` gives. Its players are `Game.players`, and its actions and chance outcomes those of `encoding`."""
 
     encoding: ClassVar[Encoding]
     _start: ClassVar[Episode]
     _type: ClassVar[pyspiel.GameType]
-    _planes: ClassVar[bool]
+    _options: ClassVar[dict[str, Any]]
 
     def __init__(self, params: dict[str, Any] | None = None) -> None:
-        roles, self._actions = len(self.encoding.game.roles), self.encoding.actions
+        game, self._actions, self._outcomes = self.encoding.game, self.encoding.actions, self.encoding.outcomes
         info = pyspiel.GameInfo(
             num_distinct_actions=len(self._actions),
-            max_chance_outcomes=0,
-            num_players=roles,
-            min_utility=0.0 if roles == 1 else -1.0,
+            max_chance_outcomes=len(self._outcomes),
+            num_players=len(game.players),
+            min_utility=0.0 if len(game.players) == 1 else -1.0,
             max_utility=1.0,
             utility_sum=0.0 if self.encoding.is_zero_sum else None,
-            # Should roles move at once in a game of turns after all, each takes a turn of its own.
-            max_game_length=self._start.steps_left * (roles if self.encoding.takes_turns else 1),
+            # Should players move at once in a game of turns after all, each takes a turn of its own.
+            max_game_length=self._start.steps_left * (len(game.players) if self.encoding.takes_turns else 1),
         )
         super().__init__(self._type, info, params or {})
 
@@ -87,17 +91,14 @@ class SpielGame(pyspiel.Game):
         return _Observer(self.encoding, iig_obs_type or pyspiel.IIGObservationType(perfect_recall=False))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _restore, (self.encoding.game, self._planes, self._start.steps_left)
-
-
-def _restore(game: Game, planes: bool, max_steps: int) -> SpielGame:
-    return load(game, planes=planes, max_steps=max_steps)
+        return _pickles.reduce(SpielGame.__name__, self.encoding.game, self._options)
 
 
 class SpielState(pyspiel.State):
     """A state of a `SpielGame`.
 
-    Where roles move at once, an action of no player is a flat joint action, as in OpenSpiel's own games. Its digits
+    Where chance moves together with players, its node comes after theirs.
+    Where players move at once, an action of no player is a flat joint action, as in OpenSpiel's own games. Its digits
     are places in the players' lists of legal actions, and that of the first player is the lowest.
     """
 
@@ -113,7 +114,13 @@ class SpielState(pyspiel.State):
     def current_player(self) -> int:
         if self._episode.is_over:
             return int(pyspiel.PlayerId.TERMINAL)
-        return self._episode.mover if self._episode.encoding.takes_turns else _ALL_PLAYERS
+        if self._episode.mover == self._episode.chance:
+            return _CHANCE
+        return self._episode.players.index(self._episode.mover) if self._episode.encoding.takes_turns else _ALL_PLAYERS
+
+    def chance_outcomes(self) -> list[tuple[int, float]]:
+        outcomes = self._legal_actions(_CHANCE) if self.is_chance_node() else []
+        return [(outcome, 1 / len(outcomes)) for outcome in outcomes]
 
     def is_terminal(self) -> bool:
         return self._episode.is_over
@@ -155,7 +162,8 @@ class SpielState(pyspiel.State):
     def _legal_actions(self, player: int) -> list[int]:
         if player == _ALL_PLAYERS:
             return list(range(math.prod(map(len, self._choices()))))
-        return self._episode.encoding.legal(self._episode.state, player)
+        role = self._episode.mover if player == _CHANCE else self._episode.players[player]
+        return self._episode.encoding.legal(self._episode.state, role)
 
     def _apply_action(self, action: int) -> None:
         if self.is_simultaneous_node():
@@ -169,29 +177,39 @@ class SpielState(pyspiel.State):
     def _action_to_string(self, player: int, action: int) -> str:
         if player == _ALL_PLAYERS:
             return f"[{', '.join(self._action_to_string(*pair) for pair in enumerate(self._unflatten(action)))}]"
-        return str(self.get_game()._actions[action])
+        game = self.get_game()
+        return str((game._outcomes if player == _CHANCE else game._actions)[action])
 
     def __str__(self) -> str:
-        return str(self._episode.state)
+        # OpenSpiel's algorithms tell nodes apart by this text.
+        roles = self._episode.encoding.game.roles
+        pending = "".join(f"\n{roles[role]} has chosen action {action}" for role, action in self._episode.pending)
+        return f"{self._episode.state}{pending}"
 
 
 class _Observer:
-    """Everything is public. With perfect recall, that is the history, and there is no tensor."""
+    """Without percepts all is public, and with them all is private. Perfect recall has a string, but no tensor."""
 
     def __init__(self, encoding: Encoding, kind: pyspiel.IIGObservationType) -> None:
-        self._encoding, self._kind = encoding, kind
-        has_tensor = kind.public_info and not kind.perfect_recall
+        self._encoding, self._kind, self._players = encoding, kind, encoding.game.players
+        is_private = kind.private_info != pyspiel.PrivateInfoType.NONE
+        self._is_shown = is_private if encoding.game.has_percepts else kind.public_info
+        has_tensor = self._is_shown and not kind.perfect_recall
         planes = np.zeros(encoding.shape, np.float32)
         self.tensor = planes.reshape(-1) if has_tensor else None
         self.dict = {"observation": planes} if has_tensor else {}
 
     def set_from(self, state: SpielState, player: int) -> None:
         for planes in self.dict.values():
-            planes[...] = self._encoding.observe(state.ggp_state, player)
+            planes[...] = self._encoding.observe(state.ggp_state, self._players[player])
 
     def string_from(self, state: SpielState, player: int) -> str:
-        if not self._kind.public_info:
+        if not self._is_shown:
             return ""
+        if self._encoding.game.has_percepts:
+            view = state.ggp_state.view(self._players[player])
+            steps = (" ".join([move, *seen]) for move, seen in zip(view.moves, view.percepts, strict=True))
+            return "\n".join([view.role, *steps])
         if self._kind.perfect_recall:
             return "\n".join(" ".join(joint) for joint in state.ggp_state.history)
         return " ".join(state.ggp_state.facts)

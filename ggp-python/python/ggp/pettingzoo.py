@@ -1,14 +1,16 @@
-"""Any game as a PettingZoo environment. The agents are its roles."""
+"""Any game as a PettingZoo environment. The agents are its players, and chance is drawn from the seed of `reset`."""
 
+import random
 from collections.abc import Mapping
-from typing import Any, SupportsIndex, TypeAlias
+from typing import Any, ClassVar, SupportsIndex, TypeAlias
 
 import gymnasium
 import numpy as np
 import pettingzoo
 from numpy.typing import NDArray
 
-from ._episode import MAX_STEPS, Episode
+from ._defaults import MAX_STEPS, RECALL, as_seed
+from ._episode import Episode
 from ._games import GameSource, as_game
 from ._native import Encoding
 
@@ -20,28 +22,32 @@ _Observation: TypeAlias = dict[str, NDArray[np.int8]]
 class _Env:
     """What the two kinds share."""
 
+    _skips: ClassVar[bool]
+
     def __init__(
         self,
         game: GameSource,
         *,
         planes: bool = True,
+        recall: int = RECALL,
         max_steps: int = MAX_STEPS,
         render_mode: str | None = None,
     ) -> None:
         if render_mode not in (None, "ansi"):
             raise ValueError(f"the one render mode is `ansi`, not `{render_mode}`")
-        self.encoding = Encoding(as_game(game), planes=planes)
+        self.encoding = Encoding(as_game(game), planes=planes, recall=recall)
         self.render_mode = render_mode
         self.metadata = {"name": self.encoding.game.name, "render_modes": ["ansi"]}
-        self.possible_agents = self.encoding.game.roles
+        self.possible_agents = self.encoding.game.players
         self.agents: list[str] = []
-        self._episode = self._start = Episode.begin(self.encoding, max_steps)
+        self._episode = self._start = Episode.begin(self.encoding, max_steps, skips=self._skips)
+        self._seeds = random.Random()
 
         def bits(*shape: int) -> gymnasium.spaces.Box:
             return gymnasium.spaces.Box(0, 1, shape, np.int8)
 
         actions = len(self.encoding.actions)
-        self.state_space = bits(*self.encoding.shape)
+        self.state_space = bits(*self.state().shape)
         self.action_spaces: dict[str, gymnasium.Space[Any]] = {
             agent: gymnasium.spaces.Discrete(actions) for agent in self.possible_agents
         }
@@ -57,13 +63,23 @@ class _Env:
         return self.observation_spaces[agent]
 
     def state(self) -> NDArray[np.int8]:
-        return self.encoding.observe(self._episode.state, 0)
+        """The facts, or in a game with percepts the observations of all agents, along a first axis."""
+        if self.encoding.game.has_percepts:
+            return np.stack([self.encoding.observe(self._episode.state, agent) for agent in self.possible_agents])
+        return self.encoding.observe(self._episode.state, self.possible_agents[0])
 
     def render(self) -> str | None:
+        """The whole state, for people."""
         return str(self._episode.state) if self.render_mode else None
 
     def close(self) -> None:
         pass
+
+    def _restart(self, seed: int | None) -> None:
+        if seed is not None:
+            self._seeds.seed(as_seed(seed))
+        self._episode = self._start.opened(self._seeds.getrandbits(64))
+        self.agents = list(self.possible_agents)
 
     def _observe(self, agent: str, may_act: bool) -> _Observation:
         state = self._episode.state
@@ -82,12 +98,13 @@ class _Env:
 
 
 class AECEnv(_Env, pettingzoo.AECEnv):
-    """One role acts at a time. Roles that move at once are asked in turn, and do not see each other's actions."""
+    """One agent acts at a time. Those that move at once are asked in turn, and do not see each other's actions."""
+
+    _skips = True
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        self._episode = self._start
-        self.agents = list(self.possible_agents)
-        self.agent_selection = self.possible_agents[self._episode.mover]
+        self._restart(seed)
+        self.agent_selection = self._mover()
         self.rewards, self.terminations, self.truncations, self.infos = self._outcome()
         self._cumulative_rewards = dict(self.rewards)
 
@@ -103,20 +120,25 @@ class AECEnv(_Env, pettingzoo.AECEnv):
         self.rewards, self.terminations, self.truncations, self.infos = self._outcome()
         # There are none before the end.
         self._cumulative_rewards = dict(self.rewards)
-        self.agent_selection = self.possible_agents[0 if self._episode.is_over else self._episode.mover]
+        self.agent_selection = self.possible_agents[0] if self._episode.is_over else self._mover()
 
     def observe(self, agent: str) -> _Observation:
-        return self._observe(agent, may_act=agent == self.agent_selection)
+        # With percepts, an empty mask would tell an agent that another has a choice.
+        return self._observe(agent, may_act=agent == self.agent_selection or self.encoding.game.has_percepts)
+
+    def _mover(self) -> str:
+        return self.encoding.game.roles[self._episode.mover]
 
 
 class ParallelEnv(_Env, pettingzoo.ParallelEnv):
-    """All roles act at each step. One that has no choice may be left out of the actions."""
+    """All agents act in each joint move. One that has no choice may be left out of the actions."""
+
+    _skips = False
 
     def reset(
         self, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[dict[str, _Observation], dict[str, dict[str, Any]]]:
-        self._episode = self._start
-        self.agents = list(self.possible_agents)
+        self._restart(seed)
         return self._observe_all(), {agent: {} for agent in self.agents}
 
     def step(
@@ -126,8 +148,8 @@ class ParallelEnv(_Env, pettingzoo.ParallelEnv):
             raise gymnasium.error.ResetNeeded("call `reset` before `step`")
         if strangers := actions.keys() - self.agents:
             raise ValueError(f"there is no agent {strangers.pop()!r}; the agents are {', '.join(self.agents)}")
-        by_role = {self.agents.index(agent): action for agent, action in actions.items()}
-        self._episode = self._episode.after_joint(by_role)
+        by_player = {self.agents.index(agent): action for agent, action in actions.items()}
+        self._episode = self._episode.after_joint(by_player)
         if self._episode.is_over:
             self.agents = []
         return self._observe_all(), *self._outcome()

@@ -1,19 +1,23 @@
-//! Many games of one sheet, stepped together on lanes. `ggp.Batch` turns its bytes into arrays.
+//! Many games of one sheet, stepped together. `ggp.Batch` turns its bytes into arrays.
 
+mod arrays;
 mod block;
 mod deadlines;
+mod hidden;
+mod open;
 mod output;
 mod reader;
 mod transpose;
 
 use std::sync::Arc;
 
-use ggp_runtime::Mask;
+use ggp_runtime::Rng;
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 
-use self::block::Block;
-use self::output::Output;
+use self::arrays::Arrays;
+use self::hidden::HiddenGames;
+use self::open::OpenGames;
 use crate::encoding::{Encoding, Tables};
 use crate::errors::{IllegalMove, Unsupported, bad_value};
 use crate::game::Game;
@@ -25,86 +29,88 @@ const MOST_BYTES: usize = 1 << 30;
 /// Lanes cut off any game at this length.
 const MOST_STEPS: u64 = 10_000;
 
-type Arrays<'py> = [Bound<'py, PyByteArray>; 6];
+type Buffers<'py> = [Bound<'py, PyByteArray>; 7];
 /// An `i64` in the machine's order.
 type Action = [u8; 8];
 
 #[pyclass(module = "ggp._native")]
 pub struct Batch {
+    setup: Setup,
+    games: Box<dyn Games>,
+    rng: Rng,
+    arrays: Arrays,
+}
+
+struct Setup {
     game: Game,
     tables: Arc<Tables>,
     size: usize,
     max_steps: u64,
-    /// Whether every role is given an action, or only the one that has the turn.
+    /// Whether every player is given an action, or only the one that has the turn.
     is_joint: bool,
-    blocks: Vec<Block>,
-    output: Output,
+    shows_endings: bool,
 }
 
-impl Batch {
-    fn actions_a_game(&self) -> usize {
-        if self.is_joint { self.tables.roles() } else { 1 }
-    }
+/// A way to keep the games of a batch.
+trait Games: Send + Sync {
+    /// Starts every game, with its chance from `rng`.
+    fn restart(&mut self, setup: &Setup, rng: &mut Rng);
 
-    fn restart(&mut self) {
-        let sizes = (0..self.size).step_by(Mask::LANES).map(|first| Mask::LANES.min(self.size - first));
-        self.blocks = sizes.map(|size| Block::new(&*self.game.core, &self.tables, size, self.max_steps)).collect();
-    }
+    /// Checks every action before it plays any. Games that end start again.
+    fn step(&mut self, setup: &Setup, actions: &[Action]) -> PyResult<()>;
 
-    /// What [`Block::step`] takes for the block at `index`, if all its actions are legal.
-    fn choose(&self, index: usize, actions: &[Action]) -> PyResult<Vec<Mask>> {
-        let (block, count, width) = (&self.blocks[index], self.tables.actions.len(), self.actions_a_game());
-        if let Some(lane) = block.simultaneous.iter().next().filter(|_| !self.is_joint) {
-            let game = index * Mask::LANES + lane;
-            return Err(Unsupported::new_err(format!("several roles have a choice in game {game}; use joint=True")));
-        }
-        let refuse = |seat, lane| self.illegal(index, lane, seat, i64::from_ne_bytes(actions[lane * width + seat]));
+    /// Appends to arrays that are empty.
+    fn show(&mut self, setup: &Setup, arrays: &mut Arrays);
+}
 
-        let mut given = vec![Mask::NONE; width * count];
-        for (lane, joint) in actions.chunks_exact(width).enumerate() {
-            for (seat, &action) in joint.iter().enumerate() {
-                let action = usize::try_from(i64::from_ne_bytes(action)).ok().filter(|&action| action < count);
-                given[seat * count + action.ok_or_else(|| refuse(seat, lane))?].0[lane / 64] |= 1 << (lane % 64);
-            }
-        }
-        let mut chosen = Vec::with_capacity(block.legal.len());
-        for (role, legal) in block.legal.chunks(count).enumerate() {
-            let (seat, asked) = if self.is_joint { (role, Mask::ALL) } else { (0, block.movers[role]) };
-            for (&legal, &given) in legal.iter().zip(&given[seat * count..]) {
-                if let Some(lane) = (given & asked & !legal).iter().next() {
-                    return Err(refuse(seat, lane));
-                }
-                chosen.push(legal & (given | !asked));
-            }
-        }
-        Ok(chosen)
+impl Setup {
+    /// The actions, observations and masks of one game.
+    fn seats(&self) -> usize {
+        if self.is_joint { self.tables.players.len() } else { 1 }
     }
 
     #[cold]
-    fn illegal(&self, block: usize, lane: usize, seat: usize, action: i64) -> PyErr {
-        let mover = self.blocks[block].movers.iter().position(|games| games.contains(lane));
-        let role = &self.game.core.roles()[mover.filter(|_| !self.is_joint).unwrap_or(seat)];
-        let (game, term) = (block * Mask::LANES + lane, self.tables.describe(action));
+    fn illegal(&self, game: usize, player: usize, action: Action) -> PyErr {
+        let action = i64::from_ne_bytes(action);
+        let (role, term) = (self.game.role_name(self.tables.players[player]), self.tables.actions.describe(action));
         IllegalMove::new_err(format!("`{term}` (action {action}) is not legal for {role} in game {game}"))
     }
+}
 
+#[cold]
+fn simultaneous(game: usize) -> PyErr {
+    Unsupported::new_err(format!("several players have a choice in game {game}; use joint=True"))
+}
+
+impl Batch {
     /// Makes a change without the interpreter lock, and gives the arrays that follow it.
     fn show<'py>(
         &mut self,
         py: Python<'py>,
         change: impl FnOnce(&mut Self) -> PyResult<()> + Send,
-    ) -> PyResult<Arrays<'py>> {
+    ) -> PyResult<Buffers<'py>> {
         py.detach(|| {
-            change(self).map(|()| self.output.fill(&*self.game.core, &self.tables, &self.blocks, self.is_joint))
+            change(self).map(|()| {
+                self.arrays.clear();
+                self.games.show(&self.setup, &mut self.arrays);
+            })
         })?;
-        Ok(self.output.arrays().map(|bytes| PyByteArray::new(py, bytes)))
+        Ok(self.arrays.bytes().map(|bytes| PyByteArray::new(py, bytes)))
     }
 }
 
 #[pymethods]
 impl Batch {
     #[new]
-    fn new(py: Python<'_>, encoding: &Encoding, size: i64, joint: bool, max_steps: i64) -> PyResult<Self> {
+    fn new(
+        py: Python<'_>,
+        encoding: &Encoding,
+        size: i64,
+        joint: bool,
+        max_steps: i64,
+        final_observations: bool,
+        seed: u64,
+    ) -> PyResult<Self> {
         let max_steps = u64::try_from(max_steps).ok().filter(|steps| (1..=MOST_STEPS).contains(steps));
         let max_steps =
             max_steps.ok_or_else(|| bad_value(format_args!("`max_steps` must be from 1 to {MOST_STEPS}")))?;
@@ -113,39 +119,40 @@ impl Batch {
             return Err(Unsupported::new_err("this game is over at its start"));
         }
         if !joint && !tables.conduct.takes_turns {
-            return Err(Unsupported::new_err("the roles of this game move at once; use joint=True"));
+            return Err(Unsupported::new_err("the players of this game move at once; use joint=True"));
         }
-        let bytes_a_game =
-            (tables.layout.entries.len() + tables.actions.len()) * if joint { tables.roles() } else { 1 };
-        let most = MOST_GAMES.min(MOST_BYTES / bytes_a_game);
+        // With percepts, each player's observation is kept even while it is not shown.
+        let viewers = if joint || encoding.recall.is_some() { tables.players.len() } else { 1 };
+        let endings = if final_observations { tables.players.len() * encoding.size() } else { 0 };
+        let most = MOST_GAMES.min(MOST_BYTES / (viewers * (encoding.size() + tables.actions.len()) + endings));
         let size = usize::try_from(size).ok().filter(|size| (1..=most).contains(size));
         let size = size.ok_or_else(|| bad_value(format_args!("a batch of this game has from 1 to {most} games")))?;
-        let output = Output::new(&*game.core, &tables);
-        let mut batch = Self { game, tables, size, max_steps, is_joint: joint, blocks: Vec::new(), output };
-        py.detach(|| batch.restart());
-        Ok(batch)
+        let setup = Setup { game, tables, size, max_steps, is_joint: joint, shows_endings: final_observations };
+        let mut games: Box<dyn Games> = match encoding.recall {
+            Some(recall) => Box::new(HiddenGames::new(recall)),
+            None => Box::new(OpenGames::new(&setup)),
+        };
+        // From a copy, so that the first `reset` gives what one with this seed would.
+        let rng = Rng::new(seed);
+        py.detach(|| games.restart(&setup, &mut rng.clone()));
+        Ok(Self { setup, games, rng, arrays: Arrays::default() })
     }
 
-    fn reset<'py>(&mut self, py: Python<'py>) -> PyResult<Arrays<'py>> {
-        self.show(py, |batch| {
-            batch.restart();
-            Ok(())
-        })
-    }
-
-    fn step<'py>(&mut self, py: Python<'py>, actions: &[u8]) -> PyResult<Arrays<'py>> {
-        let (actions, width) = (actions.as_chunks().0, self.actions_a_game());
-        if actions.len() != self.size * width {
-            return Err(bad_value(format_args!("expected {} actions, found {}", self.size * width, actions.len())));
+    fn reset<'py>(&mut self, py: Python<'py>, seed: Option<u64>) -> PyResult<Buffers<'py>> {
+        if let Some(seed) = seed {
+            self.rng = Rng::new(seed);
         }
         self.show(py, |batch| {
-            // Every action is checked before any is played.
-            let by_block = actions.chunks(Mask::LANES * width).enumerate();
-            let chosen = by_block.map(|(index, actions)| batch.choose(index, actions)).collect::<PyResult<Vec<_>>>()?;
-            for (block, chosen) in batch.blocks.iter_mut().zip(&chosen) {
-                block.step(&*batch.game.core, &batch.tables, chosen);
-            }
+            batch.games.restart(&batch.setup, &mut batch.rng);
             Ok(())
         })
+    }
+
+    fn step<'py>(&mut self, py: Python<'py>, actions: &[u8]) -> PyResult<Buffers<'py>> {
+        let (actions, expected) = (actions.as_chunks().0, self.setup.size * self.setup.seats());
+        if actions.len() != expected {
+            return Err(bad_value(format_args!("expected {expected} actions, found {}", actions.len())));
+        }
+        self.show(py, |batch| batch.games.step(&batch.setup, actions))
     }
 }

@@ -16,7 +16,7 @@ pub struct FactReader {
 impl FactReader {
     pub fn new(game: &dyn Game, tables: &Tables) -> Self {
         let mut bits = vec![None; tables.facts.len()];
-        for (bit, fact) in game.fact_bits().iter().filter_map(|(bit, term)| Some((*bit, tables.fact(term)?))) {
+        for (bit, fact) in game.fact_bits().iter().filter_map(|(bit, term)| Some((*bit, tables.facts.find(term)?))) {
             bits[fact] = Some(bit);
         }
         Self { bits, by_phase: BTreeMap::new() }
@@ -33,7 +33,7 @@ impl FactReader {
         }
         let implied = self.by_phase.entry(lanes.phase()).or_insert_with(|| {
             let terms = game.facts(&lanes.state(any));
-            terms.iter().filter_map(|term| tables.fact(term)).filter(|&fact| self.bits[fact].is_none()).collect()
+            terms.iter().filter_map(|term| tables.facts.find(term)).filter(|&fact| self.bits[fact].is_none()).collect()
         });
         implied.iter().for_each(|&fact| facts[fact] |= running);
     }

@@ -9,32 +9,33 @@ const MOST_STEPS: usize = 20_000;
 
 /// The sample chooses by action number, so it is the same on every engine.
 pub struct Conduct {
-    /// No state had two roles with a choice.
+    /// No state had two players with a choice.
     pub takes_turns: bool,
-    /// There are several roles, and their goals had a mean of 50 at every end.
+    /// There are several players, and their goals had a mean of 50 at every end.
     pub is_zero_sum: bool,
-    /// By role, the action with which it usually waits while another has a choice.
+    /// By player, the action with which it usually waits while another has a choice.
     pub waiting: Vec<Option<usize>>,
 }
 
 impl Conduct {
     /// `by_move` has the action of each move, by role.
     pub fn sample(game: &dyn Game, by_move: &[Vec<usize>]) -> Self {
-        let (roles, mut machine, mut rng) = (by_move.len(), game.machine(), Rng::new(0));
-        let (mut takes_turns, mut totals, mut waits) = (true, Vec::new(), vec![BTreeMap::new(); roles]);
+        let (players, mut machine, mut rng) = (game.player_roles(), game.machine(), Rng::new(0));
+        let (mut takes_turns, mut totals, mut waits) = (true, Vec::new(), vec![BTreeMap::new(); players.len()]);
         for _ in 0..MOST_STEPS {
             let Some(legal) = legal(&mut *machine, by_move) else {
-                totals.push(Role::all(roles).map(|role| usize::from(machine.goal(role))).sum::<usize>());
+                totals.push(players.iter().map(|&role| usize::from(machine.goal(role))).sum::<usize>());
                 if totals.len() == MOST_MATCHES {
                     break;
                 }
                 machine.load(game.initial());
                 continue;
             };
-            let choosers = legal.iter().filter(|moves| moves.len() > 1).count();
-            takes_turns &= choosers <= 1;
-            for (counts, moves) in waits.iter_mut().zip(&legal) {
-                if let ([(action, _)], 1..) = (&moves[..], choosers) {
+            let of_players = || players.iter().map(|role| &legal[role.index()]);
+            takes_turns &= of_players().filter(|moves| moves.len() > 1).count() <= 1;
+            let has_choice = legal.iter().any(|moves| moves.len() > 1);
+            for (counts, moves) in waits.iter_mut().zip(of_players()) {
+                if let ([(action, _)], true) = (&moves[..], has_choice) {
                     *counts.entry(*action).or_insert(0_usize) += 1;
                 }
             }
@@ -44,7 +45,9 @@ impl Conduct {
             |counts: BTreeMap<_, _>| counts.into_iter().max_by_key(|&(_, count)| count).map(|(action, _)| action);
         Self {
             takes_turns,
-            is_zero_sum: roles > 1 && !totals.is_empty() && totals.iter().all(|&total| total == 50 * roles),
+            is_zero_sum: players.len() > 1
+                && !totals.is_empty()
+                && totals.iter().all(|&total| total == 50 * players.len()),
             waiting: waits.into_iter().map(usual).collect(),
         }
     }

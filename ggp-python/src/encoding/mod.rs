@@ -2,6 +2,7 @@
 
 mod conduct;
 mod planes;
+mod recall;
 mod tables;
 
 use std::collections::BTreeMap;
@@ -11,11 +12,15 @@ use ggp_runtime::{Move, Role};
 use pyo3::prelude::*;
 use pyo3::types::{PyByteArray, PyTuple};
 
+pub use self::recall::Recall;
 pub use self::tables::Tables;
+use self::tables::Terms;
 use crate::errors::IllegalMove;
-use crate::game::{Game, PICKLE_VERSION, RoleRef};
+use crate::game::{Game, RoleRef};
 use crate::interrupt::interruptible;
+use crate::pickles;
 use crate::state::State;
+use crate::view::{Position, View, unknown_term};
 
 /// A game in numbers: actions, observations and rewards.
 #[pyclass(module = "ggp", frozen)]
@@ -24,31 +29,91 @@ pub struct Encoding {
     #[pyo3(get)]
     pub game: Game,
     pub tables: Arc<Tables>,
-    planes: bool,
+    /// In a game with percepts.
+    pub recall: Option<Recall>,
+    /// As they were asked for.
+    options: (bool, i64),
 }
 
 impl Encoding {
+    /// The entries of one observation.
+    pub fn size(&self) -> usize {
+        self.recall.map_or(self.tables.layout.entries.len(), Recall::entries)
+    }
+
+    fn dimensions(&self) -> Vec<usize> {
+        match (self.recall, self.options) {
+            (Some(Recall { rows, columns }), (true, _)) => vec![rows, columns],
+            (Some(recall), _) => vec![recall.entries()],
+            (None, _) => self.tables.layout.shape.clone(),
+        }
+    }
+
     fn choose(&self, state: &State, role: Role, action: Option<i64>) -> PyResult<Move> {
+        let tables = &self.tables;
         match (action, state.moves(role)) {
             (None, &[only]) => Ok(only),
             (None, _) => {
                 Err(IllegalMove::new_err(format!("{} has a choice, but no action", self.game.role_name(role))))
             }
             (Some(action), moves) => {
-                let found =
-                    moves.iter().find(|&&played| usize::try_from(action) == Ok(self.tables.action(role, played)));
-                found.copied().ok_or_else(|| state.illegal(role, &self.tables.describe(action)))
+                let terms = if tables.player(role).is_some() { &tables.actions } else { &tables.outcomes };
+                let found = moves.iter().find(|&&played| usize::try_from(action) == Ok(tables.action(role, played)));
+                found.copied().ok_or_else(|| state.illegal(role, &terms.describe(action)))
             }
         }
+    }
+
+    fn observe_state(&self, state: &State, role: Role) -> Vec<u8> {
+        let tables = &self.tables;
+        if let Some(recall) = self.recall {
+            let mut observation = vec![0; recall.entries()];
+            for (age, (played, percepts)) in (1..).zip(state.seen_by(role).rev()) {
+                recall.mark(&mut observation, age, tables.columns(role, played, percepts));
+            }
+            return observation;
+        }
+        let mut holds = vec![0; tables.facts.len()];
+        let facts = self.game.core.facts(state.words());
+        facts.iter().filter_map(|term| tables.facts.find(term)).for_each(|fact| holds[fact] = 1);
+        tables.layout.entries.iter().map(|entry| entry.map_or(0, |fact| holds[fact])).collect()
+    }
+
+    fn observe_view(&self, view: &View, role: Role) -> PyResult<Vec<u8>> {
+        view.check(&self.game, role)?;
+        let recall = self.recall.expect("a game that has views has percepts");
+        let (Tables { actions, percepts, .. }, mut observation) = (&*self.tables, vec![0; recall.entries()]);
+        for (age, (played, seen)) in (1..).zip(view.moves.iter().zip(&view.percepts).rev()) {
+            recall.mark(&mut observation, age, [number(actions, "move", played)?]);
+            for percept in seen {
+                recall.mark(&mut observation, age, [actions.len() + number(percepts, "percept", percept)?]);
+            }
+        }
+        Ok(observation)
+    }
+
+    fn legal_actions(&self, py: Python<'_>, position: &Position, role: Role) -> PyResult<Vec<usize>> {
+        let mut actions: Vec<_> = match position {
+            Position::State(state) => {
+                let state = self.game.adopt(py, state.get())?;
+                state.moves(role).iter().map(|&played| self.tables.action(role, played)).collect()
+            }
+            Position::View(view) => {
+                view.check(&self.game, role)?;
+                view.legal.iter().map(|term| number(&self.tables.actions, "move", term)).collect::<PyResult<_>>()?
+            }
+        };
+        actions.sort_unstable();
+        Ok(actions)
     }
 }
 
 #[pymethods]
 impl Encoding {
-    /// Observations are in planes if that is asked for and the game has a board, and otherwise flat.
+    /// Without `planes` an observation is flat. In a game with percepts it has the last `recall` steps in order.
     #[new]
-    #[pyo3(signature = (game, *, planes=true))]
-    fn new(py: Python<'_>, game: &Bound<'_, PyAny>, planes: bool) -> PyResult<Self> {
+    #[pyo3(signature = (game, *, planes=true, recall=16))]
+    fn new(py: Python<'_>, game: &Bound<'_, PyAny>, planes: bool, recall: i64) -> PyResult<Self> {
         let game = py.import("ggp._games")?.call_method1("as_game", (game,))?.cast_into::<Game>()?;
         let game = game.get();
         let cache = &game.tables[usize::from(planes)];
@@ -60,28 +125,43 @@ impl Encoding {
                 cache.get_or_init(|| Arc::new(tables))
             }
         };
-        Ok(Self { game: game.clone(), tables: Arc::clone(tables), planes })
+        let options = (planes, recall);
+        let recall = game.core.has_percepts().then(|| Recall::new(tables, recall)).transpose()?;
+        Ok(Self { game: game.clone(), tables: Arc::clone(tables), recall, options })
     }
 
-    /// The move for each action number. All roles share the numbers.
+    /// The move for each action number. All players share the numbers.
     #[getter]
     fn actions(&self) -> Vec<String> {
-        self.tables.actions.clone()
+        self.tables.actions.names.clone()
+    }
+
+    /// The moves of chance, which have numbers of their own.
+    #[getter]
+    fn outcomes(&self) -> Vec<String> {
+        self.tables.outcomes.names.clone()
     }
 
     /// The shape of an observation.
     #[getter]
     fn shape<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
-        PyTuple::new(py, &self.tables.layout.shape)
+        PyTuple::new(py, self.dimensions())
     }
 
-    /// The fact behind each entry of a flattened observation, or `None` where that is always 0.
+    /// What is behind each entry of a flattened observation: a fact, or `None` where that is always 0.
+    /// In a game with percepts it is `(does MOVE)` or `(sees PERCEPT)`.
     #[getter]
-    fn entries(&self) -> Vec<Option<&str>> {
-        self.tables.layout.entries.iter().map(|entry| entry.map(|fact| &*self.tables.facts[fact])).collect()
+    fn entries(&self) -> Vec<Option<String>> {
+        let Tables { actions, percepts, facts, layout, .. } = &*self.tables;
+        let Some(recall) = self.recall else {
+            return layout.entries.iter().map(|entry| entry.map(|fact| facts.names[fact].clone())).collect();
+        };
+        let does = actions.names.iter().map(|term| Some(format!("(does {term})")));
+        let sees = percepts.names.iter().map(|term| Some(format!("(sees {term})")));
+        does.chain(sees).cycle().take(recall.entries()).collect()
     }
 
-    /// Whether no two roles ever had a choice at once, in a sample of random matches.
+    /// Whether no two players ever had a choice at once, in a sample of random matches.
     #[getter]
     fn takes_turns(&self) -> bool {
         self.tables.conduct.takes_turns
@@ -93,73 +173,81 @@ impl Encoding {
         self.tables.conduct.is_zero_sum
     }
 
-    /// What a role sees of a state, as ones and zeros.
-    fn observe<'py>(&self, py: Python<'py>, state: &State, role: RoleRef) -> PyResult<Bound<'py, PyAny>> {
-        // Every role sees everything.
-        self.game.role(&role)?;
-        let (tables, mut holds) = (&self.tables, vec![0; self.tables.facts.len()]);
-        let facts = self.game.core.facts(self.game.adopt(py, state)?.words());
-        facts.iter().filter_map(|term| tables.fact(term)).for_each(|fact| holds[fact] = 1);
-        let entries: Vec<_> = tables.layout.entries.iter().map(|entry| entry.map_or(0, |fact| holds[fact])).collect();
-        int8_array(py, &entries, &tables.layout.shape)
+    /// What a player may see of a state or of its view, as ones and zeros.
+    #[pyo3(signature = (position, /, role))]
+    fn observe<'py>(&self, py: Python<'py>, position: Position, role: RoleRef) -> PyResult<Bound<'py, PyAny>> {
+        let role = self.game.player(&role)?;
+        let observation = match position {
+            Position::State(state) => self.observe_state(&self.game.adopt(py, state.get())?, role),
+            Position::View(view) => self.observe_view(&view, role)?,
+        };
+        int8_array(py, &observation, &self.dimensions())
     }
 
-    /// A role's legal actions, in ascending order.
-    fn legal(&self, py: Python<'_>, state: &State, role: RoleRef) -> PyResult<Vec<usize>> {
-        let (state, role) = (self.game.adopt(py, state)?, self.game.role(&role)?);
-        let mut actions: Vec<_> = state.moves(role).iter().map(|&played| self.tables.action(role, played)).collect();
-        actions.sort_unstable();
-        Ok(actions)
+    /// A role's legal actions in a state or in its view, in ascending order. Those of chance are outcomes.
+    #[pyo3(signature = (position, /, role))]
+    fn legal(&self, py: Python<'_>, position: Position, role: RoleRef) -> PyResult<Vec<usize>> {
+        self.legal_actions(py, &position, self.game.role(&role)?)
     }
 
-    /// A one for each legal action of a role.
-    fn mask<'py>(&self, py: Python<'py>, state: &State, role: RoleRef) -> PyResult<Bound<'py, PyAny>> {
-        let mut mask = vec![0; self.tables.actions.len()];
-        self.legal(py, state, role)?.into_iter().for_each(|action| mask[action] = 1);
+    /// A one for each legal action of a player.
+    #[pyo3(signature = (position, /, role))]
+    fn mask<'py>(&self, py: Python<'py>, position: Position, role: RoleRef) -> PyResult<Bound<'py, PyAny>> {
+        let (role, mut mask) = (self.game.player(&role)?, vec![0; self.tables.actions.len()]);
+        self.legal_actions(py, &position, role)?.into_iter().for_each(|action| mask[action] = 1);
         int8_array(py, &mask, &[mask.len()])
     }
 
-    /// The roles that have a choice. If none has, the first that does not merely wait. None once play has ended.
+    /// The numbers of the roles that have a choice, with chance last. If none has, the first player that does not
+    /// merely wait, or nobody in a game with percepts. Nobody once play has ended.
     fn movers(&self, py: Python<'_>, state: &State) -> PyResult<Vec<usize>> {
-        let state = self.game.adopt(py, state)?;
-        let mut movers: Vec<_> = state.choosers().map(Role::index).collect();
-        if movers.is_empty() && !state.is_terminal() {
-            let waiting = &self.tables.conduct.waiting;
-            let acts = |role: Role| waiting[role.index()] != Some(self.tables.action(role, state.moves(role)[0]));
-            movers.push(self.game.all_roles().position(acts).unwrap_or(0));
+        let (state, tables) = (self.game.adopt(py, state)?, &self.tables);
+        let roles = tables.players.iter().copied().chain(self.game.core.chance());
+        let mut movers: Vec<_> = roles.filter(|&role| state.moves(role).len() > 1).collect();
+        // Who waits rests on the moves of others, which percepts may hide.
+        if movers.is_empty() && !state.is_terminal() && self.recall.is_none() {
+            let mut players = tables.players.iter().copied().zip(&tables.conduct.waiting);
+            let acting = players.find(|&(role, &waiting)| waiting != Some(tables.action(role, state.moves(role)[0])));
+            movers.push(acting.map_or(tables.players[0], |(role, _)| role));
         }
-        Ok(movers)
+        Ok(movers.into_iter().map(Role::index).collect())
     }
 
-    /// The state after these actions, by the number of their roles. A role that has no choice may be left out.
-    fn next(&self, py: Python<'_>, state: &State, actions: BTreeMap<isize, i64>) -> PyResult<State> {
+    /// The state after these actions, by role. A role that has no choice may be left out.
+    fn next(&self, py: Python<'_>, state: &State, actions: BTreeMap<RoleRef, i64>) -> PyResult<State> {
         let state = self.game.adopt(py, state)?;
         state.check_running()?;
-        let mut given = vec![None; self.tables.roles()];
+        let mut given = vec![None; self.game.all_roles().len()];
         for (role, action) in actions {
-            given[self.game.role(&RoleRef::Index(role))?.index()] = Some(action);
+            given[self.game.role(&role)?.index()] = Some(action);
         }
         let joint = self.game.all_roles().zip(given).map(|(role, action)| self.choose(&state, role, action));
         state.play(py, &joint.collect::<PyResult<Vec<_>>>()?)
     }
 
-    /// Each role's reward for ending in a state: `goal / 50 - 1`, or `goal / 100` in a game of one role.
+    /// Each player's reward for ending in a state: `goal / 50 - 1`, or `goal / 100` in a game of one player.
     fn rewards(&self, py: Python<'_>, state: &State) -> PyResult<Vec<f64>> {
-        Ok(self.game.adopt(py, state)?.goals(py)?.into_iter().map(|goal| self.tables.reward(goal)).collect())
+        let goals = self.game.adopt(py, state)?.goals(py)?;
+        Ok(self.tables.players.iter().map(|role| self.tables.reward(goals[role.index()])).collect())
     }
 
     fn __repr__(&self) -> String {
-        let (actions, shape) = (self.tables.actions.len(), &self.tables.layout.shape);
+        let (actions, shape) = (self.tables.actions.len(), self.dimensions());
         format!("<ggp.Encoding of {}: {actions} actions, observations of {shape:?}>", self.game.name)
     }
 
-    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<impl IntoPyObject<'py> + use<'py>> {
-        Ok((py.import("ggp._pickles")?.getattr("encoding")?, (PICKLE_VERSION, self.game.clone(), self.planes)))
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        let (planes, recall) = self.options;
+        pickles::reduce(py, ("Encoding", self.game.clone(), planes, recall))
     }
 
     fn __deepcopy__<'py>(this: Bound<'py, Self>, _memo: &Bound<'py, PyAny>) -> Bound<'py, Self> {
         this
     }
+}
+
+fn number(terms: &Terms, kind: &str, term: &str) -> PyResult<usize> {
+    terms.find(term).ok_or_else(|| unknown_term(kind, term))
 }
 
 /// Through Python, so that the wheel is tied to no version of NumPy.
