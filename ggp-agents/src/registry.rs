@@ -5,11 +5,11 @@ use std::str::FromStr;
 use std::sync::Arc;
 use std::{fmt, io};
 
+use ggp_runtime::search::Deducing;
 use ggp_runtime::{Agent, Game, Limits, Role, Start};
 
 use crate::trained::file::{self, CHECKSUM};
 use crate::training::Trainer;
-use crate::uncertainty::FullState;
 use crate::{Options, Setting, SpecError, TrainError, Value, catalogue};
 
 type Factory = Arc<dyn Fn(&Options) -> Box<dyn Agent> + Send + Sync>;
@@ -161,7 +161,7 @@ impl Registry {
         let options = Options { values: values.collect(), files };
         let make = Arc::clone(&entry.factory);
         let factory: Factory =
-            if entry.takes_percepts { make } else { Arc::new(move |options| Box::new(FullState::new(make(options)))) };
+            if entry.takes_percepts { make } else { Arc::new(move |options| Box::new(Deducing::new(make(options)))) };
         Ok(Spec { text: text.to_owned(), options, trainer: entry.trainer.clone(), factory })
     }
 }

@@ -32,7 +32,7 @@ pub struct Settings {
     /// The instructions for the agents' lanes. `None` leaves the choice to each agent.
     pub simd: Option<Simd>,
     /// The number of joint moves after which a match is cut off.
-    pub max_length: usize,
+    pub max_steps: usize,
     /// How long past its clock the referee waits for an agent, before it counts the agent as crashed.
     pub patience: Duration,
     /// Whether remote players get the rules with made-up names.
@@ -52,7 +52,7 @@ impl Settings {
             pace,
             threads: 1,
             simd: None,
-            max_length: MAX_PLAYOUT_LENGTH as usize,
+            max_steps: MAX_PLAYOUT_LENGTH as usize,
             patience: Duration::from_secs(10),
             scramble: false,
             remote_clocks: Self::REMOTE_CLOCKS,

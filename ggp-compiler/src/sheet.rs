@@ -67,6 +67,19 @@ impl Sheet {
         Self::parse(name, &front::decode(bytes))
     }
 
+    /// The text that [`Sheet::from_bytes`] would check, whatever its faults.
+    #[doc(hidden)]
+    pub fn decode(bytes: &[u8]) -> String {
+        front::normalise(&front::decode(bytes))
+    }
+
+    /// Whether a folder's entry at `path` counts as a sheet. A link that leads nowhere does, and is a faulty one.
+    #[doc(hidden)]
+    pub fn is_at(path: &Path) -> bool {
+        let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+        !name.starts_with('.') && (name.ends_with(".kif") || name.ends_with(".gdl")) && !path.is_dir()
+    }
+
     /// Checks a sheet in prefix or infix syntax. Messages call it `name`.
     pub fn parse(name: &str, text: &str) -> Result<Self, Error> {
         check_size(name, text.len())?;
@@ -113,10 +126,7 @@ pub(crate) fn sheets_in(folder: &Path) -> Result<Vec<PathBuf>, Error> {
     let mut paths: Vec<PathBuf> = paths.map_err(|cause| {
         Error::plain(ErrorKind::Fault, format_args!("cannot read the folder {}: {cause}", folder.display()))
     })?;
-    paths.retain(|path| {
-        let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-        !name.starts_with('.') && (name.ends_with(".kif") || name.ends_with(".gdl")) && !path.is_dir()
-    });
+    paths.retain(|path| Sheet::is_at(path));
     paths.sort_unstable();
     Ok(paths)
 }

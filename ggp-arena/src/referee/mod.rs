@@ -145,7 +145,7 @@ impl Match {
         } else if self.position.stuck_role().is_some() {
             Some(Ending::Stuck)
         } else {
-            (self.steps.len() >= self.settings.max_length).then_some(Ending::TooLong)
+            (self.steps.len() >= self.settings.max_steps).then_some(Ending::TooLong)
         }
     }
 

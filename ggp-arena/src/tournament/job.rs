@@ -173,7 +173,7 @@ impl Terms {
         if let Some((start, play)) = clocks {
             settings = settings.with_remote_clocks(start, play);
         }
-        Some(Settings { threads: self.threads, max_length: self.max_steps, scramble: self.scramble, ..settings })
+        Some(Settings { threads: self.threads, max_steps: self.max_steps, scramble: self.scramble, ..settings })
     }
 }
 

@@ -9,7 +9,6 @@ use serde::Deserialize;
 
 use super::file::read_small;
 
-const EXTENSIONS: [&str; 2] = ["kif", "gdl"];
 const METADATA: &str = "METADATA";
 
 /// A game that exists, though it may be faulty.
@@ -73,7 +72,7 @@ pub(super) fn find(Places { base, collection }: Places<'_>, text: &str) -> Resul
 fn in_collection(folder: &Path, name: &str) -> Option<Found> {
     let places = [folder.to_owned(), folder.join("games")];
     places.iter().filter_map(|place| entries(place).ok()).flatten().find_map(|path| {
-        let own_name = if is_sheet(&path) { path.file_stem() } else { path.file_name() };
+        let own_name = if Sheet::is_at(&path) { path.file_stem() } else { path.file_name() };
         (own_name? == name).then(|| game_at(&path))?
     })
 }
@@ -101,12 +100,7 @@ fn side_by_side(folder: &Path) -> io::Result<Vec<Found>> {
 }
 
 fn game_at(path: &Path) -> Option<Found> {
-    if is_sheet(path) { Some(in_file(path)) } else { in_repository(path, u32::MAX) }
-}
-
-/// A link that leads nowhere is a faulty sheet, as it is for `Sheet::read_dir`.
-fn is_sheet(path: &Path) -> bool {
-    !path.is_dir() && EXTENSIONS.contains(&&*lossy(path.extension()).to_lowercase())
+    if Sheet::is_at(path) { Some(in_file(path)) } else { in_repository(path, u32::MAX) }
 }
 
 /// The game in a repository's folder `key`, at its highest version up to `latest`.

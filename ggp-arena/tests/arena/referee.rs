@@ -47,7 +47,7 @@ fn by_clock() -> Settings {
 
 /// Two matches of the prisoner's dilemma, in which every move is a choice.
 fn against_random(entrant: Entrant, mut settings: Settings) -> Series {
-    settings.max_length = 3;
+    settings.max_steps = 3;
     let mut series =
         Series::new(bundled("prisoners-dilemma"), vec![entrant, "random".parse().unwrap()], settings, 1).unwrap();
     for _ in 0..2 {

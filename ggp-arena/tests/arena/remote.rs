@@ -68,7 +68,7 @@ fn wrong_and_missing_moves_are_replaced_and_recorded() {
     });
     let players = vec![unruly.player.clone(), "random".parse().unwrap()];
     let mut settings = settings(60);
-    settings.max_length = 3;
+    settings.max_steps = 3;
     let mut series = Series::new(bundled("prisoners-dilemma"), players, settings, 1).unwrap();
     let mut contest = series.start_match().unwrap();
     contest.play_out().unwrap();
@@ -166,8 +166,8 @@ fn the_projects_own_server_plays_scrambled_matches_back_to_back() {
     let mut settings = settings(60);
     settings.scramble = true;
     // A match that is cut off must free the server too.
-    for (name, max_length) in [("tictactoe", 9), ("reversi", 3), ("nim", 9)] {
-        settings.max_length = max_length;
+    for (name, max_steps) in [("tictactoe", 9), ("reversi", 3), ("nim", 9)] {
+        settings.max_steps = max_steps;
         let players = [Player::Remote(server.address().into()), "random".parse().unwrap()];
         let mut series = Series::new(bundled(name), players, settings, 1).unwrap();
         (0..2).for_each(|_| drop(series.play_match().unwrap()));

@@ -64,7 +64,7 @@ struct Row {
 
 pub fn run(args: &Args) -> Result<(), Failure> {
     let mut settings = args.pace.settings(&args.agents)?;
-    settings.max_length = args.max_steps.map_or(settings.max_length, NonZeroUsize::get);
+    settings.max_steps = args.max_steps.map_or(settings.max_steps, NonZeroUsize::get);
     settings.scramble = args.scramble;
     let (game, seed) = (source::load(&args.game, &args.engine)?, args.seed.get());
     let mut series = Series::new(Arc::clone(&game), args.agents.clone(), settings, seed)?;

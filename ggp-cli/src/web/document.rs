@@ -45,7 +45,7 @@ impl Document {
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let cannot_read = |cause| format!("cannot read {}: {cause}", path.display());
         let document = Self { name, path: path.canonicalize().map_err(cannot_read)?, saving: Mutex::default() };
-        document.decode(document.bytes().map_err(cannot_read)?)?;
+        document.bytes().map_err(cannot_read)?;
         Ok(document)
     }
 
@@ -58,7 +58,7 @@ impl Document {
         self.check_identity(known)?;
         let bytes = self.bytes().map_err(|cause| self.trouble("read", &cause))?;
         let revision = revision(&bytes);
-        let text = (revision != known.revision).then(|| self.decode(bytes)).transpose().map_err(Refusal::faulty)?;
+        let text = (revision != known.revision).then(|| Sheet::decode(&bytes));
         Ok(json!({ "revision": revision, "text": text }))
     }
 
@@ -92,18 +92,6 @@ impl Document {
         let mut bytes = Vec::new();
         File::open(&self.path)?.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes)?;
         check_size(&bytes).map(|()| bytes)
-    }
-
-    /// The text as a browser's editor would hold it.
-    fn decode(&self, bytes: Vec<u8>) -> Result<String, String> {
-        match str::from_utf8(&bytes) {
-            Ok(text) if !text.contains('\0') => {
-                Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
-            }
-            _ => Sheet::from_bytes(&self.name, &bytes)
-                .map(|sheet| sheet.text().to_owned())
-                .map_err(|_| format!("{} has faults and is not in UTF-8; `ggp check` shows them", self.name)),
-        }
     }
 
     fn replace(&self, bytes: &[u8]) -> io::Result<()> {

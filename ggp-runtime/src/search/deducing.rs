@@ -116,7 +116,8 @@ impl<A: Agent> Agent for Deducing<A> {
         let budget = Budget::new(&start.limits);
         if hides_state(start, start.role, budget.part(0.25)) {
             let role = start.game.roles().get(start.role.index()).map_or("its role", String::as_str);
-            return Err(Declined::new(format!("it needs the full state, and this game hides part of it from {role}")));
+            let reason = format!("it needs the full state, and this game hides part of it from {role}");
+            return Err(Declined::new(reason + "; try `default` or `ismcts`"));
         }
         if let Some(fallback) = &mut self.fallback {
             fallback.start(&start.clone().with_limits(Limits::default()))?;
