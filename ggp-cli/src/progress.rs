@@ -22,7 +22,7 @@ impl Progress {
     pub fn show(&mut self, event: Event) {
         let is_slow = self.started.elapsed() > PATIENCE;
         match event {
-            Event::Grounding { budget_spent } if self.last_note.elapsed() > PATIENCE => {
+            Event::Grounding { budget_spent, .. } if self.last_note.elapsed() > PATIENCE => {
                 note(format_args!("grounding: {:.0}% of the budget spent", 100.0 * budget_spent));
             }
             Event::Optimising if is_slow => note("optimising"),

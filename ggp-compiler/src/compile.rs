@@ -1,10 +1,11 @@
 //! The pipeline, from checked rules to a program.
 
+use std::fmt;
 use std::sync::Arc;
 use std::time::Instant;
 
 use ggp_runtime::Game;
-use ggp_runtime::internal::{GroundGame, Home, Program};
+use ggp_runtime::internal::{GroundGame, Home, PerceptProgram, Program};
 
 use crate::budget::{Allowance, Budget, Exceeded, Limit};
 use crate::diagnostic::Diagnostic;
@@ -46,22 +47,14 @@ pub enum Stage {
 impl Sheet {
     /// Grounds and optimises the rules. A game that is too large for that gets an [`ErrorKind::Limit`].
     pub fn compile(&self) -> Result<Compilation, Error> {
-        self.compile_with(&mut |_| {})
+        self.compile_within(&Allowance::new(), &mut |_| {})
     }
 
-    /// The same as [`Sheet::compile`], telling `observe` how it is going.
-    pub fn compile_with(&self, observe: &mut dyn FnMut(Event)) -> Result<Compilation, Error> {
-        self.compile_within(&Allowance::new(), observe)
-    }
-
-    /// The same as [`Sheet::compile_with`], for a process that must be able to cancel, or to stay small.
+    /// The same as [`Sheet::compile`], within an allowance, and telling `observe` how it is going.
     pub fn compile_within(&self, allowance: &Allowance, observe: &mut dyn FnMut(Event)) -> Result<Compilation, Error> {
         let (rules, mut clock, mut times) = (self.rules(), Instant::now(), Vec::new());
         let mut lap = |stage| times.push((stage, std::mem::replace(&mut clock, Instant::now()).elapsed()));
 
-        if rules.has_percepts() {
-            return Err(Error::plain(ErrorKind::Limit, "only the `interpreter` engine takes `sees`"));
-        }
         let mut report = |budget_spent| observe(Event::Grounding { budget_spent });
         let budget = Budget::new(&mut report).within(allowance);
         let ground = ground(rules, budget).map_err(|exceeded| self.too_large(exceeded))?;
@@ -69,16 +62,17 @@ impl Sheet {
         let blame = |exceeded| self.too_large(Exceeded { rule: costliest.first().map(|cost| cost.id), ..exceeded });
         let ground_rules = ground.logic.defs.iter().map(|def| def.bodies.len()).sum();
         lap("ground");
-        let names = ground.names.facts.len() + ground.names.moves.len();
+        let names = ground.names.facts.len() + ground.names.moves.len() + ground.names.percepts.len();
         allowance.admit(names + ground.logic.size(), 0).map_err(blame)?;
         observe(Event::Optimising);
         let logic = split_into_phases(ground);
         lap("phases");
-        let literals = logic.phases.iter().map(|phase| names + phase.logic.size()).sum();
+        let logics = logic.phases.iter().map(|phase| &phase.logic).chain(&logic.percepts);
+        let literals = logics.map(|logic| names + logic.size()).sum();
         allowance.admit(literals, 0).map_err(blame)?;
         let words = words::lower(&logic, &rules.symbols).map_err(blame)?;
         lap("scalar");
-        allowance.admit(literals, words.program.table.len()).map_err(blame)?;
+        allowance.admit(literals, words.program.table.len() + words.percepts.table.len()).map_err(blame)?;
         let bit = |fact: FactId| if let Home::Bit(bit) = words.homes[fact] { bit } else { 0 };
         let lanes = lanes::lower(&logic, bit).map_err(blame)?;
         lap("lanes");
@@ -91,6 +85,10 @@ impl Sheet {
     fn program(&self, game: &Phased, words: Words, lanes: ggp_runtime::internal::LaneProgram) -> Program {
         let (names, sets) = (&game.names, &game.phases[0].logic.sets);
         let show = |terms: &[u32]| terms.iter().map(|&term| names.terms.show(term, self.rules())).collect::<Vec<_>>();
+        let mut percepts = vec![Vec::new(); names.roles.len()];
+        for &(role, term) in &names.percepts {
+            percepts[role.index()].push(names.terms.show(term, self.rules()));
+        }
         Program {
             rules: self.text().to_owned(),
             roles: show(&names.roles),
@@ -99,6 +97,7 @@ impl Sheet {
             initial: words.initial,
             scalar: words.program,
             lanes,
+            percepts: self.rules().has_percepts().then_some(PerceptProgram { names: percepts, ..words.percepts }),
         }
     }
 
@@ -133,7 +132,7 @@ impl Compilation {
 
     /// The output of a stage as text, for people to read. Its form may change.
     pub fn show(&self, stage: Stage) -> String {
-        let Program { scalar, lanes, .. } = &self.program;
+        let Program { scalar, lanes, percepts, .. } = &self.program;
         let mut text = String::new();
         match stage {
             Stage::Ground => self.logic.print(self.sheet.rules(), &mut text).expect("writing to a string cannot fail"),
@@ -145,6 +144,9 @@ impl Compilation {
                     text += &format!("look {number}:\n{}advance {number}:\n{}", phase.look, phase.advance);
                     text += &format!("score {number}:\n{}", phase.score);
                 }
+                for (number, kernel) in percepts.iter().flat_map(|percepts| percepts.phases.iter().enumerate()) {
+                    text += &format!("percepts {number}:\n{kernel}");
+                }
             }
             Stage::Lanes => {
                 for (number, phase) in lanes.phases.iter().enumerate() {
@@ -155,6 +157,12 @@ impl Compilation {
             }
         }
         text
+    }
+}
+
+impl fmt::Debug for Compilation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Compilation").field("sheet", &self.sheet).finish_non_exhaustive()
     }
 }
 

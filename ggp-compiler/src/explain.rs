@@ -1,9 +1,11 @@
 //! From a flaw that showed in play to the rules that it concerns.
 
 use ggp_runtime::Role;
+use ggp_runtime::internal::split_term;
+use rustc_hash::FxHashSet;
 
 use crate::diagnostic::Diagnostic;
-use crate::rules::{RelationId, Span, Term};
+use crate::rules::{RelationId, Rule, Span, Term};
 use crate::{Error, ErrorKind, Finding, Flaw, Sheet, Warning, interpreter};
 
 /// How many joint moves a message spells out.
@@ -25,11 +27,17 @@ impl Sheet {
     /// assert_eq!(sheet.explain(&found[0])?.location().unwrap().to_string(), "wait.kif:2:1");
     /// # Ok::<(), ggp_compiler::Error>(())
     /// ```
-    pub fn explain(&self, Finding { flaw, moves }: &Finding) -> Result<Warning, Error> {
+    pub fn explain(&self, Finding { flaw, moves, lookalike }: &Finding) -> Result<Warning, Error> {
         let (places, meaning) = match flaw {
             Flaw::SeveralScores { role, .. } => (self.scoring_rules(role, moves), "the highest score counts"),
             Flaw::NoScore { role } => (self.idle_rules(RelationId::GOAL, role), "no score counts as 0"),
             Flaw::NoMove { role } => (self.idle_rules(RelationId::LEGAL, role), "a playout ends there"),
+            Flaw::HiddenMove { role, action } => {
+                (self.offering_rules(role, action), "its player may make an illegal move")
+            }
+            Flaw::HiddenEnd { .. } => {
+                (self.rules_for(RelationId::TERMINAL, None, "this may end it"), "only the referee can tell its player")
+            }
             Flaw::OverAtOnce => {
                 (self.rules_for(RelationId::TERMINAL, None, "this may end it"), "the initial state is scored")
             }
@@ -39,7 +47,13 @@ impl Sheet {
                 return Err(Error::plain(ErrorKind::Limit, format_args!("{reason}\n  = note: {}", way(moves))));
             }
         };
-        let mut diagnostic = Diagnostic::warning(flaw.to_string()).note(way(moves)).note(meaning);
+        let diagnostic = Diagnostic::warning(flaw.to_string());
+        let mut diagnostic = match lookalike {
+            Some(other) => (diagnostic.note(format!("it is {}", way(moves))))
+                .note(format!("it is not {}", way(other)))
+                .note(format!("the role has the same moves and percepts in both, so {meaning}")),
+            None => diagnostic.note(way(moves)).note(meaning),
+        };
         if places.len() > SHOWN_RULES {
             diagnostic = diagnostic.note(format!("these are {SHOWN_RULES} of the {} rules concerned", places.len()));
         }
@@ -67,6 +81,20 @@ impl Sheet {
         let places = self.rules_for(relation, Some(role), "this gives none there");
         let label = format!("no `{}` rule is for this role", self.rules().name(relation));
         if places.is_empty() { self.rules_for(RelationId::ROLE, Some(role), &label) } else { places }
+    }
+
+    /// The rules for `legal` whose head may be this move of `role`.
+    fn offering_rules(&self, role: &str, action: &str) -> Vec<(Span, String)> {
+        let (rules, name) = (self.rules(), split_term(action).0);
+        let offers = |rule: &&Rule| match rule.head.args[..] {
+            _ if rule.head.relation != RelationId::LEGAL => false,
+            [_, Term::Constant(it) | Term::Compound(it, _)] => rules.symbols[it] == name,
+            _ => true,
+        };
+        let starts: FxHashSet<usize> = rules.rules.iter().filter(offers).map(|rule| rule.span.start).collect();
+        let mut places = self.rules_for(RelationId::LEGAL, Some(role), "this may read what the role has not seen");
+        places.retain(|(span, _)| starts.contains(&span.start));
+        places
     }
 
     fn endings(&self) -> Vec<(Span, String)> {

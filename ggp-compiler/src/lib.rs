@@ -1,4 +1,13 @@
 //! A compiler from the Game Description Language (GDL) to Rust.
+//!
+//! | To | Use |
+//! |---|---|
+//! | Compile sheets from a build script | [`compile_dir`], [`Build`] |
+//! | Play rules that arrive at run time | [`load()`], or [`Sheet::parse`] and [`Sheet::load`] |
+//! | Write a sheet as Rust | [`Sheet::compile`] and [`Compilation::to_rust`] |
+//! | Find the faults of a sheet | [`Sheet::warnings`], [`explore()`], [`why`] |
+//! | Reason about the rules | [`view`] |
+//! | Send rules to a player, or know them again under other names | [`Transcript`], [`Repertoire`] |
 
 mod budget;
 mod build;
@@ -38,6 +47,7 @@ pub use build::{Build, compile_dir};
 pub use build_repertoire::compile_repertoire;
 pub use compile::{Compilation, Stage};
 pub use error::{Error, ErrorKind, Location, Warning};
+#[doc(hidden)]
 pub use expand::expand_macro;
 pub use explore::{Exploration, Finding, Flaw, explore};
 #[cfg(fuzzing)]

@@ -23,6 +23,7 @@ pub fn load(path: impl AsRef<Path>) -> Result<Arc<dyn Game>, Error> {
 #[non_exhaustive]
 pub enum Event<'a> {
     /// Grounding goes on. This comes several times a second, and not at all for a small game.
+    #[non_exhaustive]
     Grounding {
         /// How much of the tightest limit is used, from 0 to 1.
         budget_spent: f64,
@@ -54,15 +55,16 @@ impl Sheet {
 
     /// The same as [`Sheet::load`], telling `observe` how it is going.
     pub fn load_with(&self, engine: Option<Engine>, observe: &mut dyn FnMut(Event)) -> Result<Arc<dyn Game>, Error> {
+        let allowance = &Allowance::new();
         match engine {
-            None => self.compile_with(observe).map(Compilation::into_game).or_else(|refusal| {
+            None => self.compile_within(allowance, observe).map(Compilation::into_game).or_else(|refusal| {
                 observe(Event::FallingBack(&refusal));
-                self.interpret_within(&Allowance::new())
+                self.interpret_within(allowance)
             }),
-            Some(Engine::Interpreter) => self.interpret_within(&Allowance::new()),
-            Some(Engine::Tape) => self.compile_with(observe).map(Compilation::into_game),
+            Some(Engine::Interpreter) => self.interpret_within(allowance),
+            Some(Engine::Tape) => self.compile_within(allowance, observe).map(Compilation::into_game),
             #[cfg(feature = "rustc")]
-            Some(Engine::Compiled) => crate::library::load(self.compile_with(observe)?, observe),
+            Some(Engine::Compiled) => crate::library::load(self.compile_within(allowance, observe)?, observe),
             Some(other) => Err(Error::plain(
                 ErrorKind::Toolchain,
                 format_args!("the `{other}` engine needs the feature `rustc` of ggp-compiler"),

@@ -94,6 +94,37 @@ impl RelationId {
     }
 }
 
+/// An argument of a relation or a function, wherever that is written.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Slot {
+    Relation(RelationId, usize),
+    Function(Symbol, usize),
+}
+
+impl Slot {
+    /// Where play shows a value that was concluded here: `true` for `init` and `next`, and `does` for `legal`.
+    pub(crate) fn as_read(self) -> Self {
+        match self {
+            Self::Relation(RelationId::INIT | RelationId::NEXT, place) => Self::Relation(RelationId::TRUE, place),
+            Self::Relation(RelationId::LEGAL, place) => Self::Relation(RelationId::DOES, place),
+            _ => self,
+        }
+    }
+}
+
+/// Every term in `atom`, at any depth, with the argument that it is.
+pub(crate) fn slots(atom: &Atom) -> impl Iterator<Item = (Slot, &Term)> {
+    let outermost = atom.args.iter().enumerate().map(|(place, arg)| (Slot::Relation(atom.relation, place), arg));
+    let mut pending: Vec<_> = outermost.collect();
+    std::iter::from_fn(move || {
+        let (slot, term) = pending.pop()?;
+        if let Term::Compound(name, args) = term {
+            pending.extend(args.iter().enumerate().map(|(place, arg)| (Slot::Function(*name, place), arg)));
+        }
+        Some((slot, term))
+    })
+}
+
 /// Rules that depend on each other: a strongly connected component of the graph in which a rule
 /// points to every rule whose head unifies with one of its atoms. No edge inside it is negative.
 #[derive(Clone, Debug)]
@@ -123,6 +154,11 @@ impl Rules {
     /// Whether some rule concludes `sees`.
     pub(crate) fn has_percepts(&self) -> bool {
         self.rules.iter().any(|rule| rule.head.relation == RelationId::SEES)
+    }
+
+    /// The place of the role named `random`.
+    pub(crate) fn chance(&self) -> Option<usize> {
+        self.roles.iter().position(|role| matches!(role, Term::Constant(name) if self.symbols[*name] == "random"))
     }
 }
 

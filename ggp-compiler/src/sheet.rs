@@ -50,6 +50,7 @@ impl Sheet {
     /// Reads the `.kif` and `.gdl` files of a folder, but not hidden ones, nor those of folders below it.
     ///
     /// Each comes with its file's name, in the order of those. The error has the faults of all sheets.
+    #[doc(hidden)]
     pub fn read_dir(folder: impl AsRef<Path>) -> Result<Vec<(OsString, Self)>, Error> {
         let (mut sheets, mut faults) = (Vec::new(), Vec::new());
         for path in sheets_in(folder.as_ref())? {
@@ -120,7 +121,7 @@ impl Sheet {
     }
 }
 
-/// The files that [`Sheet::read_dir`] reads.
+/// The files that `Sheet::read_dir` reads.
 pub(crate) fn sheets_in(folder: &Path) -> Result<Vec<PathBuf>, Error> {
     let paths = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
     let mut paths: Vec<PathBuf> = paths.map_err(|cause| {

@@ -13,6 +13,8 @@ use crate::rules::RuleId;
 const RULES_LISTED: usize = 5;
 
 /// The size of a compiled game. It prints as a report, with the time of each stage and the costliest rules.
+///
+/// The figures and the report change as the compiler does.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Stats {
@@ -20,6 +22,8 @@ pub struct Stats {
     pub facts: usize,
     /// The moves of all roles.
     pub moves: usize,
+    /// The percepts of all roles.
+    pub percepts: usize,
     /// The rules without variables, after splitting.
     pub ground_rules: usize,
     /// The length of the turn cycle that the code is specialised for.
@@ -31,6 +35,7 @@ pub struct Stats {
     /// The gates of a step in lanes, the sampler's included, as a mean over the phases.
     pub lane_gates: usize,
     sampler_gates: usize,
+    percept_operations: usize,
     /// The operations and the gates that find the goals, once a playout.
     score: (usize, usize),
     table_words: usize,
@@ -77,6 +82,8 @@ impl Stats {
         Self {
             facts: program.facts.len(),
             moves: program.moves.iter().map(Vec::len).sum(),
+            percepts: program.percepts.iter().flat_map(|code| &code.names).map(Vec::len).sum(),
+            percept_operations: mean(&mut program.percepts.iter().flat_map(|code| &code.phases)),
             ground_rules,
             phases: program.period(),
             state_words: program.initial.len(),
@@ -95,6 +102,9 @@ impl fmt::Display for Stats {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "facts         {}, in {} words", self.facts, self.state_words)?;
         writeln!(f, "moves         {}, with {} words of tables", self.moves, self.table_words)?;
+        if self.percepts > 0 {
+            writeln!(f, "percepts      {}, in {} operations when asked for", self.percepts, self.percept_operations)?;
+        }
         writeln!(f, "ground rules  {}", self.ground_rules)?;
         writeln!(f, "phases        {}", self.phases)?;
         writeln!(f, "scalar        {} operations a step, and {} at the end", self.scalar_operations, self.score.0)?;

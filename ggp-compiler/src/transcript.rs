@@ -155,6 +155,13 @@ mod tests {
     }
 
     #[test]
+    fn scrambling_keeps_chance_and_percepts() {
+        let plain = sheet(&format!("{RACE} (role random) (sees ann flash)")).transcript();
+        let game = sheet(&format!("({})", plain.scrambled(1))).load(None).unwrap();
+        assert_eq!((game.chance(), game.percept_count(Role::new(0))), (Some(Role::new(3)), Some(1)));
+    }
+
+    #[test]
     fn a_scrambled_and_reordered_sheet_is_the_same_game() {
         for seed in 0..20 {
             let plain = sheet(RACE).transcript();

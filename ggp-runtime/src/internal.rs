@@ -11,7 +11,7 @@ pub use crate::typed::term::parse_role;
 
 /// The version of all that a generated module relies on: these items, `implement_game!`, and a program's bytes.
 /// Raise it with any change that an older module would notice.
-pub const INTERFACE: u32 = 1;
+pub const INTERFACE: u32 = 2;
 
 /// The files of the prelude for a game that is built as a library of its own, by path below its root.
 pub const PRELUDE: &[(&str, &str)] = &[

@@ -40,12 +40,14 @@ fn allocations(work: impl FnOnce()) -> u64 {
 
 pub fn steps_without_allocating<G: Generated>(game: G) {
     let (mut state, mut rng) = (game.initial(), Rng::new(1));
-    // A huge game makes its machine at the first call.
-    black_box(game.is_terminal(&state));
+    // Percepts, and all of a huge game, need scratch space that the first call makes.
+    let first = G::by_role(|role| game.legal(&state, role).get(0).unwrap());
+    black_box(game.percepts(&state, G::ROLES[0], &first));
     let count = allocations(|| {
         while !game.is_terminal(&state) {
             let joint = G::by_role(|role| game.legal(&state, role).choose(&mut rng).unwrap());
             black_box((game.next(&state, &joint), game.joint_moves(&state).count()));
+            black_box(game.percepts(&state, G::ROLES[0], &joint));
             game.play(&mut state, &joint).unwrap();
         }
         black_box((game.goals(&state), game.playout(&mut game.initial(), &mut rng)));

@@ -2,6 +2,7 @@
 
 mod allocation;
 mod bundled;
+mod hidden;
 mod known_values;
 mod lanes;
 mod position;

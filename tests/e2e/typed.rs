@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use ggp::typed::{Fact, Generated, Move, State};
+use ggp::typed::{Fact, Generated, Move, Percept, State};
 use ggp::{Ending, Engine, Limits, PlayError, Position, Rng, search::Auto};
 use ggp_compiler::Sheet;
 use ggp_generated::tictactoe::{self, Role};
@@ -67,6 +67,10 @@ fn agrees_with_the_interpreter<G: Generated>(game: G) {
             }
             let joint = G::by_role(|role| game.legal(&state, role).choose(&mut rng).unwrap());
             reference.play_text(&Vec::from_iter(joint.into_iter().map(Move::as_str))).unwrap();
+            for &role in G::ROLES {
+                let names = BTreeSet::from_iter(game.percepts(&state, role, &joint).iter().map(|it| it.to_string()));
+                assert_eq!(names, BTreeSet::from_iter(reference.percept_names(role.into())), "{state}");
+            }
             state = game.next(&state, &joint);
         }
     }
@@ -138,6 +142,7 @@ fn names_parse_back<G: Generated<Role: std::str::FromStr>>(_: G) {
         assert_eq!(role.to_string().parse().ok(), Some(role));
         assert!(Move::<G>::all(role).all(|action| Move::parse(role, action.as_str()) == Ok(action)));
         assert!(Move::<G>::all(role).all(|action| Move::from_dyn(role, action.into()) == Some(action)));
+        assert!(Percept::<G>::all(role).all(|percept| Percept::parse(role, percept.as_str()) == Ok(percept)));
     }
 }
 

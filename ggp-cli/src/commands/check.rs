@@ -28,17 +28,11 @@ pub struct Args {
     /// Print the moves that lead to each flaw, as input for `ggp replay`
     #[arg(long)]
     json: bool,
-    /// Print the checked rules, with `or` expanded and in the order of their strata, and do not explore
-    #[arg(long, conflicts_with = "json")]
-    rules: bool,
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
     let sheet = source::sheet(&args.game)?;
     sheet.warnings().iter().for_each(|warning| output::note(format_args!("{warning}\n")));
-    if args.rules {
-        return Ok(write!(stdout(), "{sheet}")?);
-    }
     let mut warnings = sheet.warnings().len();
     let mut extent = "with no play".to_owned();
     if args.moves > 0 {
@@ -69,10 +63,13 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     Ok(())
 }
 
-/// A match in the form that `ggp replay` reads. Its first line also names the flaw.
+/// A match in the form that `ggp replay` reads, and then its lookalike. Each first line also names the flaw.
 fn print_moves(finding: &Finding) -> Result<(), Failure> {
-    output::json_line(&json!({ "after": null, "flaw": finding.flaw.to_string() }))?;
-    Ok(finding.moves.iter().try_for_each(|joint| output::json_line(&json!({ "after": joint })))?)
+    for moves in std::iter::once(&finding.moves).chain(&finding.lookalike) {
+        output::json_line(&json!({ "after": null, "flaw": finding.flaw.to_string() }))?;
+        moves.iter().try_for_each(|joint| output::json_line(&json!({ "after": joint })))?;
+    }
+    Ok(())
 }
 
 fn counted(count: u64, noun: &str, plural_ending: &str) -> String {

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use ggp_compiler::Stage;
+use ggp_compiler::{Allowance, Stage};
 
 use crate::args::GameArg;
 use crate::failure::Failure;
@@ -17,7 +17,7 @@ pub struct Args {
     /// Write to this file instead of standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// What to print
+    /// What to print. The form of `ground`, `scalar` and `lanes` may change
     #[arg(long, value_enum, value_name = "STAGE", default_value_t)]
     emit: Emit,
     /// The crate through which the module finds the runtime: `ggp`, `ggp_runtime`, or your name for one of them
@@ -50,7 +50,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         return write(args, &sheet.to_string());
     }
     let mut progress = Progress::new(false);
-    let compilation = sheet.compile_with(&mut |event| progress.show(event))?;
+    let compilation = sheet.compile_within(&Allowance::new(), &mut |event| progress.show(event))?;
     if args.stats {
         write!(io::stdout(), "{}", compilation.stats())?;
         if args.output.is_none() {

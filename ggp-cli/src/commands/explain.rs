@@ -8,8 +8,8 @@ use clap::value_parser;
 use ggp_compiler::why::{Inquiry, MAX_DEPTH};
 use ggp_runtime::internal::split_term;
 use ggp_runtime::{Engine, Position, normalize_term};
-use serde::Deserialize;
 
+use super::replay::Request;
 use crate::args::GameArg;
 use crate::failure::Failure;
 use crate::{output, source};
@@ -37,7 +37,7 @@ pub struct Args {
     /// Which match of the trace to take, from 1 [default: 1]
     #[arg(long = "match", value_name = "N", requires = "trace", value_parser = value_parser!(u32).range(1..))]
     number: Option<u32>,
-    /// The joint move made from the state, for a question about `next` or `does`
+    /// The joint move made from the state, for a question about `next`, `sees` or `does`
     #[arg(long, value_name = "JOINT")]
     does: Option<String>,
     /// Ask about the state after only this many of the moves
@@ -116,13 +116,6 @@ fn complete(position: &Position, mut given: Vec<String>, number: usize) -> Resul
     Ok(legal.into_iter().zip(chooses).filter_map(pick).collect())
 }
 
-#[derive(Deserialize)]
-struct Line {
-    // Naming the deserialiser makes a missing field an error, where it would otherwise mean `null`.
-    #[serde(deserialize_with = "Option::deserialize")]
-    after: Option<Vec<String>>,
-}
-
 /// The joint moves of one match of a trace, counted from 1.
 fn read_trace(path: &Path, wanted: u32) -> Result<Vec<Vec<String>>, Failure> {
     let is_stdin = path == Path::new("-");
@@ -131,12 +124,12 @@ fn read_trace(path: &Path, wanted: u32) -> Result<Vec<Vec<String>>, Failure> {
     let input: io::Result<Box<dyn Read>> =
         if is_stdin { Ok(Box::new(io::stdin())) } else { File::open(path).map(|file| Box::new(file) as _) };
     let mut input = io::BufReader::new(input.map_err(|error| fault(error.to_string()))?).take(LARGEST_TRACE);
-    let lines: Result<Vec<Line>, _> = serde_json::Deserializer::from_reader(&mut input).into_iter().collect();
+    let lines: Result<Vec<Request>, _> = serde_json::Deserializer::from_reader(&mut input).into_iter().collect();
     if input.limit() == 0 {
         return Err(fault(format!("larger than the limit of {} MiB", LARGEST_TRACE >> 20)));
     }
     let (mut joints, mut matches) = (Vec::new(), 0);
-    for Line { after } in lines.map_err(|error| fault(error.to_string()))? {
+    for Request { after } in lines.map_err(|error| fault(error.to_string()))? {
         match after {
             None => matches += 1,
             Some(_) if matches == 0 => return Err(fault(r#"no match has started; begin with {"after":null}"#.into())),

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use ggp_arena::{BaseRecord, BenchmarkError, RecordError};
 use ggp_runtime::internal::through_lanes;
-use ggp_runtime::{PlayError, Position, Scores};
+use ggp_runtime::{PlayError, Position};
 use serde::{Deserialize, Serialize};
 
 use crate::args::{EngineArg, GameArg, Mode, ModeArg, SimdArg};
@@ -64,7 +64,7 @@ fn replay_records(position: &mut Position, path: &Path) -> Result<(), Failure> {
         position.restart();
         for joint in [None].into_iter().chain(record.moves().iter().map(Some)) {
             let after = joint.map(|joint| play(position, joint)).transpose().map_err(Failure::limit)?;
-            output::json_line(&Answer::new(after, describe(position).map_err(Failure::limit)?))?;
+            output::json_line(&Answer::new(after, position).map_err(Failure::limit)?)?;
         }
         Ok(())
     });
@@ -75,32 +75,19 @@ fn replay_records(position: &mut Position, path: &Path) -> Result<(), Failure> {
     }
 }
 
-/// What the rules say about one state.
-enum Step {
-    Running { facts: Vec<String>, legal: Vec<Vec<String>> },
-    Over { facts: Vec<String>, scores: Vec<Scores> },
-}
-
-fn describe(position: &Position) -> Result<Step, PlayError> {
-    let facts = position.facts();
-    let step = if position.is_terminal() {
-        Step::Over { facts, scores: position.roles().map(|role| position.scores(role)).collect() }
-    } else {
-        Step::Running { facts, legal: position.roles().map(|role| position.legal_names(role)).collect() }
-    };
-    position.failure().map_or(Ok(step), |reason| Err(PlayError::Failed { reason }))
-}
-
+/// A line of a trace.
 #[derive(Deserialize)]
-struct Request {
+pub(super) struct Request {
     // Naming the deserialiser makes a missing field an error, where it would otherwise mean `null`.
     #[serde(deserialize_with = "Option::deserialize")]
-    after: Option<Vec<String>>,
+    pub after: Option<Vec<String>>,
 }
 
 #[derive(Serialize)]
 struct Answer {
     after: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    percepts: Option<Vec<Vec<String>>>,
     state: Vec<String>,
     terminal: bool,
     #[serde(flatten)]
@@ -115,20 +102,22 @@ enum ByRole {
 }
 
 impl Answer {
-    /// Lists are sorted, so that every engine prints the same bytes.
-    fn new(after: Option<Vec<String>>, step: Step) -> Self {
-        let (mut state, terminal, by_role) = match step {
-            Step::Running { facts, mut legal } => {
-                legal.iter_mut().for_each(|moves| moves.sort_unstable());
-                (facts, false, ByRole::Legal(legal))
-            }
-            Step::Over { facts, scores } => {
-                let values = |scores: Scores| scores.iter().map(|value| value.to_string()).collect();
-                (facts, true, ByRole::Goals(scores.into_iter().map(values).collect()))
-            }
+    /// Describes the state that `after` led to. Lists are sorted, so that every engine prints the same bytes.
+    fn new(after: Option<Vec<String>>, position: &Position) -> Result<Self, PlayError> {
+        let sorted = |mut names: Vec<String>| {
+            names.sort_unstable();
+            names
         };
-        state.sort_unstable();
-        Self { after, state, terminal, by_role }
+        let (roles, terminal) = (position.roles(), position.is_terminal());
+        let percepts = (after.is_some() && position.game().has_percepts())
+            .then(|| roles.clone().map(|role| sorted(position.percept_names(role))).collect());
+        let by_role = if terminal {
+            ByRole::Goals(roles.map(|role| position.scores(role).iter().map(|it| it.to_string()).collect()).collect())
+        } else {
+            ByRole::Legal(roles.map(|role| sorted(position.legal_names(role))).collect())
+        };
+        let answer = Self { after, percepts, state: sorted(position.facts()), terminal, by_role };
+        position.failure().map_or(Ok(answer), |reason| Err(PlayError::Failed { reason }))
     }
 }
 
@@ -159,7 +148,7 @@ fn replay(position: &mut Position) -> Result<(), Failure> {
             Some(_) => return Err(fault(r#"no match has started; begin with {"after":null}"#.to_owned())),
         };
         started = true;
-        output::json_line(&Answer::new(after, describe(position).map_err(refusal)?))?;
+        output::json_line(&Answer::new(after, position).map_err(refusal)?)?;
     }
     Ok(())
 }

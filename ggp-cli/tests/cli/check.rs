@@ -35,6 +35,23 @@ fn a_flaw_in_play_is_a_warning_with_moves_to_replay() {
 }
 
 #[test]
+fn a_move_that_a_role_cannot_know_of_comes_with_two_matches() {
+    let rules = ggp_games::find("monty-hall").unwrap().rules;
+    assert!(check(rules, &[]).output().contains("0 warnings"));
+    let rules = format!("{rules}(<= (legal candidate gloat) (true (stage deciding)) found)");
+    let run = check(&rules, &["--json"]);
+    for words in ["`candidate` cannot always know whether `gloat` is legal", "it is not after 2 moves", "pit.kif:71:1"]
+    {
+        run.assert_fails(0, words);
+    }
+    let states = on_file(&rules, "replay", &[], &run.stdout).output();
+    assert_eq!(
+        states.lines().map(|line| line.contains("gloat")).collect::<Vec<_>>(),
+        [0, 0, 1, 0, 0, 0].map(|it| it > 0)
+    );
+}
+
+#[test]
 fn a_fault_names_its_place() {
     check(&format!("{PIT}(legal solo ?any)"), &[]).assert_fails(1, "pit.kif:6:13");
 }
@@ -79,6 +96,6 @@ fn a_limit_met_in_play_has_status_3_in_every_subcommand() {
 
 #[test]
 fn the_checked_rules_leave_out_what_play_never_reads() {
-    let rules = check(&format!("{PIT}(base (at pit))"), &["--rules"]).output();
+    let rules = on_file(&format!("{PIT}(base (at pit))"), "compile", &["--emit", "rules"], "").output();
     assert!(rules.contains("(road start pit)\n") && !rules.contains("base"), "{rules}");
 }

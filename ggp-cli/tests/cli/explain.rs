@@ -142,6 +142,31 @@ fn assert_sound(answer: &Answer, facts: &[Vec<String>]) {
 }
 
 #[test]
+fn a_percept_is_explained_under_the_joint_move() {
+    let ask = |question, options: &[&str]| {
+        ggp(&[&["explain", "monty-hall", question, "--after", "(pick 1) (hide 2)"], options].concat(), "")
+    };
+    let shown = ask("(sees candidate ?what)", &["--does", "(open 3)"]).output();
+    assert!(shown.starts_with("(sees candidate (opened 3)) holds") && shown.contains("✓ (does random (open 3))"));
+    let hidden = ask("(sees candidate (car 2))", &["--does", "(open 3)"]).output();
+    assert!(hidden.contains("✗ (true (stage deciding))"), "{hidden}");
+    ask("(sees candidate ?what)", &[]).assert_fails(1, "`sees` depends on the joint move");
+    ask("(sees host ?what)", &[]).assert_fails(1, "no role `host`");
+}
+
+#[test]
+fn a_relation_may_read_sees_or_be_called_so() {
+    let rules = "(role solo) (legal solo go) (<= terminal (true done)) (goal solo 0) (<= (alert ?x) (sees solo ?x))";
+    for extra in ["(sees solo flash)", "(sees solo flash) (<= (next done) (sees solo flash))"] {
+        let mut inquiry = Inquiry::new(&Sheet::parse("test.kif", &format!("{rules} {extra}")).unwrap()).unwrap();
+        for question in ["(alert flash)", "(sees solo flash)"] {
+            let answer = inquiry.why(question, 0, 3).unwrap();
+            assert!(answer.holds && answer.rules.len() == 1, "{answer}");
+        }
+    }
+}
+
+#[test]
 fn answers_agree_with_play_in_every_bundled_game() {
     for game in ggp_games::ALL {
         let sheet = Sheet::parse(game.name, game.rules).unwrap();

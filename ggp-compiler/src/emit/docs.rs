@@ -28,6 +28,11 @@ pub(super) fn moves(program: &Program) -> Vec<String> {
     with_shapes("A move of one [`Role`]. It prints and parses as GDL.", program.moves.iter().flatten())
 }
 
+pub(super) fn percepts(program: &Program) -> Vec<String> {
+    let percepts = program.percepts.iter().flat_map(|code| code.names.iter().flatten());
+    with_shapes("Something that one [`Role`] may be shown in a step. It prints and parses as GDL.", percepts)
+}
+
 /// A summary, and then a line for each name and arity among `terms`.
 fn with_shapes<'a>(summary: &str, terms: impl Iterator<Item = &'a String>) -> Vec<String> {
     let mut shapes = IndexMap::new();

@@ -39,6 +39,13 @@ pub(crate) fn kernels(mut program: Program, internal: &TokenStream, sets: &[Inst
         items.extend(scalar::take_kernels(&mut program));
         native.extend(quote!(.with_scalar::<Scalar>()));
     }
+    let (frame, percepts) = (program.frame(), program.percepts.as_mut());
+    if let Some(code) =
+        percepts.filter(|it| are_within(it.phases.iter(), MOST_SCALAR_OPERATIONS) && it.table.len() <= MOST_TABLE_WORDS)
+    {
+        items.extend(scalar::take_percepts(code, frame));
+        native.extend(quote!(.with_percepts::<percepts::Percepts>()));
+    }
     let native = if are_within(program.lanes.kernels(), MOST_LANE_GATES) {
         let (lanes, sets) = (lanes::kernels(&mut program), sets.iter().map(|&set| Literal::u8_unsuffixed(set as u8)));
         quote! {

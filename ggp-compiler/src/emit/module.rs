@@ -47,6 +47,8 @@ impl Compilation {
         let initial = program.initial.iter().copied().map(word);
         let (cursor, legal_words) = if has_scalar { on_stack(&program) } else { on_thread(&program) };
         let (legal_words, bytes) = (number(legal_words.max(1)), Literal::byte_string(&program.to_bytes()));
+        let percepts = spaced(docs::percepts(&program));
+        let percept_words = number(program.percept_slots().map(|slots| slots.len()).max().unwrap_or(0));
         let interface = number(INTERFACE);
         vec![
             quote! { #(#![doc = #about])* },
@@ -82,6 +84,12 @@ impl Compilation {
                 /// The legal moves of one [`Role`].
                 pub type Moves = runtime::typed::Moves<Game>;
             },
+            quote! { #(#[doc = #percepts])* pub type Percept = runtime::typed::Percept<Game>; },
+            quote! {
+                /// The [`Percept`]s of one [`Role`] in one step.
+                pub type Percepts = runtime::typed::Percepts<Game>;
+            },
+            player(&program),
             quote! {
                 /// One move for each role, in the order of [`Role::ALL`].
                 pub type Joint = [Move; #roles];
@@ -93,6 +101,7 @@ impl Compilation {
             quote! {
                 const INITIAL: [u64; #words] = [#(#initial),*];
                 const LEGAL_WORDS: usize = #legal_words;
+                const PERCEPT_WORDS: usize = #percept_words;
             },
             cursor,
             module,
@@ -101,6 +110,20 @@ impl Compilation {
                 static PROGRAM: &[u8] = #bytes;
             },
         ]
+    }
+}
+
+/// Where the rules hide the state, the player's type has no way to take one.
+fn player(program: &Program) -> TokenStream {
+    match program.percepts {
+        Some(_) => quote! {
+            /// An agent in its seat, from [`Game::player`]. It is shown its own moves and its [`Percepts`].
+            pub type Player<A> = runtime::typed::PerceptPlayer<Game, A>;
+        },
+        None => quote! {
+            /// An agent in its seat, from [`Game::player`]. It is shown the [`State`].
+            pub type Player<A> = runtime::typed::Player<Game, A>;
+        },
     }
 }
 

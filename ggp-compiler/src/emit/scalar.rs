@@ -1,6 +1,6 @@
 //! The scalar kernels as Rust, with a playout that fuses them.
 
-use ggp_runtime::internal::{Block, Choice, Frame, Kernel, Op, Program, ScalarPhase};
+use ggp_runtime::internal::{Block, Choice, Frame, Kernel, Op, PerceptProgram, Program, ScalarPhase};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
@@ -32,22 +32,8 @@ pub(super) fn take_kernels(program: &mut Program) -> TokenStream {
     }
     scalar.slots = slots as u32;
 
-    let phase = number(frame.state - 1);
-    let phase = if period > 1 { quote!(f[#phase]) } else { quote!(0) };
-    let patterns: Vec<TokenStream> = (0..period)
-        .map(|nth| if nth + 1 < period { number(nth).to_string() } else { "_".into() })
-        .map(|pattern| pattern.parse().expect("a pattern"))
-        .collect();
-    let steps = ["look", "advance", "score"].map(|stage| {
-        let (method, kernels) = (format_ident!("{stage}"), (0..period).map(|nth| format_ident!("{stage}_{nth}")));
-        quote! {
-            #[inline]
-            fn #method(frame: &mut [u64]) {
-                let Some(f): Option<&mut Frame> = frame.first_chunk_mut() else { return };
-                match #phase { #(#patterns => #kernels(f),)* }
-            }
-        }
-    });
+    let (phase, patterns) = phase_and_patterns(frame, period);
+    let steps = ["look", "advance", "score"].map(|stage| method(stage, frame, period));
     let state = number(frame.state);
     let (enter, leave) = match is_small {
         true => (quote!(let f = &mut { *outer };), quote!(outer[..#state].copy_from_slice(&f[..#state]);)),
@@ -83,6 +69,55 @@ pub(super) fn take_kernels(program: &mut Program) -> TokenStream {
 
         /// The words that depend only on a move: a row for each move of each role in each phase.
         static TABLE: [u64; #length] = [#(#table),*];
+    }
+}
+
+/// A module `percepts` whose type `Percepts` implements `PerceptKernels`. Takes the code, and widens its frame.
+pub(super) fn take_percepts(code: &mut PerceptProgram, frame: Frame) -> TokenStream {
+    let (mut items, mut slots) = (TokenStream::new(), code.slots as usize);
+    for (nth, kernel) in code.phases.iter_mut().enumerate() {
+        let mut free = code.slots as usize;
+        items.extend(function(&format_ident!("perceive_{nth}"), &std::mem::take(kernel), false, &mut free));
+        slots = slots.max(free);
+    }
+    code.slots = slots as u32;
+    let (perceive, table) = (method("perceive", frame, code.phases.len()), std::mem::take(&mut code.table));
+    let (slots, length, table) = (number(slots), number(table.len()), table.into_iter().map(word));
+    quote! {
+        mod percepts {
+            use super::*;
+
+            /// The state, the joint move, each role's percepts, and scratch space.
+            type Frame = [u64; #slots];
+
+            pub(super) struct Percepts;
+
+            impl PerceptKernels for Percepts { #perceive }
+
+            #items
+
+            static TABLE: [u64; #length] = [#(#table),*];
+        }
+    }
+}
+
+/// What to match on for the phase of the frame `f`, and the pattern of each.
+fn phase_and_patterns(frame: Frame, period: usize) -> (TokenStream, Vec<TokenStream>) {
+    let slot = number(frame.state - 1);
+    let patterns = (0..period - 1).map(number).map(|nth| quote!(#nth)).chain([quote!(_)]);
+    (if period > 1 { quote!(f[#slot]) } else { quote!(0) }, patterns.collect())
+}
+
+/// A method that calls the function for this stage of the frame's phase.
+fn method(stage: &str, frame: Frame, period: usize) -> TokenStream {
+    let (phase, patterns) = phase_and_patterns(frame, period);
+    let (method, kernels) = (format_ident!("{stage}"), (0..period).map(|nth| format_ident!("{stage}_{nth}")));
+    quote! {
+        #[inline]
+        fn #method(frame: &mut [u64]) {
+            let Some(f): Option<&mut Frame> = frame.first_chunk_mut() else { return };
+            match #phase { #(#patterns => #kernels(f),)* }
+        }
     }
 }
 

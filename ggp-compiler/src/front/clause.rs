@@ -23,6 +23,9 @@ pub(super) const KEYWORDS: [(&str, usize, &str); 9] = [
     ("sees", 2, "(sees white (card ace))"),
 ];
 
+/// The keywords whose names a sheet cannot use for relations of its own: all but `sees`.
+pub(super) const RESERVED: &[(&str, usize, &str)] = KEYWORDS.split_at(RelationId::SEES.0 as usize).0;
+
 /// A rule with a plain conjunction for its body. It may be unsafe.
 pub(super) struct Clause {
     pub rule: Rule,

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::clause::{Clause, KEYWORDS, Program, Renumbering, atom_of, subterms, terms_of, variables};
+use super::clause::{Clause, KEYWORDS, Program, RESERVED, Renumbering, atom_of, subterms, terms_of, variables};
 use super::graph::RuleGraph;
 use super::heads::Heads;
 use super::report::Report;
@@ -76,7 +76,7 @@ fn slip_for(program: &Program<'_>, head: &Atom) -> Option<&'static str> {
     let is_near = |&(keyword, arity, _): &(&str, usize, &str)| {
         arity == head.args.len() && strsim::osa_distance(name, keyword) == 1
     };
-    KEYWORDS.into_iter().find(is_near).map(|(keyword, ..)| keyword)
+    RESERVED.iter().copied().find(is_near).map(|(keyword, ..)| keyword)
 }
 
 /// The defined relation whose name is closest to that of `relation`, if any is close.
@@ -168,7 +168,11 @@ fn ignored_sentences(program: &Program<'_>, graph: &RuleGraph, report: &mut Repo
     let mut is_read = vec![false; program.relations.len()];
     program.clauses.iter().flat_map(Clause::atoms).for_each(|(_, atom)| is_read[atom.relation] = true);
     for clause in dropped().filter(|clause| !is_read[clause.rule.head.relation]) {
-        if let Some(meant) = slip_for(program, &clause.rule.head) {
+        if program.name(clause.rule.head.relation) == "sees" && clause.rule.head.args.len() != 2 {
+            let warning = Diagnostic::warning("nothing reads this `sees`, and it gives no percept")
+                .at(clause.head.clone(), format!("it has {}", arguments(clause.rule.head.args.len())));
+            report.add(warning.help("a percept is written `(sees white (card ace))`"));
+        } else if let Some(meant) = slip_for(program, &clause.rule.head) {
             let warning = Diagnostic::warning(format!("nothing reads `{}`", program.name(clause.rule.head.relation)))
                 .at(clause.head.clone(), "it has no effect on play");
             report.add(warning.help(format!("did you mean `{meant}`?")));

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::clause::{KEYWORDS, Program, fold_case};
+use super::clause::{Program, RESERVED, fold_case};
 use super::expand::{Condition, Expander, Sentence};
 use super::limits;
 use super::parse::{Node, Tree};
@@ -181,7 +181,7 @@ impl<'a> Lowerer<'a> {
     }
 
     fn atom(&mut self, tree: &Tree<'a>, name: &str, args: &[Tree<'a>]) -> Lowered<Atom> {
-        if let Some(&(_, arity, example)) = KEYWORDS.iter().find(|it| it.0 == name && it.1 != args.len()) {
+        if let Some(&(_, arity, example)) = RESERVED.iter().find(|it| it.0 == name && it.1 != args.len()) {
             return Err(wrong_arity(name, arity, example, tree, args.len()));
         }
         let name = self.program.symbol(name);

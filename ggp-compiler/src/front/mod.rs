@@ -12,6 +12,7 @@ pub(crate) mod limits;
 mod lints;
 mod lower;
 mod parse;
+mod percepts;
 mod print;
 mod recursion;
 mod report;
@@ -47,6 +48,7 @@ pub(crate) fn check(text: &str) -> Result<(Rules, Vec<Diagnostic>), Vec<Diagnost
     semicolons::check(text, &trees, report);
     let mut program = lower::lower(text, trees, report);
     let roles = keywords::check(&program, report);
+    percepts::settle(&mut program, &roles, report);
     safety::bind_roles(&mut program, report);
 
     let heads = Heads::new(&program);

@@ -13,7 +13,7 @@ fn unbound(rule: &Rule) -> impl Iterator<Item = Variable> + use<> {
     (0..bound.len()).map(Variable::new).filter(move |&variable| !bound[variable])
 }
 
-/// Lets an unbound role in `legal` or `goal` range over the roles, as it does for a prover that is asked about each.
+/// Lets an unbound role in `legal`, `goal` or `sees` range over the roles, as it does for a prover that is asked about each.
 pub(super) fn bind_roles(program: &mut Program<'_>, report: &mut Report) {
     for index in 0..program.clauses.len() {
         let clause = &program.clauses[index];

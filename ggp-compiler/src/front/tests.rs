@@ -4,6 +4,8 @@ use std::fmt::Write;
 use std::fs;
 use std::path::Path;
 
+use ggp_runtime::{Engine, Position, Role};
+
 use super::limits;
 use crate::{ErrorKind, Sheet};
 
@@ -58,6 +60,32 @@ fn refusal(text: &str) -> String {
     assert_eq!(error.kind(), ErrorKind::Fault);
     assert!(error.to_string().len() < 10_000);
     error.to_string()
+}
+
+#[test]
+fn sees_gives_percepts_only_where_it_can_be_meant_to() {
+    for (extra, has_percepts, warning) in [
+        ("(sees ann flash)", true, ""),
+        ("(eye ann) (<= (watcher ?p) (eye ?p)) (<= (sees ?p flash) (watcher ?p))", true, ""),
+        ("(<= (next (saw ?p)) (does ?p press)) (<= (sees ?p flash) (true (saw ?p)))", true, ""),
+        ("(sees ann flash) (<= (sees ann (again ?x)) (sees ann ?x) (light ?x)) (light flash)", true, ""),
+        ("(seed ann 1) (sets 1 2) (see ann 1)", false, ""),
+        ("(sees ann) (<= terminal (sees ann) (true (lamp on)))", false, ""),
+        ("(sees a1 b2) (<= (lit ?x) (sees ?x b2)) (<= (legal ann (go ?x)) (lit ?x))", false, ""),
+        ("(sees ann b2) (<= (lit ?x) (sees ann ?x)) (<= (legal ann (go ?x)) (lit ?x))", false, "play reads it here"),
+        ("(near a1 b2) (<= (sees ?x ?y) (near ?x ?y))", false, "never a role"),
+        ("(<= (sees ?x ?unbound) (true (lamp ?x)))", false, "never a role"),
+        ("(sees ann flash twice)", false, "it has 3 arguments"),
+    ] {
+        let sheet = Sheet::parse("test.kif", &format!("{GAME}{extra}")).unwrap();
+        let warnings: String = sheet.warnings().iter().map(ToString::to_string).collect();
+        assert!(warnings.contains(warning) && warnings.is_empty() == warning.is_empty(), "{extra}\n{warnings}");
+        for engine in [Engine::Tape, Engine::Interpreter] {
+            let position = Position::new(sheet.load(Some(engine)).unwrap());
+            assert_eq!(position.game().has_percepts(), has_percepts, "{extra}");
+            assert_eq!(position.legal(Role::new(0)).len(), 1 + extra.matches("(legal").count(), "{extra}");
+        }
+    }
 }
 
 #[test]

@@ -51,6 +51,7 @@ pub(crate) struct Vocabulary {
     symbols: IndexSet<String, FxBuildHasher>,
     constants: Vec<String>,
     relations: IndexSet<(Symbol, usize), FxBuildHasher>,
+    has_percepts: bool,
 }
 
 impl Vocabulary {
@@ -60,6 +61,7 @@ impl Vocabulary {
             symbols: rules.symbols.iter().cloned().collect(),
             constants: rules.constants.clone(),
             relations: rules.relations.iter().map(|relation| (relation.name, relation.arity)).collect(),
+            has_percepts: rules.has_percepts(),
         };
         let trees = parse(text).expect("a checked sheet parses");
         let defines_and = defines_and(&trees);
@@ -108,9 +110,11 @@ impl Vocabulary {
     pub(crate) fn keeping(&self, relation: RelationId, text: &str) -> String {
         let name = self.name(relation);
         let args: Vec<String> = (0..self.arity(relation)).map(|place| format!("?{place}")).collect();
+        // `relation` may read `sees`, which would no longer be a keyword if `next` read it.
+        let (prefix, infix) = if self.has_percepts { ("(sees ?f ?f)", "sees(F,F)") } else { ("(next ?f)", "next(F)") };
         match Syntax::of(text) {
-            Syntax::Prefix => format!("{text}\n(<= (next ?f) (true ?f) (distinct ?f ?f) ({name} {}))", args.join(" ")),
-            Syntax::Infix => format!("{text}\nnext(F) :- true(F) & distinct(F,F) & {name}({})", args.join(",")),
+            Syntax::Prefix => format!("{text}\n(<= {prefix} (true ?f) (distinct ?f ?f) ({name} {}))", args.join(" ")),
+            Syntax::Infix => format!("{text}\n{infix} :- true(F) & distinct(F,F) & {name}({})", args.join(",")),
         }
     }
 }
@@ -143,7 +147,8 @@ impl<'v, 'a> Reader<'v, 'a> {
             self.condition(condition, true, defines_and, &mut body)?;
         }
         // An unbound role ranges over the roles.
-        if let (RelationId::LEGAL | RelationId::GOAL, &[Term::Variable(role), _]) = (atom.relation, &atom.args[..])
+        if let (RelationId::LEGAL | RelationId::GOAL | RelationId::SEES, &[Term::Variable(role), _]) =
+            (atom.relation, &atom.args[..])
             && !body.iter().any(|condition| condition.binds(role))
         {
             let is_role = Atom { relation: RelationId::ROLE, args: vec![Term::Variable(role)] };

@@ -21,9 +21,12 @@ pub(super) fn collect(rules: &Rules, store: Store, instances: Instances, roles: 
     let in_order = |a: &AtomId, b: &AtomId| compare(&store.terms, &rules.symbols, last_arg(*a), last_arg(*b));
     let mut facts = store.published[RelationId::TRUE].clone();
     facts.sort_by(in_order);
-    let mut moves: Vec<(usize, AtomId)> =
-        store.published[RelationId::DOES].iter().filter_map(|&atom| Some((role_of(atom)?, atom))).collect();
-    moves.sort_by(|a, b| a.0.cmp(&b.0).then_with(|| in_order(&a.1, &b.1)));
+    let [moves, percepts] = [RelationId::DOES, RelationId::SEES].map(|relation| {
+        let mut atoms: Vec<(usize, AtomId)> =
+            store.published[relation].iter().filter_map(|&atom| Some((role_of(atom)?, atom))).collect();
+        atoms.sort_by(|a, b| a.0.cmp(&b.0).then_with(|| in_order(&a.1, &b.1)));
+        atoms
+    });
 
     let is_static = |relation: RelationId| {
         rules.relations.get(relation.index()).is_some_and(|relation| relation.dependence == Dependence::Static)
@@ -61,10 +64,12 @@ pub(super) fn collect(rules: &Rules, store: Store, instances: Instances, roles: 
         legal: moves.iter().map(|&(_, action)| lit(twin(RelationId::LEGAL, action))).collect(),
         terminal: lit(store.published[RelationId::TERMINAL].first().copied()),
         goals: goals.iter().map(|&(_, lit)| lit).collect(),
+        percepts: percepts.iter().map(|&(_, atom)| lits[atom]).collect(),
     };
     let initial = facts.iter().map(|&fact| twin(RelationId::INIT, fact).is_some()).collect();
     let facts = facts.iter().map(|&atom| last_arg(atom)).collect();
     let moves = moves.iter().map(|&(_, atom)| last_arg(atom)).collect();
+    let percepts = percepts.iter().map(|&(role, atom)| (Role::new(role), last_arg(atom))).collect();
     let published = store.published.into_iter().enumerate();
     let names = Names {
         static_atoms: published
@@ -77,6 +82,7 @@ pub(super) fn collect(rules: &Rules, store: Store, instances: Instances, roles: 
         facts,
         moves,
         goals: goals.into_iter().map(|(goal, _)| goal).collect(),
+        percepts,
         clauses: instances.clauses,
     };
     Ground { names, logic: Logic::new(defs, outputs, sets), initial }

@@ -42,6 +42,8 @@ pub(crate) struct Names {
     /// The first role's moves, then the second's, and so on.
     pub moves: Vec<TermId>,
     pub goals: Vec<(Role, u8)>,
+    /// The first role's percepts, then the second's, and so on.
+    pub percepts: Vec<(Role, TermId)>,
     /// The rule that each clause came from.
     pub clauses: Vec<RuleId>,
     /// The atoms of each static relation.

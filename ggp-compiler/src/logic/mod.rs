@@ -164,11 +164,14 @@ pub(crate) struct Outputs {
     pub terminal: Lit,
     /// In the order of [`Names::goals`](crate::ground::Names::goals).
     pub goals: Vec<Lit>,
+    /// In the order of [`Names::percepts`](crate::ground::Names::percepts).
+    pub percepts: Vec<Lit>,
 }
 
 impl Outputs {
     fn all(&self) -> impl Iterator<Item = Lit> {
-        std::iter::once(&self.terminal).chain(&self.legal).chain(&self.next).chain(&self.goals).copied()
+        let lists = [&self.legal, &self.next, &self.goals, &self.percepts];
+        std::iter::once(self.terminal).chain(lists.into_iter().flatten().copied())
     }
 
     fn map(&self, mut map: impl FnMut(Lit) -> Lit) -> Self {
@@ -177,6 +180,7 @@ impl Outputs {
             next: each(&self.next),
             legal: each(&self.legal),
             goals: each(&self.goals),
+            percepts: each(&self.percepts),
             terminal: map(self.terminal),
         }
     }
@@ -227,6 +231,15 @@ impl Logic {
             logic.resolved.push(alias.map_or(own.into(), |alias| logic.resolve(alias)));
         }
         logic
+    }
+
+    /// Moves the percepts to a logic of their own, which has no other outputs. Play then carries nothing for them.
+    pub(crate) fn take_percepts(&mut self) -> Self {
+        let percepts = std::mem::take(&mut self.outputs.percepts);
+        let only = Outputs { next: Vec::new(), legal: Vec::new(), terminal: Lit::FALSE, goals: Vec::new(), percepts };
+        let taken = Self::new(self.defs.clone(), only, self.sets.clone());
+        *self = Self::new(std::mem::take(&mut self.defs), self.outputs.clone(), self.sets.clone());
+        taken
     }
 
     /// The definitions in order: one at a time, or a whole cycle, which is marked `true`.

@@ -20,6 +20,8 @@ pub(crate) struct Phased {
     pub names: Names,
     pub initial: Vec<bool>,
     pub phases: Vec<Phase>,
+    /// The logic of each phase's percepts, which its own lacks. Empty if there are none.
+    pub percepts: Vec<Logic>,
     pub(super) exclusive: Exclusive,
 }
 
@@ -61,9 +63,11 @@ pub(crate) fn split_into_phases(ground: Ground) -> Phased {
             }
         }
     }
-    let phases =
+    let mut phases: Vec<Phase> =
         if learned { values.iter().map(|values| specialised(&logic, values, &exclusive)).collect() } else { first };
-    Phased { names, initial, phases, exclusive }
+    let perceiving = phases.iter_mut().filter(|_| !names.percepts.is_empty());
+    let percepts = perceiving.map(|phase| phase.logic.take_percepts()).collect();
+    Phased { names, initial, phases, percepts, exclusive }
 }
 
 /// The groups of facts that can be proved exclusive.
@@ -83,7 +87,7 @@ pub(crate) fn exclusive_groups(names: &Names, initial: &[bool], logic: &Logic) -
     groups
 }
 
-/// Drops the facts that never hold and the moves that are never legal, which grounding lets through.
+/// Drops the facts, the moves and the percepts that never come up, which grounding lets through.
 pub(crate) fn without_the_impossible(Ground { mut names, logic, initial }: Ground) -> Ground {
     let (facts, moves) = (initial.len(), names.moves.len());
     let defs = vec![None; logic.defs.len()];
@@ -109,7 +113,10 @@ pub(crate) fn without_the_impossible(Ground { mut names, logic, initial }: Groun
         Outputs { next: picked(next, &kept_facts), legal: picked(legal, &kept_moves), ..logic.outputs.clone() };
     names.facts = picked(&names.facts, &kept_facts);
     names.moves = picked(&names.moves, &kept_moves);
-    Ground { names, logic: simplify(&logic, &outputs, given), initial: picked(&initial, &kept_facts) }
+    let mut logic = simplify(&logic, &outputs, given);
+    let percepts = names.percepts.iter().zip(&logic.outputs.percepts).filter(|(_, lit)| **lit != Lit::FALSE);
+    (names.percepts, logic.outputs.percepts) = percepts.map(|(&name, &lit)| (name, lit)).unzip();
+    Ground { names, logic, initial: picked(&initial, &kept_facts) }
 }
 
 fn picked<T: Copy>(items: &[T], places: &[usize]) -> Vec<T> {

@@ -10,7 +10,11 @@ impl Phased {
     pub(crate) fn print(&self, rules: &Rules, out: &mut impl Write) -> fmt::Result {
         for (number, phase) in self.phases.iter().enumerate() {
             writeln!(out, "; phase {} of {}", number + 1, self.phases.len())?;
-            Printer { rules, names: &self.names, logic: &phase.logic }.print(out)?;
+            Printer { rules, names: &self.names, logic: &phase.logic }.print_play(out)?;
+            if let Some(logic) = self.percepts.get(number) {
+                writeln!(out, "; its percepts")?;
+                Printer { rules, names: &self.names, logic }.print_percepts(out)?;
+            }
         }
         Ok(())
     }
@@ -23,7 +27,23 @@ struct Printer<'a> {
 }
 
 impl Printer<'_> {
-    fn print(&self, out: &mut impl Write) -> fmt::Result {
+    fn print_play(&self, out: &mut impl Write) -> fmt::Result {
+        let (outputs, names) = (&self.logic.outputs, self.names);
+        let next = names.facts.iter().map(|&fact| format!("(next {})", self.term(fact)));
+        let legal = (0..names.moves.len()).map(|action| format!("(legal {})", self.action(action)));
+        let goals =
+            names.goals.iter().map(|(role, score)| format!("(goal {} {score})", self.term(names.roles[role.index()])));
+        self.print(std::iter::once("terminal".to_owned()).chain(legal).chain(next).chain(goals).zip(outputs.all()), out)
+    }
+
+    fn print_percepts(&self, out: &mut impl Write) -> fmt::Result {
+        let heads = (self.names.percepts.iter()).map(|&(role, percept)| {
+            format!("(sees {} {})", self.term(self.names.roles[role.index()]), self.term(percept))
+        });
+        self.print(heads.zip(self.logic.outputs.percepts.iter().copied()), out)
+    }
+
+    fn print(&self, heads: impl Iterator<Item = (String, Lit)>, out: &mut impl Write) -> fmt::Result {
         for (def, number) in self.logic.defs.iter().zip(0..) {
             for body in &def.bodies {
                 write!(out, "(<= {}", self.lit(super::DefId(number).into()))?;
@@ -31,15 +51,8 @@ impl Printer<'_> {
                 writeln!(out, ")")?;
             }
         }
-        let (outputs, names) = (&self.logic.outputs, self.names);
-        let next = names.facts.iter().map(|&fact| format!("(next {})", self.term(fact)));
-        let legal = (0..names.moves.len()).map(|action| format!("(legal {})", self.action(action)));
-        let goals =
-            names.goals.iter().map(|(role, score)| format!("(goal {} {score})", self.term(names.roles[role.index()])));
         // Outputs that are defined above under their own name need no more.
-        for (head, lit) in
-            std::iter::once("terminal".to_owned()).chain(legal).chain(next).chain(goals).zip(outputs.all())
-        {
+        for (head, lit) in heads {
             match lit {
                 Lit::TRUE => writeln!(out, "{head}")?,
                 _ if lit.set().is_some() => writeln!(out, "(<= {head} {})", self.lit(lit))?,

@@ -33,7 +33,8 @@ impl Mapping {
         let scores = [known, arriving].map(possible_scores);
         let keeps_scores = self.symbols().all(|(from, to)| scores[0].get(&from) == scores[1].get(&to));
         // A role has no variables, so any rule will do.
-        let keeps_roles = self.terms(&known.roles, [RuleId::new(0); 2]).as_ref() == Some(&arriving.roles);
+        let keeps_roles = self.terms(&known.roles, [RuleId::new(0); 2]).as_ref() == Some(&arriving.roles)
+            && known.chance() == arriving.chance();
         let keeps_rules = known.rules.len() == arriving.rules.len()
             && (0..known.rules.len()).map(RuleId::new).all(|id| match self.0.get(&Item::Rule(id)) {
                 Some(&Item::Rule(partner)) => self.gives(&known.rules[id], &arriving.rules[partner], [id, partner]),

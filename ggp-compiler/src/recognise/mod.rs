@@ -33,7 +33,8 @@ const STEPS: u64 = 20_000_000;
 /// Games that are ready to run, to be recognised by their rules.
 ///
 /// A sheet is a known game if renaming its symbols gives the same rules. The order of rules and conditions, the names
-/// of variables, and rules that play does not depend on may all differ. Scores and the order of the roles may not.
+/// of variables, and rules that play does not depend on may all differ. Scores, the order of the roles and which is `random`
+/// may not.
 ///
 /// ```
 /// use ggp_compiler::{Repertoire, Sheet};

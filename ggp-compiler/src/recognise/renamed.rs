@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ggp_runtime::{Engine, Game, Lanes, Machine, Move, Percept, Role, Simd};
+use ggp_runtime::{Engine, Game, Lanes, Machine, Move, Percept, Role, Simd, normalize_term};
 use rustc_hash::FxHashMap;
 
 use super::mapping::Mapping;
@@ -16,14 +16,26 @@ pub(super) struct Renamed {
     sheet: Sheet,
     /// For each name that `game` prints, the symbol of `sheet`.
     symbols: FxHashMap<String, Symbol>,
+    /// The way back.
+    known_names: FxHashMap<String, String>,
     roles: Vec<String>,
 }
 
 impl Renamed {
     pub(super) fn new(game: Arc<dyn Game>, known: &Sheet, arriving: &Sheet, mapping: &Mapping) -> Self {
         let symbols = mapping.symbols().map(|(from, to)| (known.rules().symbols[from].clone(), to)).collect();
+        let pairs = mapping.symbols().map(|(from, to)| (&arriving.rules().symbols[to], &known.rules().symbols[from]));
+        let known_names = pairs.map(|(new, old)| (new.clone(), old.clone())).collect();
         let roles = arriving.rules().roles.iter().map(|role| arriving.rules().show_term(role, &[])).collect();
-        Self { game, sheet: arriving.clone(), symbols, roles }
+        Self { game, sheet: arriving.clone(), symbols, known_names, roles }
+    }
+
+    /// A term of the new sheet, in any spelling, in the names of `game`.
+    fn undo(&self, text: &str) -> Option<String> {
+        let term = normalize_term(text)?;
+        let known =
+            |word: &str| if word.is_empty() { Some("") } else { self.known_names.get(word).map(String::as_str) };
+        words(&term).try_fold(String::new(), |undone, (word, end)| Some(undone + known(word)? + end))
     }
 
     /// A term that `game` printed, as the new sheet prints it. The two may differ on `noop` and `(noop)`.
@@ -88,6 +100,14 @@ impl Game for Renamed {
 
     fn percept_name(&self, role: Role, percept: Percept) -> Option<String> {
         self.game.percept_name(role, percept).map(|name| self.rename(&name))
+    }
+
+    fn find_move(&self, role: Role, text: &str) -> Option<Move> {
+        self.game.find_move(role, &self.undo(text)?)
+    }
+
+    fn find_percept(&self, role: Role, text: &str) -> Option<Percept> {
+        self.game.find_percept(role, &self.undo(text)?)
     }
 
     fn machine(&self) -> Box<dyn Machine> {

@@ -2,14 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::rules::{Atom, Literal, RelationId, Rules, Symbol, Term, Variable, parse_score};
-
-/// An argument of a relation or a function, wherever that is written.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Slot {
-    Relation(RelationId, usize),
-    Function(Symbol, usize),
-}
+use crate::rules::{Literal, RelationId, Rules, Slot, Symbol, Term, Variable, parse_score, slots};
 
 /// Where a value can come from.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -27,12 +20,11 @@ enum Origin {
 pub(super) fn possible_scores(rules: &Rules) -> FxHashMap<Symbol, u8> {
     let mut origins: FxHashMap<Origin, Vec<Origin>> = FxHashMap::default();
     let mut flow = |from, to| origins.entry(to).or_default().push(from);
-    let argument = |relation, place| Origin::Slot(Slot::Relation(relation, place));
-    flow(argument(RelationId::INIT, 0), argument(RelationId::TRUE, 0));
-    flow(argument(RelationId::NEXT, 0), argument(RelationId::TRUE, 0));
-    (0..2).for_each(|place| flow(argument(RelationId::LEGAL, place), argument(RelationId::DOES, place)));
     for (index, rule) in rules.rules.iter().enumerate() {
         for (slot, term) in slots(&rule.head) {
+            if slot.as_read() != slot {
+                flow(Origin::Slot(slot), Origin::Slot(slot.as_read()));
+            }
             match *term {
                 Term::Constant(name) => flow(Origin::Constant(name), Origin::Slot(slot)),
                 Term::Variable(variable) => flow(Origin::Variable(index, variable), Origin::Slot(slot)),
@@ -49,7 +41,7 @@ pub(super) fn possible_scores(rules: &Rules) -> FxHashMap<Symbol, u8> {
         }
     }
 
-    let (mut scores, mut pending) = (FxHashMap::default(), vec![argument(RelationId::GOAL, 1)]);
+    let (mut scores, mut pending) = (FxHashMap::default(), vec![Origin::Slot(Slot::Relation(RelationId::GOAL, 1))]);
     while let Some(origin) = pending.pop() {
         match origin {
             Origin::Constant(name) => scores.extend(parse_score(&rules.symbols[name]).map(|score| (name, score))),
@@ -57,17 +49,4 @@ pub(super) fn possible_scores(rules: &Rules) -> FxHashMap<Symbol, u8> {
         }
     }
     scores
-}
-
-/// Every term in `atom`, at any depth, with the argument that it is.
-fn slots(atom: &Atom) -> impl Iterator<Item = (Slot, &Term)> {
-    let outermost = atom.args.iter().enumerate().map(|(place, arg)| (Slot::Relation(atom.relation, place), arg));
-    let mut pending: Vec<_> = outermost.collect();
-    std::iter::from_fn(move || {
-        let (slot, term) = pending.pop()?;
-        if let Term::Compound(name, args) = term {
-            pending.extend(args.iter().enumerate().map(|(place, arg)| (Slot::Function(*name, place), arg)));
-        }
-        Some((slot, term))
-    })
 }

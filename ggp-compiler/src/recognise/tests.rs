@@ -111,8 +111,22 @@ fn scores_roles_and_keywords_may_not() {
         DUEL.replace("(true (at 3))", "(init (at 3))"),
         DUEL.replace("(succ ?x ?y)", "(succ ?y ?x)"),
         DUEL.replace("wait", "ann"),
+        DUEL.replace("bob", "random"),
+        format!("{DUEL} (sees bob flash)"),
     ] {
         assert!(!is_same(DUEL, &arriving) && !is_same(&arriving, DUEL), "{arriving}");
+    }
+}
+
+#[test]
+fn moves_and_percepts_are_found_by_their_new_names() {
+    let known = format!("{DUEL} (<= (sees ann (went ?y)) (does ann (go ?y)))").replace("bob", "random");
+    let arriving = known.replace("(go ", "(went2 ").replace("(went ", "(go ");
+    for engine in [Engine::Tape, Engine::Interpreter] {
+        let (game, ann) = (recognise(&known, &arriving, engine).unwrap(), Role::new(0));
+        let joint = [game.find_move(ann, "( WENT2 2)").unwrap(), game.find_move(Role::new(1), "(wait)").unwrap()];
+        assert_eq!(game.machine().percepts(ann, &joint), [game.find_percept(ann, "(go 2)").unwrap()]);
+        assert_eq!((game.find_percept(ann, "(went 2)"), game.chance()), (None, Some(Role::new(1))));
     }
 }
 

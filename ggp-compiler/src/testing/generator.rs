@@ -26,6 +26,9 @@ pub(crate) fn random_sheet(seed: u64) -> String {
     sheet.readable.extend(actions.iter().cloned());
     sheet.views(2);
     sheet.updates(&fluents, &actions);
+    if sheet.one_in(2) {
+        sheet.percepts(&actions);
+    }
     sheet.text
 }
 
@@ -225,6 +228,26 @@ impl Generator {
                 let unless = self.rng.choose(actions).cloned().filter(|_| !self.one_in(4));
                 let unless = unless.map_or(String::new(), |it| format!(" (not {})", self.atom(&it, &mut scope, false)));
                 self.say(format_args!("(<= (next {0}) (true {0}){unless})", fluent.fill(&args)));
+            }
+        }
+    }
+
+    /// Some are static, and some read relations that play does not.
+    fn percepts(&mut self, actions: &[Shape]) {
+        self.views(1);
+        for _ in 0..=self.rng.below(3) {
+            let percept = self.shape("sign", 0).played("sees");
+            match self.rng.below(6) {
+                0 => self.facts(&percept, 2),
+                1 => self.say_one_of(&[
+                    "(<= (sees ?q (did ?m)) (does ?p ?m) (after ?p ?q))",
+                    "(<= (sees p0 ?f) (true ?f))",
+                    "(<= (sees p0 (soon ?f)) (next ?f) (not (true ?f)))",
+                ]),
+                _ => {
+                    let cause = self.rng.choose(actions).filter(|_| self.rng.below(2) > 0);
+                    self.rule(&percept, cause);
+                }
             }
         }
     }

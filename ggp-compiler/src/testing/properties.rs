@@ -17,7 +17,7 @@ fn parse(text: &str) -> Sheet {
 
 #[test]
 fn random_sheets_are_valid_and_varied() {
-    let (mut cyclic, mut simultaneous, mut wide) = (0, 0, 0);
+    let (mut cyclic, mut simultaneous, mut wide, mut hidden) = (0, 0, 0, 0);
     for seed in 0..300 {
         let sheet = parse(&random_sheet(seed));
         let rules = sheet.rules();
@@ -26,13 +26,16 @@ fn random_sheets_are_valid_and_varied() {
         cyclic += usize::from(recursive.any(changes));
         simultaneous += usize::from(rules.roles.len() > 1 && sheet.text().contains(") (role ?p) (offer"));
         wide += usize::from(sheet.to_string().contains("or#"));
+        hidden += usize::from(rules.has_percepts());
     }
+    assert!((120..180).contains(&hidden), "{hidden} with percepts");
     assert!(cyclic > 60 && simultaneous > 30 && wide > 15, "{cyclic} cyclic, {simultaneous} simultaneous, {wide} wide");
 }
 
 /// Everything that a position answers, with names put through `translate`, in an order that no engine chooses.
 fn answers(position: &Position, translate: impl Fn(&str) -> String) -> (Vec<Vec<String>>, bool, Vec<Scores>) {
-    let lists = position.roles().map(|role| position.legal_names(role)).chain([position.facts()]);
+    let percepts = position.roles().map(|role| position.percept_names(role));
+    let lists = position.roles().map(|role| position.legal_names(role)).chain([position.facts()]).chain(percepts);
     let mut lists: Vec<Vec<String>> = lists.map(|list| list.iter().map(|term| translate(term)).collect()).collect();
     lists.iter_mut().for_each(|list| list.sort());
     let scores = position.roles().map(|role| position.scores(role)).collect();
@@ -81,7 +84,7 @@ fn engines() -> [(Engine, Option<Simd>); 3] {
 
 /// A new name for every word of `text` but keywords and scores. Numbers that are no scores change too.
 pub(crate) fn renaming<'a>(text: &'a str, rng: &mut Rng) -> HashMap<&'a str, String> {
-    const KEPT: &str = "<= not or and distinct role init true does next legal goal terminal 0 15 30 45 60 100";
+    const KEPT: &str = "<= not or and distinct role init true does next legal goal terminal sees 0 15 30 45 60 100";
     let mut names: Vec<&str> = words(text).map(|(word, _)| word).collect();
     names.retain(|name| !name.is_empty() && !KEPT.split(' ').any(|kept| kept == *name));
     names.sort_unstable();

@@ -74,8 +74,10 @@ impl Sheet {
         let rules = self.rules();
         let rows = static_rows(rules, Budget::new(&mut |_| {}).within(allowance));
         let relations = rules.relations.iter().zip(rows.map_err(|exceeded| self.too_large(exceeded))?);
-        let fixed = relations.filter(|(relation, _)| relation.dependence == Dependence::Static);
-        let named = fixed.map(|(relation, rows)| StaticRelation {
+        let is_in_use = |index| RelationId::new(index) != RelationId::SEES || rules.has_percepts();
+        let fixed =
+            relations.enumerate().filter(|(index, it)| it.0.dependence == Dependence::Static && is_in_use(*index));
+        let named = fixed.map(|(_, (relation, rows))| StaticRelation {
             name: rules.symbols[relation.name].clone(),
             arity: relation.arity,
             rows,

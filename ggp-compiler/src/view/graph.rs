@@ -1,5 +1,6 @@
 //! The ground rules as a graph.
 
+use std::fmt;
 use std::ops::{Not, Range};
 
 use ggp_runtime::{Move, Role};
@@ -16,6 +17,7 @@ use crate::logic::{Logic, exclusive_groups};
 /// - Static conditions, facts that never change and moves that are never legal are folded away.
 /// - Instances that differ only in the move that they ask for share one [`Node::Played`].
 /// - A rule does not test again what the legality of its move implies.
+/// - `sees` is left out, with what only it reads.
 /// - A costly rule is split, through atoms that have no term.
 ///
 /// ```
@@ -98,6 +100,15 @@ pub struct Goal {
     pub value: u8,
     /// Whether the role has it.
     pub holds: Literal,
+}
+
+impl fmt::Debug for GroundRules {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("GroundRules")
+            .field("sheet", &self.sheet)
+            .field("nodes", &self.nodes.len())
+            .finish_non_exhaustive()
+    }
 }
 
 impl Literal {

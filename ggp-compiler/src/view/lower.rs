@@ -27,7 +27,10 @@ impl Sheet {
         Ok(self.lower(without_the_impossible(ground.map_err(|exceeded| self.too_large(exceeded))?)))
     }
 
-    fn lower(&self, Ground { names, logic, initial }: Ground) -> GroundRules {
+    fn lower(&self, Ground { names, mut logic, initial }: Ground) -> GroundRules {
+        if !names.percepts.is_empty() {
+            logic.take_percepts();
+        }
         let (sets, outputs) = (&logic.sets, &logic.outputs);
         // Merging leaves sets behind that nothing reads.
         let read = logic.defs.iter().flat_map(|def| def.lits()).chain(outputs.next.iter().copied());

@@ -7,6 +7,8 @@
 //! | The rules without variables, as a graph | [`Sheet::ground_rules`] | Grounding |
 //!
 //! Terms are spelled as a [`Game`](ggp_runtime::Game) prints them.
+//!
+//! What a view means is stable. Its shape is not: a later compiler may fold, split or order the rules in another way.
 
 mod clause;
 mod graph;

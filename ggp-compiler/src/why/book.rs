@@ -144,7 +144,8 @@ impl Book {
 
     fn unknown_role(&self, Pattern { atom: Atom { relation, args }, variables }: &Pattern) -> Option<(String, String)> {
         let roles = &self.sheet.rules().roles;
-        let takes_role = matches!(*relation, RelationId::LEGAL | RelationId::GOAL | RelationId::DOES);
+        let takes_role =
+            matches!(*relation, RelationId::LEGAL | RelationId::GOAL | RelationId::DOES | RelationId::SEES);
         let role = args.first().filter(|role| takes_role && !matches!(role, Term::Variable(_)))?;
         let is_open = matches!(role, Term::Compound(..)) && !variables.is_empty();
         (!is_open && !roles.contains(role)).then(|| {

@@ -88,7 +88,7 @@ impl Inquiry {
     /// Why `question` holds in the state after `step` joint moves, or why not, to `depth` levels of rules.
     ///
     /// The question is an atom of any relation of the sheet. If it has variables, the answer is about the first instance
-    /// that holds, or about why none does. `next`, `does` and whatever reads `does` are answered under the joint move
+    /// that holds, or about why none does. `does` and whatever reads it, as `next` and `sees` mostly do, are answered under the joint move
     /// that the line has from that state, so they need a `step` below [`steps`](Self::steps).
     ///
     /// A faulty question is an [`ErrorKind::Fault`], and one that costs too much an [`ErrorKind::Limit`].

@@ -15,11 +15,11 @@ mod state;
 mod tables;
 mod terms;
 
-use ggp_runtime::internal::{Home, ScalarProgram};
+use ggp_runtime::internal::{Home, Kernel, PerceptProgram, ScalarProgram};
 
 use self::derived::Derived;
 use self::order::Orders;
-use self::phase::PhaseCircuit;
+use self::phase::{PhaseCircuit, percept_kernel};
 use self::state::{Facts, StateLayout};
 use crate::budget::{Exceeded, Limit};
 use crate::logic::{FactId, Phase, Phased};
@@ -32,6 +32,8 @@ const TRIAL_PHASES: usize = 2;
 
 pub(crate) struct Words {
     pub program: ScalarProgram,
+    /// Without names.
+    pub percepts: PerceptProgram,
     pub initial: Vec<u64>,
     pub homes: Vec<Home>,
 }
@@ -49,10 +51,22 @@ pub(crate) fn lower(game: &Phased, symbols: &[String]) -> Result<Words, Exceeded
         Limit::Operations.check(operations)?;
         phases.push(phase);
     }
+    let percepts = lower_percepts(game, &state, &orders)?;
     let mut initial = state.words_with(|fact| game.initial[fact]);
     initial.resize(state.length(game), 0);
     let homes = (0..game.initial.len()).map(|fact| state.home(game, FactId::new(fact))).collect();
-    Ok(Words { program: ScalarProgram { slots: slots as u32, table, phases }, initial, homes })
+    Ok(Words { program: ScalarProgram { slots: slots as u32, table, phases }, percepts, initial, homes })
+}
+
+fn lower_percepts(game: &Phased, state: &StateLayout, orders: &Orders) -> Result<PerceptProgram, Exceeded> {
+    let (mut table, mut slots, mut operations) = (Vec::new(), state.frame(game).terminal(), 0);
+    let mut phases = vec![Kernel::default(); game.phases.len()];
+    for (number, kernel) in phases.iter_mut().enumerate().take(game.percepts.len()) {
+        *kernel = percept_kernel(game, number, state, orders, &mut table, &mut slots)?;
+        operations += kernel.work();
+        Limit::Operations.check(operations)?;
+    }
+    Ok(PerceptProgram { names: Vec::new(), slots: slots as u32, table, phases })
 }
 
 /// Tries other grids for one family of facts at a time, the largest first, and keeps what is cheaper.

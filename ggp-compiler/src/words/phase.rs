@@ -1,6 +1,6 @@
 //! The word-level circuit of one phase.
 
-use ggp_runtime::internal::{Choice, Frame, ScalarPhase};
+use ggp_runtime::internal::{Choice, Frame, Kernel, ScalarPhase};
 use ggp_runtime::{Move, Role};
 use rustc_hash::FxHashMap;
 
@@ -52,19 +52,9 @@ impl<'a> PhaseCircuit<'a> {
         orders: &Orders,
     ) -> Self {
         let phase = &game.phases[number];
-        let (logic, outputs) = (&phase.logic, &phase.logic.outputs);
-        let frame = Frame { state: state.length(game), roles: game.names.roles.len() };
-        let mut circuit = Circuit::new();
-        let ones = state.words_with(|fact| phase.facts[fact] != Some(false));
-        let inputs: Vec<Signal> = ones.iter().enumerate().map(|(word, &ones)| circuit.input(word, ones)).collect();
-        let becomes = outputs.next.iter().zip(0..).filter_map(|(lit, fact)| Some((lit.def()?, FactId(fact).into())));
-        let mut builder = Builder {
-            logic,
-            places: Places::new(logic, state, orders, &derived.columns),
-            gates: WordGates { tables: Tables::new(&logic.sets, frame, &mut circuit), circuit, words: inputs.clone() },
-            becomes: becomes.collect(),
-        };
-        derived.knots.iter().for_each(|knot| builder.knot(knot));
+        let (logic, outputs, frame) = (&phase.logic, &phase.logic.outputs, state.frame(game));
+        let mut builder = Builder::new(logic, &phase.facts, frame, derived, state, orders);
+        let inputs = builder.gates.words[..state.words].to_vec();
 
         let mut look = builder.outputs(frame.terminal(), 1, [(Place::Whole(0), outputs.terminal)]);
         let mut free = frame.end();
@@ -104,11 +94,62 @@ impl<'a> PhaseCircuit<'a> {
     }
 }
 
+/// The kernel for the percepts of phase `number`. Appends its rows to `table`, and raises `slots` to what it needs.
+pub(super) fn percept_kernel(
+    game: &Phased,
+    number: usize,
+    state: &StateLayout,
+    orders: &Orders,
+    table: &mut Vec<u64>,
+    slots: &mut usize,
+) -> Result<Kernel, Exceeded> {
+    let (logic, frame) = (&game.percepts[number], state.frame(game));
+    let derived = Derived::new(&game.names, logic);
+    let mut builder = Builder::new(logic, &game.phases[number].facts, frame, &derived, state, orders);
+    let (mut places, mut words) = (Vec::new(), 0);
+    for of_role in game.names.percepts.chunk_by(|a, b| a.0 == b.0) {
+        places.extend((0..of_role.len()).map(|nth| Place::Bit((64 * words + nth) as u32)));
+        words += of_role.len().div_ceil(64);
+    }
+    let outputs =
+        builder.outputs(frame.terminal(), words, places.into_iter().zip(logic.outputs.percepts.iter().copied()));
+    let WordGates { circuit, tables, .. } = builder.gates;
+    let (mut netlist, mut free) = (Netlist::from(circuit), frame.terminal() + words);
+    let columns = tables.write(&netlist.columns(signals([&outputs])), table)?;
+    netlist.share(&signals([&outputs]));
+    let [kernel] = netlist.schedule([&outputs], &columns, &mut free);
+    *slots = free.max(*slots);
+    Ok(kernel)
+}
+
 fn signals<const N: usize>(outputs: [&[Output]; N]) -> Vec<Signal> {
     outputs.into_iter().flatten().map(|output| output.signal).collect()
 }
 
-impl Builder<'_, '_> {
+impl<'a: 'p, 'p> Builder<'a, 'p> {
+    /// Lays out every definition of `logic`. `facts` are those that have one value throughout its phase.
+    fn new(
+        logic: &'a Logic,
+        facts: &[Option<bool>],
+        frame: Frame,
+        derived: &'p Derived,
+        state: &'p StateLayout,
+        orders: &'p Orders,
+    ) -> Self {
+        let mut circuit = Circuit::new();
+        let ones = state.words_with(|fact| facts[fact.index()] != Some(false));
+        let words = ones.iter().enumerate().map(|(word, &ones)| circuit.input(word, ones)).collect();
+        let next = logic.outputs.next.iter().zip(0..);
+        let mut builder = Self {
+            logic,
+            places: Places::new(logic, state, orders, &derived.columns),
+            gates: WordGates { tables: Tables::new(&logic.sets, frame, &mut circuit), circuit, words },
+            becomes: next.filter_map(|(lit, fact)| Some((lit.def()?, FactId(fact).into()))).collect(),
+        };
+        derived.knots.iter().for_each(|knot| builder.knot(knot));
+        builder
+    }
+
     fn knot(&mut self, knot: &Knot) {
         if !knot.is_recursive && self.places.dissolve(&knot.families[0]) {
             return;

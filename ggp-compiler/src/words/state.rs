@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use ggp_runtime::internal::Home;
+use ggp_runtime::internal::{Frame, Home};
 
 use super::family::{Columns, Grid, flatten};
 use super::order::{Orders, Ranks};
@@ -113,6 +113,10 @@ impl<'f> StateLayout<'f> {
     /// The words in a state: with more than one phase, or no fact at all, the last is the phase.
     pub(super) fn length(&self, game: &Phased) -> usize {
         self.words + usize::from(game.phases.len() > 1 || self.words == 0)
+    }
+
+    pub(super) fn frame(&self, game: &Phased) -> Frame {
+        Frame { state: self.length(game), roles: game.names.roles.len() }
     }
 
     pub(super) fn home(&self, game: &Phased, fact: FactId) -> Home {

@@ -2,18 +2,16 @@
 
 use std::sync::Arc;
 
-use super::Code;
+use super::perceiver::Perceiver;
+use super::{Code, PADDING};
 use crate::native::{Bits, Run, ones, pick, with_best_bits};
 use crate::program::{Choice, Frame, Program, ScalarProgram};
 use crate::tape::ScalarTape;
-use crate::{Ending, MAX_PLAYOUT_LENGTH, Machine, Move, Playout, Rng, Role, Scores};
+use crate::{Ending, MAX_PLAYOUT_LENGTH, Machine, Move, Percept, Playout, Rng, Role, Scores};
 
 const LOOK: usize = 0;
 const ADVANCE: usize = 1;
 const SCORE: usize = 2;
-
-/// Slots that are never used, so that two threads' frames do not share a cache line.
-const PADDING: usize = 16;
 
 pub(super) struct GroundMachine {
     code: Arc<Code>,
@@ -22,6 +20,8 @@ pub(super) struct GroundMachine {
     looked: bool,
     scored: bool,
     legal: Vec<Move>,
+    /// Made when first needed.
+    perceiver: Option<Box<Perceiver>>,
 }
 
 impl GroundMachine {
@@ -30,7 +30,7 @@ impl GroundMachine {
         let mut frame = program.initial.clone();
         frame.resize(code.scalar_tape().map_or(program.scalar.slots as usize, ScalarTape::slots) + PADDING, 0);
         let legal = Vec::with_capacity(program.moves.iter().map(Vec::len).max().unwrap_or(0));
-        Self { layout: program.frame(), code, frame, looked: false, scored: false, legal }
+        Self { layout: program.frame(), code, frame, looked: false, scored: false, legal, perceiver: None }
     }
 
     #[inline]
@@ -90,6 +90,14 @@ impl Machine for GroundMachine {
             None => {}
         }
         &self.legal
+    }
+
+    fn percepts(&mut self, role: Role, joint: &[Move]) -> &[Percept] {
+        if self.perceiver.is_none() && self.code.program.percepts.is_some() {
+            self.perceiver = Perceiver::new(&self.code);
+        }
+        let state = &self.frame[..self.layout.state];
+        self.perceiver.as_mut().map_or(&[], |perceiver| perceiver.percepts(&self.code, state, role, joint))
     }
 
     fn advance(&mut self, joint: &[Move]) {

@@ -1,6 +1,7 @@
 //! A [`Program`] as a [`Game`]: the engines `tape` and `compiled`.
 
 mod machine;
+mod perceiver;
 
 use std::sync::{Arc, OnceLock};
 
@@ -9,7 +10,10 @@ use crate::lanes::looped_slots;
 use crate::native::Native;
 use crate::program::{Bounds, Choice, Home, LaneChoice, LaneFrame, LanePhase, Program};
 use crate::tape::{LaneTape, ScalarTape};
-use crate::{Engine, Game, Lanes, Machine, Move, Role, Simd};
+use crate::{Engine, Game, Lanes, Machine, Move, Percept, Role, Simd};
+
+/// Slots that are never used, so that two threads' frames do not share a cache line.
+const PADDING: usize = 16;
 
 /// A game with a fixed list of facts and moves. Clones share their code.
 #[derive(Clone)]
@@ -22,6 +26,7 @@ pub(crate) struct Code {
     engine: Engine,
     /// Made when first needed, if rustc did not build that part.
     scalar: OnceLock<ScalarTape>,
+    percepts: OnceLock<ScalarTape>,
     lanes: [OnceLock<LaneTape>; 4],
 }
 
@@ -42,9 +47,10 @@ impl GroundGame {
     }
 
     fn new(program: Program, native: Native, engine: Engine) -> Option<Self> {
-        let is_sound = scalar_is_sound(&program) && lanes_are_sound(&program);
+        let is_sound = scalar_is_sound(&program) && percepts_are_sound(&program) && lanes_are_sound(&program);
         is_sound.then(|| {
-            Self(Arc::new(Code { program, native, engine, scalar: OnceLock::new(), lanes: Default::default() }))
+            let (scalar, percepts, lanes) = Default::default();
+            Self(Arc::new(Code { program, native, engine, scalar, percepts, lanes }))
         })
     }
 }
@@ -55,6 +61,13 @@ impl Code {
         let make =
             || ScalarTape::new(&scalar.kernels().collect::<Vec<_>>(), scalar.slots as usize, scalar.table.clone());
         (!self.native.has_scalar()).then(|| self.scalar.get_or_init(make))
+    }
+
+    #[inline]
+    fn percept_tape(&self) -> Option<&ScalarTape> {
+        let code = self.program.percepts.as_ref().filter(|_| !self.native.has_percepts())?;
+        let make = || ScalarTape::new(&code.phases.iter().collect::<Vec<_>>(), code.slots as usize, code.table.clone());
+        Some(self.percepts.get_or_init(make))
     }
 
     #[inline]
@@ -78,6 +91,15 @@ fn scalar_is_sound(program: &Program) -> bool {
         && program.frame().end() <= bounds.slots
         && scalar.phases.iter().all(|phase| phase.choices.len() == roles && phase.choices.iter().all(fits))
         && scalar.kernels().all(|kernel| bounds.admit(kernel))
+}
+
+fn percepts_are_sound(program: &Program) -> bool {
+    program.percepts.as_ref().is_none_or(|code| {
+        let bounds = Bounds { slots: code.slots as usize, table: Some(code.table.len()) };
+        code.phases.len() == program.period()
+            && program.percept_slots().all(|slots| slots.end <= bounds.slots)
+            && code.phases.iter().all(|kernel| bounds.admit(kernel))
+    })
 }
 
 fn lanes_are_sound(program: &Program) -> bool {
@@ -140,6 +162,18 @@ impl Game for GroundGame {
 
     fn move_name(&self, role: Role, action: Move) -> Option<String> {
         self.program().moves.get(role.index())?.get(action.index()).cloned()
+    }
+
+    fn has_percepts(&self) -> bool {
+        self.program().percepts.is_some()
+    }
+
+    fn percept_count(&self, role: Role) -> Option<usize> {
+        Some(self.program().percept_names(role.index()).len())
+    }
+
+    fn percept_name(&self, role: Role, percept: Percept) -> Option<String> {
+        self.program().percept_names(role.index()).get(percept.index()).cloned()
     }
 
     fn machine(&self) -> Box<dyn Machine> {

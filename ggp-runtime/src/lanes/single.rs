@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Lanes, Simd};
 use crate::{Engine, Game, Machine, Mask, Move, Percept, Role, Scores};
 
-/// The same game, whose machines get every answer from lanes. `None` if the engine has no lanes.
+/// The same game, whose machines get every answer but percepts from lanes. `None` if the engine has no lanes.
 pub fn through_lanes(game: Arc<dyn Game>, simd: Simd) -> Option<Arc<dyn Game>> {
     game.lanes(simd)?;
     Some(Arc::new(ThroughLanes { game, simd }))
@@ -71,7 +71,7 @@ impl Game for ThroughLanes {
 
     fn machine(&self) -> Box<dyn Machine> {
         let Some(lanes) = self.game.lanes(self.simd) else { return self.game.machine() };
-        let mut machine = OneLane { lanes, lane: 0, state: Vec::new(), legal: Vec::new() };
+        let mut machine = OneLane { lanes, scalar: self.game.machine(), lane: 0, state: Vec::new(), legal: Vec::new() };
         machine.load(self.initial());
         Box::new(machine)
     }
@@ -79,6 +79,8 @@ impl Game for ThroughLanes {
 
 struct OneLane {
     lanes: Lanes,
+    /// For percepts, which playouts do not need and lanes do not have.
+    scalar: Box<dyn Machine>,
     lane: usize,
     state: Vec<u64>,
     legal: Vec<Move>,
@@ -111,6 +113,11 @@ impl Machine for OneLane {
         self.legal =
             choices.possible().iter().copied().filter(|&action| choices.legal(action).contains(self.lane)).collect();
         &self.legal
+    }
+
+    fn percepts(&mut self, role: Role, joint: &[Move]) -> &[Percept] {
+        self.scalar.load(&self.state);
+        self.scalar.percepts(role, joint)
     }
 
     fn advance(&mut self, joint: &[Move]) {

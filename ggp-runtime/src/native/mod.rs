@@ -11,6 +11,6 @@ mod vector;
 pub use self::mask::{Mask, ones};
 pub(crate) use self::pick::with_best_bits;
 pub use self::pick::{Bits, any, pick, pick_bit, row, spread};
-pub use self::table::{LaneKernels, Native, Run, ScalarKernels};
+pub use self::table::{LaneKernels, Native, PerceptKernels, Run, ScalarKernels};
 pub(crate) use self::vector::VectorWork;
 pub use self::vector::{InstructionSet, Part, Vector};

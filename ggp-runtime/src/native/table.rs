@@ -19,6 +19,12 @@ pub trait ScalarKernels {
     fn playout(frame: &mut [u64], bits: Bits, rng: &mut Rng, limit: u32) -> Run;
 }
 
+/// The code of a game's `sees`.
+pub trait PerceptKernels {
+    /// Finds every role's percepts. It finds the phase in the frame, and ignores a frame that is too short.
+    fn perceive(frame: &mut [u64]);
+}
+
 /// The lanes code of a game.
 pub trait LaneKernels {
     /// Runs one kernel on one part of a frame. It ignores a frame that is too short.
@@ -47,12 +53,13 @@ pub struct Native {
     version: u32,
     steps: [Option<Step>; 3],
     playout: Option<Playout>,
+    perceive: Option<Step>,
     lanes: [Option<LaneStep>; 4],
 }
 
 impl Native {
     /// No kernels.
-    pub const NONE: Self = Self { version: 1, steps: [None; 3], playout: None, lanes: [None; 4] };
+    pub const NONE: Self = Self { version: 2, steps: [None; 3], playout: None, perceive: None, lanes: [None; 4] };
 
     /// Adds scalar kernels.
     #[must_use]
@@ -81,6 +88,17 @@ impl Native {
         }
         self.steps = [Some(step::<K, 0>), Some(step::<K, 1>), Some(step::<K, 2>)];
         self.playout = Some(playout::<K>);
+        self
+    }
+
+    /// Adds the kernels for percepts.
+    #[must_use]
+    pub const fn with_percepts<K: PerceptKernels>(mut self) -> Self {
+        unsafe extern "C" fn perceive<K: PerceptKernels>(frame: *mut u64, length: usize) {
+            // SAFETY: `Native::perceive` passes the parts of a slice.
+            K::perceive(unsafe { std::slice::from_raw_parts_mut(frame, length) });
+        }
+        self.perceive = Some(perceive::<K>);
         self
     }
 
@@ -117,6 +135,10 @@ impl Native {
         self.playout.is_some()
     }
 
+    pub(crate) fn has_percepts(&self) -> bool {
+        self.perceive.is_some()
+    }
+
     pub(crate) fn has_lanes(&self, set: InstructionSet) -> bool {
         self.lanes[set as usize].is_some()
     }
@@ -134,6 +156,14 @@ impl Native {
     pub(crate) fn playout(&self, frame: &mut [u64], rng: &mut Rng, limit: u32) -> Option<Run> {
         // SAFETY: the function only puts the slice together again.
         self.playout.map(|playout| unsafe { playout(frame.as_mut_ptr(), frame.len(), rng, limit) })
+    }
+
+    #[inline]
+    pub(crate) fn perceive(&self, frame: &mut [u64]) {
+        if let Some(perceive) = self.perceive {
+            // SAFETY: the function only puts the slice together again.
+            unsafe { perceive(frame.as_mut_ptr(), frame.len()) }
+        }
     }
 
     #[inline]

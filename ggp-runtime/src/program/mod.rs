@@ -28,6 +28,8 @@ pub struct Program {
     pub scalar: ScalarProgram,
     /// The code for many.
     pub lanes: LaneProgram,
+    /// The code for `sees`, if the sheet has it.
+    pub percepts: Option<PerceptProgram>,
 }
 
 /// How a state says whether a fact holds.
@@ -64,6 +66,20 @@ impl Program {
     #[inline]
     pub fn frame(&self) -> Frame {
         Frame { state: self.initial.len(), roles: self.roles.len() }
+    }
+
+    /// The names of a role's percepts.
+    pub fn percept_names(&self, role: usize) -> &[String] {
+        self.percepts.as_ref().and_then(|percepts| percepts.names.get(role)).map_or(&[], Vec::as_slice)
+    }
+
+    /// Where a [`PerceptProgram`] writes each role's percepts.
+    pub fn percept_slots(&self) -> impl Iterator<Item = Range<usize>> {
+        (0..self.roles.len()).scan(self.frame().terminal(), |end, role| {
+            let start = *end;
+            *end += self.percept_names(role).len().div_ceil(64);
+            Some(start..*end)
+        })
     }
 
     /// Where lanes code keeps its inputs and outputs.
@@ -139,6 +155,21 @@ impl Frame {
     pub const fn end(self) -> usize {
         self.scores(self.roles)
     }
+}
+
+/// Word-level code that finds every role's percepts. It has a frame and a table of its own, so playouts pay nothing.
+///
+/// Its frame starts with a state and a joint move, as a scalar [`Frame`] does. Then each role has a bit for each percept.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PerceptProgram {
+    /// The names of each role's percepts.
+    pub names: Vec<Vec<String>>,
+    /// The words in a frame.
+    pub slots: u32,
+    /// Words that depend only on a role's move, a row for each move.
+    pub table: Vec<u64>,
+    /// The code of each phase.
+    pub phases: Vec<Kernel>,
 }
 
 /// Bit-sliced code, in which one operation settles one fact or move in every lane.

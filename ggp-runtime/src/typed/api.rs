@@ -1,8 +1,8 @@
 //! The part of a generated module that is the same for every game.
 
 /// Implements [`Generated`](super::Generated) for the `Game` in scope, gives it that trait's methods
-/// as its own, and completes `Role`. It takes the number of roles, and reads the module's `ROLES`,
-/// `INITIAL`, `LEGAL_WORDS`, `cursor`, `kernels` and `PROGRAM`.
+/// as its own, and completes `Role`. It takes the number of roles, and reads the module's `Player`, `ROLES`,
+/// `INITIAL`, `LEGAL_WORDS`, `PERCEPT_WORDS`, `cursor`, `kernels` and `PROGRAM`.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! implement_game {
@@ -12,6 +12,7 @@ macro_rules! implement_game {
             type ByRole<T: Copy> = [T; $roles];
             type StateWords = [u64; INITIAL.len()];
             type LegalWords = [u64; LEGAL_WORDS];
+            type PerceptWords = [u64; PERCEPT_WORDS];
 
             const ROLES: &'static [Role] = &ROLES;
             const INITIAL: Self::StateWords = INITIAL;
@@ -44,6 +45,18 @@ macro_rules! implement_game {
                 $crate::typed::Generated::initial(self)
             }
 
+            /// The role named `random`, if there is one. Draw its move with `Moves::choose`.
+            #[must_use]
+            pub fn chance(self) -> Option<Role> {
+                $crate::typed::Generated::chance(self)
+            }
+
+            /// Whether the sheet has `sees`. Then a role is shown its own move and its percepts, and otherwise every move.
+            #[must_use]
+            pub fn has_percepts(self) -> bool {
+                $crate::typed::Generated::has_percepts(self)
+            }
+
             /// Whether the game is over.
             #[inline]
             #[must_use]
@@ -74,6 +87,17 @@ macro_rules! implement_game {
             #[track_caller]
             pub fn next(self, state: &State, joint: &Joint) -> State {
                 $crate::typed::Generated::next(self, state, joint)
+            }
+
+            /// What `role` is shown when the legal joint move `joint` is played in `state`.
+            ///
+            /// # Panics
+            ///
+            /// As [`next`](Self::next) does.
+            #[must_use]
+            #[track_caller]
+            pub fn percepts(self, state: &State, role: Role, joint: &Joint) -> Percepts {
+                $crate::typed::Generated::percepts(self, state, role, joint)
             }
 
             /// Plays a joint move.
@@ -133,14 +157,14 @@ macro_rules! implement_game {
             ///
             /// # Errors
             ///
-            /// The agent cannot play this game.
+            /// The agent cannot play this game, or the role is chance.
             pub fn player<A: $crate::Agent>(
                 self,
                 role: Role,
                 agent: A,
                 seed: u64,
-            ) -> Result<$crate::typed::Player<Self, A>, $crate::Declined> {
-                $crate::typed::Generated::player(self, role, agent, seed)
+            ) -> Result<Player<A>, $crate::Declined> {
+                Player::new(role, agent, seed)
             }
         }
 

@@ -172,7 +172,7 @@ impl<G: Generated> OnThread<G> {
         Self(Some(machine), PhantomData)
     }
 
-    fn machine(&mut self) -> &mut dyn Machine {
+    pub(super) fn machine(&mut self) -> &mut dyn Machine {
         self.0.as_deref_mut().expect("only `drop` takes the machine")
     }
 }

@@ -6,6 +6,7 @@
 mod api;
 pub(crate) mod cursor;
 mod moves;
+mod percepts;
 mod player;
 mod state;
 pub(crate) mod term;
@@ -15,17 +16,19 @@ use std::hash::Hash;
 use std::ops::IndexMut;
 use std::sync::Arc;
 
-use self::cursor::{Cursor, Words};
+use self::cursor::{Cursor, OnThread, Words};
 pub use self::moves::{Moves, MovesIter};
-pub use self::player::Player;
+pub use self::percepts::Percepts;
+pub use self::player::{PerceptPlayer, Player};
 pub use self::state::State;
-pub use self::term::{Fact, Move, ParseError};
+pub use self::term::{Fact, Move, ParseError, Percept};
 use crate::ground::GroundGame;
-use crate::{Agent, Declined, Game, PlayError, Playout, Position, Rng, Scores};
+use crate::{Game, PlayError, Playout, Position, Rng, Scores};
 
-/// The `Game` of a generated module. Only the compiler implements this.
+/// The `Game` of a generated module. Only the compiler implements this, and it may gain items in any release.
 ///
-/// Each `Game` has these methods as its own too, so only generic code needs the trait:
+/// Each `Game` has these methods as its own too, so only generic code needs the trait. Such code seats an agent with
+/// [`Player::new`] or [`PerceptPlayer::new`].
 ///
 /// ```
 /// use ggp_runtime::typed::{Generated, State};
@@ -57,6 +60,10 @@ pub trait Generated: Copy + Debug + Default + Ord + Hash + Send + Sync + 'static
     #[doc(hidden)]
     type LegalWords: Words;
 
+    /// Enough words for a bit for each percept of one role.
+    #[doc(hidden)]
+    type PerceptWords: Words;
+
     #[doc(hidden)]
     const INITIAL: Self::StateWords;
 
@@ -70,6 +77,16 @@ pub trait Generated: Copy + Debug + Default + Ord + Hash + Send + Sync + 'static
     #[inline]
     fn initial(self) -> State<Self> {
         State(Self::INITIAL)
+    }
+
+    /// The role named `random`, if there is one. It has no player: each of its legal moves is as likely as any other.
+    fn chance(self) -> Option<Self::Role> {
+        Self::ground().chance().map(|role| Self::ROLES[role.index()])
+    }
+
+    /// Whether the sheet has `sees`. Then a role is shown its own move and its percepts, and otherwise every move.
+    fn has_percepts(self) -> bool {
+        Self::ground().has_percepts()
     }
 
     /// Whether the game is over.
@@ -111,6 +128,25 @@ pub trait Generated: Copy + Debug + Default + Ord + Hash + Send + Sync + 'static
         }
         cursor.advance(joint);
         State(cursor.state())
+    }
+
+    /// What `role` is shown when the legal joint move `joint` is played in `state`.
+    ///
+    /// # Panics
+    ///
+    /// As [`next`](Self::next) does.
+    #[track_caller]
+    #[must_use]
+    fn percepts(self, state: &State<Self>, role: Self::Role, joint: &Self::ByRole<Move<Self>>) -> Percepts<Self> {
+        if cfg!(debug_assertions) {
+            let _ = self.next(state, joint);
+        }
+        let (mut percepts, mut cursor) = (Percepts::new(role), OnThread::<Self>::new(state.as_words()));
+        let joint = Self::by_role(|role| crate::Move::from(joint[role]));
+        for percept in cursor.machine().percepts(role.into(), joint.as_ref()) {
+            percepts.insert(Percept::new(role, percept.index()));
+        }
+        percepts
     }
 
     /// Plays a joint move, if it is legal. After an error the state is as it was.
@@ -165,11 +201,6 @@ pub trait Generated: Copy + Debug + Default + Ord + Hash + Send + Sync + 'static
     /// The same game for agents, lanes and other code that takes any game. Its engine is `compiled`.
     fn to_dyn(self) -> Arc<dyn Game> {
         Arc::new(Self::ground().clone())
-    }
-
-    /// Seats `agent` as `role`. `seed` is the source of all its chance.
-    fn player<A: Agent>(self, role: Self::Role, agent: A, seed: u64) -> Result<Player<Self, A>, Declined> {
-        Player::new(role, agent, seed)
     }
 }
 

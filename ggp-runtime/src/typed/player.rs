@@ -1,9 +1,9 @@
-//! An agent that speaks a generated game's types.
+//! Agents that speak a generated game's types.
 
-use super::{Generated, Move, State};
+use super::{Generated, Move, Percepts, State};
 use crate::{Agent, Declined, Limits, Observation, Rng, Start};
 
-/// An [`Agent`] seated in a generated game, by [`Generated::player`].
+/// An [`Agent`] seated in a generated game that hides nothing. The `player` method of such a game makes one.
 ///
 /// It can be asked about any state, so undoing moves and starting again need no care.
 #[derive(Debug)]
@@ -16,7 +16,15 @@ pub struct Player<G: Generated, A> {
 }
 
 impl<G: Generated, A: Agent> Player<G, A> {
-    pub(super) fn new(role: G::Role, agent: A, seed: u64) -> Result<Self, Declined> {
+    /// Seats `agent` as `role`. `seed` is the source of all its chance.
+    ///
+    /// # Errors
+    ///
+    /// The agent cannot play this game, the role is chance, or the game has percepts and needs a [`PerceptPlayer`].
+    pub fn new(role: G::Role, agent: A, seed: u64) -> Result<Self, Declined> {
+        if G::default().has_percepts() {
+            return Err(Declined::new("this game shows a role only its percepts, so it needs a `PerceptPlayer`"));
+        }
         let state = G::default().initial();
         let mut player = Self { agent, role, state, seeds: Rng::new(seed) };
         player.start(state).map(|()| player)
@@ -48,9 +56,73 @@ impl<G: Generated, A: Agent> Player<G, A> {
     }
 
     fn start(&mut self, state: State<G>) -> Result<(), Declined> {
-        let start = Start::new(G::default().to_dyn(), self.role.into());
-        self.agent.start(&start.with_state(state.as_words()).with_seed(self.seeds.next_u64()))?;
+        self.agent.start(&start::<G>(self.role, &mut self.seeds)?.with_state(state.as_words()))?;
         self.state = state;
         Ok(())
     }
+}
+
+/// An [`Agent`] seated in a generated game with `sees`. The `player` method of such a game makes one.
+///
+/// No method takes a state, so the agent cannot learn what the rules hide. It must
+/// [observe](Self::observe) every step of a match, from the first.
+#[derive(Debug)]
+pub struct PerceptPlayer<G: Generated, A> {
+    agent: A,
+    role: G::Role,
+    seeds: Rng,
+}
+
+impl<G: Generated, A: Agent> PerceptPlayer<G, A> {
+    /// Seats `agent` as `role`. `seed` is the source of all its chance.
+    ///
+    /// # Errors
+    ///
+    /// The agent cannot play this game, the role is chance, or the game has no percepts and needs a [`Player`].
+    pub fn new(role: G::Role, agent: A, seed: u64) -> Result<Self, Declined> {
+        if !G::default().has_percepts() {
+            return Err(Declined::new("this game shows every move and has no percepts, so it needs a `Player`"));
+        }
+        let mut player = Self { agent, role, seeds: Rng::new(seed) };
+        player.restart().map(|()| player)
+    }
+
+    /// A move that is legal as far as the role can tell, chosen within `limits`. `None` if it has none.
+    pub fn choose(&mut self, limits: &Limits) -> Option<Move<G>> {
+        Move::from_dyn(self.role, self.agent.choose(limits)?)
+    }
+
+    /// Tells the agent of one step: the move that was played for its role, and what the role was shown.
+    ///
+    /// # Panics
+    ///
+    /// If the move or the percepts are another role's.
+    #[track_caller]
+    pub fn observe(&mut self, action: Move<G>, percepts: &Percepts<G>) {
+        assert!(action.role() == self.role, "{} may not be shown the move of {}", self.role, action.role());
+        assert!(percepts.role() == self.role, "{} may not be shown the percepts of {}", self.role, percepts.role());
+        let percepts: Vec<_> = percepts.iter().map(crate::Percept::from).collect();
+        self.agent.observe(Observation::Percepts(action.into(), &percepts));
+    }
+
+    /// Begins a new match.
+    ///
+    /// # Errors
+    ///
+    /// The agent declines it.
+    pub fn restart(&mut self) -> Result<(), Declined> {
+        self.agent.start(&start::<G>(self.role, &mut self.seeds)?)
+    }
+
+    /// The agent, as for its [`report`](Agent::report).
+    pub fn agent(&self) -> &A {
+        &self.agent
+    }
+}
+
+fn start<G: Generated>(role: G::Role, seeds: &mut Rng) -> Result<Start, Declined> {
+    if G::default().chance() == Some(role) {
+        return Err(Declined::new("`random` has no player: draw its move with `Moves::choose`"));
+    }
+    Ok(Start::new(G::default().to_dyn(), role.into()).with_seed(seeds.next_u64()))
 }

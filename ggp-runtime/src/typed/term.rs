@@ -1,4 +1,4 @@
-//! Moves and facts: numbers that print and parse as GDL.
+//! Moves, percepts and facts: numbers that print and parse as GDL.
 
 use std::marker::PhantomData;
 use std::str::FromStr;
@@ -7,63 +7,79 @@ use std::{error, fmt};
 use super::Generated;
 use crate::term::{find_term, split_term};
 
-/// A move of one role. It prints as GDL, as in `(mark 1 2)`.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Move<G: Generated> {
-    role: G::Role,
-    index: u32,
+/// Defines a term that each role numbers for itself.
+macro_rules! term_of_role {
+    ($(#[$doc:meta])* $type:ident, $noun:literal, |$program:ident, $role:ident| $names:expr) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub struct $type<G: Generated> {
+            role: G::Role,
+            index: u32,
+        }
+
+        impl<G: Generated> $type<G> {
+            #[inline]
+            pub(super) fn new(role: G::Role, index: usize) -> Self {
+                Self { role, index: index as u32 }
+            }
+
+            /// All those of `role`, by [`index`](Self::index). Some may never come up in play.
+            pub fn all(role: G::Role) -> impl ExactSizeIterator<Item = Self> + Clone {
+                (0..Self::names(role).len()).map(move |index| Self::new(role, index))
+            }
+
+            /// The one of `role` that `text` spells, in any case and spacing.
+            pub fn parse(role: G::Role, text: &str) -> Result<Self, ParseError> {
+                let unknown = || ParseError::new(text, format!("a {} of {role}", $noun));
+                find_term(Self::names(role).iter(), text).map(|index| Self::new(role, index)).ok_or_else(unknown)
+            }
+
+            /// What an agent or a machine of [`to_dyn`](Generated::to_dyn) means by this number for `role`, if
+            /// anything. The way back is [`From`].
+            pub fn from_dyn(role: G::Role, number: crate::$type) -> Option<Self> {
+                (number.index() < Self::names(role).len()).then(|| Self::new(role, number.index()))
+            }
+
+            /// Whose it is.
+            #[inline]
+            pub fn role(self) -> G::Role {
+                self.role
+            }
+
+            /// Its number among those of its role, which run from 0 without gaps.
+            #[inline]
+            pub fn index(self) -> usize {
+                self.index as usize
+            }
+
+            /// The term in GDL.
+            pub fn as_str(self) -> &'static str {
+                &Self::names(self.role)[self.index()]
+            }
+
+            fn names(role: G::Role) -> &'static [String] {
+                let ($program, $role) = (G::ground().program(), role.into().index());
+                $names
+            }
+        }
+
+        impl<G: Generated> From<$type<G>> for crate::$type {
+            #[inline]
+            fn from(term: $type<G>) -> Self {
+                Self::new(term.index())
+            }
+        }
+    };
 }
 
-impl<G: Generated> Move<G> {
-    #[inline]
-    pub(super) fn new(role: G::Role, index: usize) -> Self {
-        Self { role, index: index as u32 }
-    }
-
-    /// The moves of `role`, by [`index`](Self::index). Some may never be legal.
-    pub fn all(role: G::Role) -> impl ExactSizeIterator<Item = Self> + Clone {
-        (0..Self::names(role).len()).map(move |index| Self::new(role, index))
-    }
-
-    /// The move of `role` that `text` spells, in any case and spacing. It need not be legal now.
-    pub fn parse(role: G::Role, text: &str) -> Result<Self, ParseError> {
-        let index = find_term(Self::names(role).iter(), text);
-        index.map(|index| Self::new(role, index)).ok_or_else(|| ParseError::new(text, format!("a move of {role}")))
-    }
-
-    /// The move that an agent or a machine of [`to_dyn`](Generated::to_dyn) chose for `role`, if there is one of
-    /// that number. The way back is [`From`].
-    pub fn from_dyn(role: G::Role, action: crate::Move) -> Option<Self> {
-        (action.index() < Self::names(role).len()).then(|| Self::new(role, action.index()))
-    }
-
-    /// Whose move it is.
-    #[inline]
-    pub fn role(self) -> G::Role {
-        self.role
-    }
-
-    /// Its number among its role's moves, which run from 0 without gaps.
-    #[inline]
-    pub fn index(self) -> usize {
-        self.index as usize
-    }
-
-    /// The move in GDL.
-    pub fn as_str(self) -> &'static str {
-        &Self::names(self.role)[self.index()]
-    }
-
-    fn names(role: G::Role) -> &'static [String] {
-        &G::ground().program().moves[role.into().index()]
-    }
+term_of_role! {
+    /// A move of one role. It prints as GDL, as in `(mark 1 2)`.
+    Move, "move", |program, role| &program.moves[role]
 }
 
-impl<G: Generated> From<Move<G>> for crate::Move {
-    #[inline]
-    fn from(action: Move<G>) -> Self {
-        Self::new(action.index())
-    }
+term_of_role! {
+    /// Something that one role may be shown in a step. It prints as GDL, as in `(card ace)`.
+    Percept, "percept", |program, role| program.percept_names(role)
 }
 
 /// Something that may hold in a state. It prints and parses as GDL, as in `(cell 1 2 x)`.
@@ -125,7 +141,7 @@ macro_rules! terms {
     )*};
 }
 
-terms!(Move, Fact);
+terms!(Move, Percept, Fact);
 
 /// The role that `text` spells.
 pub fn parse_role<G: Generated>(text: &str) -> Result<G::Role, ParseError> {
@@ -134,7 +150,7 @@ pub fn parse_role<G: Generated>(text: &str) -> Result<G::Role, ParseError> {
     find_term(names.iter(), text).map(|index| G::ROLES[index]).ok_or_else(unknown)
 }
 
-/// Text that names no role, move or fact of a game.
+/// Text that names no role, move, percept or fact of a game.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ParseError {
     text: String,

@@ -1,0 +1,88 @@
+use ggp_runtime::Engine;
+
+use super::*;
+use crate::Sheet;
+
+/// Bob waits while Ann walks from 0, one or two steps at a time.
+const WALK: &str = "(role ann) (role bob) (init (at 0)) (legal bob wait)
+        (road 0 1) (road 0 2) (road 1 2) (road 1 3) (road 2 3) (road 2 4) (road 3 4)
+        (<= (legal ann (go ?to)) (true (at ?from)) (road ?from ?to))
+        (<= (next (at ?to)) (does ann (go ?to)))
+        (<= terminal (true (at 4)))
+        (goal ann 50) (<= (goal bob 50) (true (at 4)))";
+
+/// Each flaw, with the first role's moves.
+fn findings(rules: &str) -> Vec<(Flaw, Vec<String>)> {
+    let game = Sheet::parse("walk.kif", rules).unwrap().load(Some(Engine::Interpreter)).unwrap();
+    let found = explore(&*game, 1, |so_far| so_far.moves.max(so_far.matches) > u64::from(MAX_PLAYOUT_LENGTH)).findings;
+    found.into_iter().map(|it| (it.flaw, it.moves.into_iter().map(|joint| joint[0].clone()).collect())).collect()
+}
+
+fn walk(stops: &[u8]) -> Vec<String> {
+    stops.iter().map(|stop| format!("(go {stop})")).collect()
+}
+
+#[test]
+fn a_sound_game_has_no_flaws() {
+    assert_eq!(findings(WALK), []);
+}
+
+#[test]
+fn each_flaw_comes_with_a_shortest_way_to_it() {
+    for (extra, flaw, stops) in [
+        ("(goal bob 0)", Flaw::SeveralScores { role: "bob".into(), scores: vec![0, 50] }, [2, 4]),
+        ("(road 2 9) (<= terminal (true (at 9)))", Flaw::NoScore { role: "bob".into() }, [2, 9]),
+        ("(road 2 9)", Flaw::NoMove { role: "ann".into() }, [2, 9]),
+        ("(road 2 0)", Flaw::Cycle { length: 2 }, [2, 0]),
+    ] {
+        let found = findings(&format!("{WALK} {extra}"));
+        assert_eq!(found, [(flaw, walk(&stops))]);
+    }
+}
+
+#[test]
+fn a_game_that_starts_at_its_end_is_flawed() {
+    assert_eq!(findings(&format!("{WALK} (init (at 4))")), [(Flaw::OverAtOnce, Vec::new())]);
+}
+
+#[test]
+fn play_that_never_repeats_or_ends_is_cut_off() {
+    let counter = "(role solo) (init (count 0)) (legal solo up) (goal solo 0) (<= terminal (true (count never)))
+            (<= (next (count (s ?n))) (true (count ?n)))";
+    assert_eq!(findings(counter), [(Flaw::TooLong, vec!["up".to_owned(); MAX_PLAYOUT_LENGTH as usize])]);
+}
+
+#[test]
+fn a_failure_is_not_taken_for_a_missing_move() {
+    let doubling = "(role solo) (init z) (legal solo go) (goal solo 0) (<= terminal (true never))
+            (<= (next (pair ?t ?t)) (true ?t))";
+    let found = findings(doubling);
+    assert!(matches!(&found[..], [(Flaw::Failure { reason }, _)] if reason.starts_with("a rule for")), "{found:?}");
+}
+
+/// A coin is tossed out of Ann's sight, and then she calls.
+const TOSS: &str = "(role ann) (role random) (init (step 0)) (side heads) (side tails) (goal ann 50) (sees ann tick)
+    (<= (legal random (toss ?s)) (true (step 0)) (side ?s)) (<= (legal random wait) (true (step 1)))
+    (<= (legal ann (call ?s)) (true (step 1)) (side ?s)) (<= (legal ann wait) (true (step 0)))
+    (<= (next (coin ?s)) (does random (toss ?s)))
+    (<= (next (step 1)) (true (step 0))) (<= (next (step 2)) (true (step 1))) (<= terminal (true (step 2)))";
+
+#[test]
+fn what_a_role_cannot_know_comes_with_two_ways_that_look_alike() {
+    let found = |rules: &str| {
+        let game = Sheet::parse("toss.kif", rules).unwrap().load(None).unwrap();
+        explore(&*game, 1, |so_far| so_far.matches > 30).findings
+    };
+    assert!(found(TOSS).is_empty(), "chance needs no goal");
+    for (extra, flaw) in [
+        ("(<= (legal ann cheat) (true (coin heads)))", Flaw::HiddenMove { role: "ann".into(), action: "cheat".into() }),
+        ("(<= terminal (true (coin heads)))", Flaw::HiddenEnd { role: "ann".into() }),
+    ] {
+        let [finding] = &found(&format!("{TOSS} {extra}"))[..] else { panic!("{extra}") };
+        assert_eq!(finding.flaw, flaw);
+        assert_eq!(finding.moves, [["wait", "(toss heads)"]]);
+        assert_eq!(finding.lookalike.as_ref().unwrap(), &[["wait", "(toss tails)"]]);
+        assert!(found(&format!("{TOSS} {extra} (<= (sees ann ?m) (does random ?m))")).is_empty());
+        assert!(found(&format!("{TOSS} {extra}").replace("(sees ann tick)", "")).is_empty());
+    }
+}
