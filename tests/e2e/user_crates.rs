@@ -39,7 +39,7 @@ impl Workspace {
         let awkward = read("tests/sheets/awkward.kif");
         user.write("with-macro/awkward.kif", &awkward);
         user.write("with-script/games/awkward.kif", &awkward);
-        for name in ["tictactoe", "connect-four"] {
+        for name in ["tictactoe", "connect-four", "monty-hall"] {
             user.write(&format!("with-macro/{name}.kif"), sheet(name).text());
         }
         for file in ["with-macro/instant.kif", "with-script/games/instant.kif"] {
@@ -51,7 +51,7 @@ impl Workspace {
         let blocks = manual.split("```rust\n").skip(1).map(|block| block.split_once("```").unwrap().0);
         let programs: Vec<_> =
             blocks.filter(|block| block.contains("ggp::ggp!") && block.contains("fn main")).collect();
-        assert_eq!(programs.len(), 2);
+        assert_eq!(programs.len(), 3);
         for (index, program) in programs.into_iter().enumerate() {
             user.write(&format!("with-macro/examples/manual{index}.rs"), &format!("use renamed as ggp;\n{program}"));
         }
@@ -102,9 +102,9 @@ fn compiled_lanes_play_as_the_tape_does(user: &Workspace) {
 }
 
 fn the_manual_runs(user: &Workspace) {
-    for example in ["manual0", "manual1"] {
+    for (example, words) in [("manual0", "(cell "), ("manual1", "(cell "), ("manual2", "saw {(opened ")] {
         let (succeeded, output) = user.cargo("run", &["--example", example]);
-        assert!(succeeded && output.contains("(cell "), "{output}");
+        assert!(succeeded && output.contains(words), "{output}");
     }
 }
 
