@@ -17,8 +17,15 @@ pub(super) fn settle(program: &mut Program<'_>, roles: &[Term], report: &mut Rep
     let places = RolePlaces::new(program, roles);
     let about_role = heads().find(|clause| places.test(clause)(&clause.rule.head.args[0]));
     let warning = Diagnostic::warning("`sees` is taken as an ordinary relation, so this game hides nothing");
+    let has_chance =
+        roles.iter().any(|role| matches!(role, Term::Constant(name) if program.symbols[name.index()] == "random"));
     match (about_role, reading_by_play(program)) {
         (Some(_), None) => return,
+        // The sheet is GDL-II, and a warning would let a referee show every card.
+        (Some(_), Some(span)) if has_chance => report.add(
+            (Diagnostic::error("play depends on `sees`").at(span, "play reads it here"))
+                .help("derive this rule and the percept from a relation of your own"),
+        ),
         (Some(_), Some(span)) => report.add(
             warning.at(span, "play reads it here").help("if it is meant to give percepts, let no rule of play read it"),
         ),

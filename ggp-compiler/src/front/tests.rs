@@ -89,6 +89,13 @@ fn sees_gives_percepts_only_where_it_can_be_meant_to() {
 }
 
 #[test]
+fn play_may_not_read_percepts_in_a_game_of_chance() {
+    let rules = format!("{GAME} (role random) (legal random roll) (sees ann flash) (<= (next lit) (sees ann flash))");
+    let error = Sheet::parse("test.kif", &rules).err().unwrap().to_string();
+    assert!(error.contains("play depends on `sees`"), "{error}");
+}
+
+#[test]
 fn every_encoding_gives_the_same_text() {
     let marked = format!("\u{feff}{GAME}");
     let mut files = vec![marked.clone().into_bytes(), GAME.chars().map(|character| character as u8).collect()];
