@@ -41,7 +41,7 @@ pub mod tournament;
 pub use base_record::{BaseRecord, RecordError};
 #[doc(hidden)]
 pub use benchmark::{Benchmark, BenchmarkError, Runner};
-pub use board::Board;
+pub use board::Diagram;
 #[doc(hidden)]
 pub use engine_choice::EngineChoice;
 pub use entrant::Entrant;

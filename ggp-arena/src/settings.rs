@@ -43,6 +43,7 @@ pub struct Settings {
 
 impl Settings {
     /// The start and play clocks of remote players, unless others are given.
+    #[doc(hidden)]
     pub const REMOTE_CLOCKS: [Duration; 2] = [Duration::from_secs(5), Duration::from_secs(2)];
 
     /// One thread for each agent, matches as long as a playout may be, ten seconds of patience, and no scrambling.

@@ -3,14 +3,14 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use ggp_arena::{Board, Lapse, Match, Notice, Play, Player};
+use ggp_arena::{Diagram, Lapse, Match, Notice, Play, Player};
 use ggp_runtime::{Game, Role};
 
 use crate::output::note;
 
 /// The game's board. Nobody should wait long for it on a slow engine.
-pub fn board(game: &Arc<dyn Game>) -> Board {
-    Board::find(&**game, Duration::from_secs(1))
+pub fn board(game: &Arc<dyn Game>) -> Diagram {
+    Diagram::find(&**game, Duration::from_secs(1))
 }
 
 /// Who plays which role.

@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, IsTerminal, Read, Write};
 
-use ggp_arena::{Board, Match, MatchError, Menu};
+use ggp_arena::{Diagram, Match, MatchError, Menu};
 use ggp_runtime::{Move, Role};
 
 use crate::failure::Failure;
@@ -24,7 +24,7 @@ Type a move in GDL, such as (mark 2 3), or just its arguments, 2 3, or its numbe
 
 pub struct Table<'a> {
     contest: &'a mut Match,
-    board: &'a Board,
+    board: &'a Diagram,
     out: &'a mut dyn Write,
     /// A line for each step so far, if people may see only their own moves and percepts.
     seen: Option<Vec<String>>,
@@ -37,7 +37,7 @@ enum Reply {
 }
 
 impl<'a> Table<'a> {
-    pub fn new(contest: &'a mut Match, board: &'a Board, out: &'a mut dyn Write) -> Self {
+    pub fn new(contest: &'a mut Match, board: &'a Diagram, out: &'a mut dyn Write) -> Self {
         Self { seen: narrate::has_secrets(contest).then(Vec::new), contest, board, out }
     }
 

@@ -23,7 +23,7 @@ impl Sheet {
     ///
     /// let rules = "(role solo) (legal solo wait) (goal solo 0)\n(<= terminal (true never))";
     /// let sheet = Sheet::parse("wait.kif", rules)?;
-    /// let found = explore(&*sheet.load(None)?, 1, |so_far| so_far.moves >= 10).findings;
+    /// let found = explore(&*sheet.load(None)?, 1, |so_far| so_far.steps >= 10).findings;
     /// assert_eq!(sheet.explain(&found[0])?.location().unwrap().to_string(), "wait.kif:2:1");
     /// # Ok::<(), ggp_compiler::Error>(())
     /// ```

@@ -49,7 +49,7 @@ pub fn play_match(
     let clocks = start.0.time.zip(play.0.time).map(|(start, play)| Pace::Clocks { start, play });
     let pace = clocks.or(play.0.playouts.map(Pace::Playouts)).ok_or_else(|| bad_value("a match needs two clocks"))?;
     let mut settings = Settings::new(pace);
-    (settings.threads, settings.max_length) = (play.0.threads, max_steps);
+    (settings.threads, settings.max_steps) = (play.0.threads, max_steps);
     let (game, party) = (game.clone(), Party::new()?);
     let record = interruptible(py, move |halt| {
         let mishap = Mishap::default();

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
-use ggp_arena::Board;
+use ggp_arena::Diagram;
 use ggp_compiler::{Allowance, Compilation, Sheet};
 use ggp_runtime::{Engine, Machine, Move, Percept, PlayError, Role, find_term};
 use pyo3::prelude::*;
@@ -33,7 +33,7 @@ pub struct Loaded {
     warnings: Vec<String>,
     hash: u64,
     machine: Mutex<Box<dyn Machine>>,
-    board: OnceLock<Board>,
+    board: OnceLock<Diagram>,
     /// One object for all who ask, so that a pickle of many states holds the text once.
     rules: PyOnceLock<Py<PyString>>,
 }
@@ -158,7 +158,7 @@ impl Game {
     }
 
     pub fn draw(&self, facts: &[String]) -> String {
-        self.board.get_or_init(|| Board::find(&*self.core, TIME_TO_FIND_A_BOARD)).draw(facts)
+        self.board.get_or_init(|| Diagram::find(&*self.core, TIME_TO_FIND_A_BOARD)).draw(facts)
     }
 }
 

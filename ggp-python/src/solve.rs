@@ -19,7 +19,7 @@ use crate::state::State;
 pub struct Solution {
     values: Vec<f64>,
     line: Vec<Vec<String>>,
-    mixed: Vec<BTreeMap<String, f64>>,
+    mixes: Vec<BTreeMap<String, f64>>,
     states: u64,
     exploitability: Option<f64>,
     strategy: Option<Vec<InformationSet>>,
@@ -50,7 +50,7 @@ pub fn solve(
 ) -> PyResult<Solution> {
     let (state, limits) = (state.clone(), limits.0.clone());
     let memory = mebibytes.map_or(DEFAULT_MEMORY, |mebibytes| mebibytes.saturating_mul(1 << 20));
-    let target = exploitability.unwrap_or(Cfr::DEFAULT_TARGET);
+    let target = exploitability.unwrap_or(Cfr::DEFAULT_EXPLOITABILITY);
     interruptible(py, move |halt| {
         let game = state.owner();
         let report = |found: Result<Equilibrium, _>| describe(game, &found.map_err(unsolved)?, target, strategy);
@@ -63,7 +63,7 @@ pub fn solve(
             "cfr" | "lp" if !state.joints().is_empty() => {
                 Err(Unsupported::new_err(format!("`{method}` solves a game only from its start")))
             }
-            "cfr" => report(Cfr::new().with_memory(memory).with_target(target).solve(&*game.core, limits)),
+            "cfr" => report(Cfr::new().with_memory(memory).with_exploitability(target).solve(&*game.core, limits)),
             "lp" => report(LinearProgram::new().with_memory(memory).solve(&*game.core, limits)),
             _ => Err(bad_value(format_args!("there is no method `{method}`; the methods are search, bdd, cfr, lp"))),
         })
@@ -78,7 +78,7 @@ fn by_search(state: &State, limits: &ggp_runtime::Limits, memory: usize) -> PyRe
     Ok(Solution {
         values: found.values.into_iter().map(f64::from).collect(),
         line: found.line.iter().map(|joint| game.joint_names(joint)).collect(),
-        mixed: game.all_roles().zip(&found.mixes).map(|(role, mix)| named(game, role, mix)).collect(),
+        mixes: game.all_roles().zip(&found.mixes).map(|(role, mix)| named(game, role, mix)).collect(),
         states,
         ..Solution::default()
     })

@@ -43,7 +43,7 @@ def samples() -> dict[str, Any]:
         ggp.Limits(playouts=50, seconds=1.5, threads=2),
         ggp.MatchRecord(state=state, goals=[100, 0], ending="terminal", lapses=[lapse], problems=["slow"], seed=3),
         ggp.SearchReport(values=[99.5, 0], solved=False, candidates=[candidate], line=state.history, playouts=7),
-        ggp.Solution(values=[100, 0], line=[], mixed=[], states=3, exploitability=0, strategy=[choice]),
+        ggp.Solution(values=[100, 0], line=[], mixes=[], states=3, exploitability=0, strategy=[choice]),
     ]
     return {type(value).__name__: value for value in values}
 

@@ -9,6 +9,7 @@
 ///
 /// let mut rng = Rng::new(7);
 /// assert!(rng.below(6) < 6);
+/// assert_eq!(rng.weighted([0.0, 0.2, 0.0].into_iter()), 1);
 /// ```
 #[derive(Clone, Debug)]
 #[repr(transparent)]
@@ -50,6 +51,20 @@ impl Rng {
     #[inline]
     pub fn choose<'a, T>(&mut self, items: &'a [T]) -> Option<&'a T> {
         items.get(self.below(items.len()))
+    }
+
+    /// The place of one of `weights`, drawn in proportion to them. It is 0 if none is positive.
+    #[inline]
+    pub fn weighted(&mut self, weights: impl Iterator<Item = f32> + Clone) -> usize {
+        let mut rest = weights.clone().sum::<f32>() * self.fraction() as f32;
+        let mut last = 0;
+        for (index, weight) in weights.enumerate().filter(|&(_, weight)| weight > 0.0) {
+            (last, rest) = (index, rest - weight);
+            if rest < 0.0 {
+                break;
+            }
+        }
+        last
     }
 
     /// Puts `items` in a random order.

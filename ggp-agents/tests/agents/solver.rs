@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use ggp_runtime::search::{Budget, Solution, Solver, Unsolved};
+use ggp_runtime::search::{Budget, Solution, SolveError, Solver};
 use ggp_runtime::{Game, Limits, Role};
 
 use crate::graph::{Graph, Node, Shape};
 use crate::support::{PENNIES, bundled, load, play, replay};
 
-fn solve(game: &Arc<dyn Game>) -> Result<Solution, Unsolved> {
+fn solve(game: &Arc<dyn Game>) -> Result<Solution, SolveError> {
     Solver::new(&**game).solve(game.initial(), &mut Budget::new(&Limits::playouts(10_000_000)))
 }
 
@@ -79,9 +79,12 @@ fn prisoners_defect() {
 fn limits_are_refused_in_words() {
     let game = bundled("connect-four");
     let mut budget = Budget::new(&Limits::playouts(1_000_000));
-    assert_eq!(Solver::new(&*game).with_memory(10_000).solve(game.initial(), &mut budget), Err(Unsolved::OutOfMemory));
+    assert_eq!(
+        Solver::new(&*game).with_memory(10_000).solve(game.initial(), &mut budget),
+        Err(SolveError::OutOfMemory)
+    );
     let endless = Graph::new(vec![Node { moves: vec![2, 1], children: vec![0, 0], goals: vec![0, 0] }]);
-    assert_eq!(solve(&endless.game()), Err(Unsolved::TooDeep));
+    assert_eq!(solve(&endless.game()), Err(SolveError::TooDeep));
 }
 
 #[test]

@@ -18,7 +18,7 @@ use ggp_runtime::{Game, Limits};
 ///
 /// let rules = ggp_games::find("tictactoe").unwrap().rules;
 /// let game = ggp_compiler::Sheet::parse("tictactoe.kif", rules)?.load(None)?;
-/// let board = ggp_arena::Board::find(&*game, Duration::MAX);
+/// let board = ggp_arena::Diagram::find(&*game, Duration::MAX);
 /// let mut position = Position::new(game);
 /// position.play_text(&["(mark 3 1)", "noop"])?;
 /// assert_eq!(board.draw(&position.facts()), "\
@@ -31,9 +31,9 @@ use ggp_runtime::{Game, Limits};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct Board(Option<ggp_analysis::Board>);
+pub struct Diagram(Option<ggp_analysis::Board>);
 
-impl Board {
+impl Diagram {
     /// Looks for a board of two axes or more, in a fixed number of random states or in as many as `time` allows.
     pub fn find(game: &dyn Game, time: Duration) -> Self {
         let boards = Analysis::without_grounding(game, &Limits::time(time)).boards;

@@ -106,6 +106,7 @@ impl Job {
     }
 
     /// Has its agents read `copy` in place of `file`. Record the outcome with the job as it was.
+    #[doc(hidden)]
     pub fn replace_file(&mut self, file: &Path, copy: &Path) {
         let replace = |option: &str| match option.split_once('=') {
             Some((key, value)) if Path::new(value.trim()) == file => format!("{key}={}", copy.display()),

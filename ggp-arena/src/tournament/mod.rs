@@ -47,5 +47,5 @@ pub use report::{Problem, Report, Row};
 pub use results::Results;
 pub use run::{run, run_until};
 pub use schedule::{Progress, Schedule};
-pub use sprt::{Evidence, Sprt, Verdict};
+pub use sprt::{Sprt, SprtResult, Verdict};
 pub use venue::Venue;

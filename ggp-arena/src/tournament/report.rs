@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::ratings::{self, Meeting};
 use super::results::Trouble;
 use super::sprt::Sequence;
-use super::{Evidence, Sprt};
+use super::{Sprt, SprtResult};
 use crate::statistics::Sample;
 
 /// Of the report's JSON.
@@ -50,7 +50,7 @@ pub struct Report {
     /// How many matches there will be, if none fails and no test stops the run.
     pub planned: u32,
     /// The settings, by their names in the tournament's file.
-    pub settings: BTreeMap<String, Value>,
+    pub(super) settings: BTreeMap<String, Value>,
     /// Each agent over all games, best first.
     pub agents: Vec<Row>,
     /// Each agent in each game.
@@ -58,7 +58,7 @@ pub struct Report {
     /// Each agent against each opponent, over all games.
     pub pairs: Vec<Row>,
     /// The sequential test.
-    pub sprt: Option<Evidence>,
+    pub sprt: Option<SprtResult>,
     /// What went wrong.
     pub problems: Vec<Problem>,
 }

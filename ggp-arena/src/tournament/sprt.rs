@@ -48,7 +48,7 @@ impl Default for Sprt {
 /// Where a test stands.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
-pub struct Evidence {
+pub struct SprtResult {
     /// The question.
     #[serde(flatten)]
     pub test: Sprt,
@@ -88,11 +88,11 @@ impl Sprt {
         }
     }
 
-    fn weigh(&self, pairs: [u64; 5]) -> Evidence {
+    fn weigh(&self, pairs: [u64; 5]) -> SprtResult {
         let llr = misfit(pairs, expected_score(self.elo0)) - misfit(pairs, expected_score(self.elo1));
         let bounds = [(self.beta / (1.0 - self.alpha)).ln(), ((1.0 - self.beta) / self.alpha).ln()];
         let verdict = (llr <= bounds[0]).then_some(Verdict::H0).or((llr >= bounds[1]).then_some(Verdict::H1));
-        Evidence { test: self.clone(), pairs, llr, bounds, verdict }
+        SprtResult { test: self.clone(), pairs, llr, bounds, verdict }
     }
 }
 
@@ -117,7 +117,7 @@ fn misfit(pairs: [u64; 5], mean: f64) -> f64 {
 pub(super) struct Sequence {
     games: Vec<String>,
     rounds: u32,
-    evidence: Evidence,
+    evidence: SprtResult,
 }
 
 impl Sequence {
@@ -132,7 +132,7 @@ impl Sequence {
     }
 
     /// Takes in the rounds that have been completed since the last call.
-    pub(super) fn advance(&mut self, connection: &Connection) -> Result<&Evidence, Trouble> {
+    pub(super) fn advance(&mut self, connection: &Connection) -> Result<&SprtResult, Trouble> {
         while self.evidence.verdict.is_none()
             && !self.games.is_empty()
             && let Some(pairs) = self.after_next_round(connection)?
@@ -164,7 +164,7 @@ impl Sequence {
     }
 }
 
-impl fmt::Display for Evidence {
+impl fmt::Display for SprtResult {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { test: Sprt { agents: [first, second], elo0, elo1, .. }, llr, bounds: [lower, upper], .. } = self;
         let verdict =

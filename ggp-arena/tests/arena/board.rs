@@ -1,13 +1,13 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use ggp_arena::Board;
+use ggp_arena::Diagram;
 use ggp_runtime::{Game, Position};
 
 use crate::{bundled, game};
 
 fn draw(game: Arc<dyn Game>, joints: &[&[&str]]) -> Vec<String> {
-    let board = Board::find(&*game, Duration::MAX);
+    let board = Diagram::find(&*game, Duration::MAX);
     let mut position = Position::new(game);
     joints.iter().for_each(|joint| position.play_text(joint).unwrap());
     board.draw(&position.facts()).lines().map(str::to_owned).collect()

@@ -62,7 +62,7 @@ fn to_json(entry: &Entry) -> serde_json::Value {
         "name": entry.name,
         "about": entry.about,
         "options": options,
-        "hidden_information": entry.takes_percepts(),
+        "takes_percepts": entry.takes_percepts(),
         "trainable": entry.is_trainable(),
     })
 }

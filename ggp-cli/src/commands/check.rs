@@ -18,7 +18,7 @@ pub struct Args {
     engine: EngineArg,
     /// Stop exploring after this many joint moves; 0 leaves only the static checks
     #[arg(long, value_name = "N", default_value_t = 200_000)]
-    moves: u64,
+    steps: u64,
     /// Stop exploring after this many seconds, if that comes first
     #[arg(long, value_name = "S", default_value = "3", value_parser = seconds)]
     seconds: Duration,
@@ -35,12 +35,12 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     sheet.warnings().iter().for_each(|warning| output::note(format_args!("{warning}\n")));
     let mut warnings = sheet.warnings().len();
     let mut extent = "with no play".to_owned();
-    if args.moves > 0 {
+    if args.steps > 0 {
         let game = source::load_sheet(&sheet, &args.engine)?;
         let deadline = Instant::now() + args.seconds;
         // Matches count too, for a game that is over at once.
         let explored =
-            explore(&*game, args.seed, |it| it.moves.max(it.matches) >= args.moves || Instant::now() > deadline);
+            explore(&*game, args.seed, |it| it.steps.max(it.matches) >= args.steps || Instant::now() > deadline);
         for finding in &explored.findings {
             if args.json {
                 print_moves(finding)?;
@@ -53,7 +53,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         warnings += explored.findings.len();
         extent = format!(
             "after {} in {}",
-            counted(explored.moves, "move", "s"),
+            counted(explored.steps, "move", "s"),
             counted(explored.matches, "random match", "es")
         );
     }

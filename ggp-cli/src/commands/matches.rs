@@ -6,7 +6,7 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use ggp_arena::{BaseRecord, Board, Match, Player, Series};
+use ggp_arena::{BaseRecord, Diagram, Match, Player, Series};
 use serde::Serialize;
 
 use crate::args::{EngineArg, GameArg, PaceArgs, SeedArg};
@@ -88,7 +88,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
 }
 
 /// With a board, matches are shown move by move, and a person may quit.
-fn play_all(args: &Args, series: &mut Series, board: Option<&Board>, seed: u64) -> Result<(), Failure> {
+fn play_all(args: &Args, series: &mut Series, board: Option<&Diagram>, seed: u64) -> Result<(), Failure> {
     let mut records = args.record.as_deref().map(Records::open).transpose()?;
     for number in 1..=args.matches.get() {
         output::status(&format!("match {number} of {}", args.matches));
@@ -112,7 +112,7 @@ fn play_all(args: &Args, series: &mut Series, board: Option<&Board>, seed: u64) 
     Ok(())
 }
 
-fn show(contest: &mut Match, board: &Board, out: &mut dyn Write, seed: u64) -> Result<(), Failure> {
+fn show(contest: &mut Match, board: &Diagram, out: &mut dyn Write, seed: u64) -> Result<(), Failure> {
     output::status("");
     // The seed would give away what chance hides.
     let seed = if narrate::has_secrets(contest) { String::new() } else { format!(", seed {seed}") };

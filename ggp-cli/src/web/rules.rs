@@ -79,7 +79,7 @@ pub fn explore(shelf: &Shelf, Loaded { sheet }: &Loaded, cancel: &Cancel) -> Rep
     let shelved = shelf.find(sheet)?;
     let (game, deadline) = (shelved.game(&cancel.stop)?, Instant::now() + EXPLORING);
     let is_enough = |it: &Exploration| {
-        it.moves.max(it.matches) >= EXPLORED_MOVES || Instant::now() > deadline || cancel.stop.is_raised()
+        it.steps.max(it.matches) >= EXPLORED_MOVES || Instant::now() > deadline || cancel.stop.is_raised()
     };
     let explored = ggp_compiler::explore(&*game, 0, is_enough);
     let describe = |finding: &Finding| {

@@ -16,12 +16,12 @@ fn on_file(rules: &str, command: &str, options: &[&str], input: &str) -> Run {
 }
 
 fn check(rules: &str, options: &[&str]) -> Run {
-    on_file(rules, "check", &[&["--moves", "100", "--seconds", "1000"], options].concat(), "")
+    on_file(rules, "check", &[&["--steps", "100", "--seconds", "1000"], options].concat(), "")
 }
 
 #[test]
 fn a_sound_game_has_no_warnings() {
-    let summary = ggp(&["check", "tictactoe", "--moves", "100", "--seconds", "1000"], "").output();
+    let summary = ggp(&["check", "tictactoe", "--steps", "100", "--seconds", "1000"], "").output();
     assert!(summary.starts_with("tictactoe.kif: no errors and 0 warnings, after 100 moves"), "{summary}");
 }
 

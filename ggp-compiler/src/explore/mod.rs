@@ -107,7 +107,7 @@ pub struct Exploration {
     /// The number of matches begun.
     pub matches: u64,
     /// The number of joint moves played.
-    pub moves: u64,
+    pub steps: u64,
     /// For each kind of flaw that was met, the shortest way that led to it.
     pub findings: Vec<Finding>,
 }
@@ -205,7 +205,7 @@ impl Explorer<'_> {
         }
         self.knowledge.step(&mut *self.machine, &self.line[start..]);
         self.machine.advance(&self.line[start..]);
-        self.done.moves += 1;
+        self.done.steps += 1;
         self.machine.failure().is_none()
     }
 

@@ -14,7 +14,7 @@ const WALK: &str = "(role ann) (role bob) (init (at 0)) (legal bob wait)
 /// Each flaw, with the first role's moves.
 fn findings(rules: &str) -> Vec<(Flaw, Vec<String>)> {
     let game = Sheet::parse("walk.kif", rules).unwrap().load(Some(Engine::Interpreter)).unwrap();
-    let found = explore(&*game, 1, |so_far| so_far.moves.max(so_far.matches) > u64::from(MAX_PLAYOUT_LENGTH)).findings;
+    let found = explore(&*game, 1, |so_far| so_far.steps.max(so_far.matches) > u64::from(MAX_PLAYOUT_LENGTH)).findings;
     found.into_iter().map(|it| (it.flaw, it.moves.into_iter().map(|joint| joint[0].clone()).collect())).collect()
 }
 

@@ -98,7 +98,7 @@ class Solution(Record):
     """Each role's score, or its expectation where there is chance or play is mixed."""
     line: list[list[str]]
     """Best play to the end of the game, or to the first step at which it is mixed. `cfr` and `lp` give none."""
-    mixed: list[dict[str, float]]
+    mixes: list[dict[str, float]]
     """If play is mixed after the line, the probabilities of each role's moves there."""
     states: int
     """The states visited."""

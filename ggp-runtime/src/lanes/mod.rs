@@ -225,6 +225,7 @@ impl Lanes {
 
     /// The place of the running lanes in the turn cycle. It alone decides the facts that have no bit.
     #[inline(always)]
+    #[doc(hidden)]
     pub fn phase(&self) -> usize {
         self.phase
     }

@@ -3,9 +3,8 @@
 use super::learned::Learner;
 use super::solver::Advice;
 use super::survey::Survey;
-use super::table::weighted_index;
 use super::tactician::Tactician;
-use super::{Budget, LanePlayouts, Mcts, RegretMatching, Seat, Solver, Ucb1, Unsolved};
+use super::{Budget, LanePlayouts, Mcts, RegretMatching, Seat, SolveError, Solver, Ucb1};
 use crate::{Agent, Candidate, Declined, Limits, Move, Observation, Report, Start};
 
 /// The shares of the start clock, and of a move's, in which to try to solve the game.
@@ -75,8 +74,8 @@ impl Oracle {
             self.states_a_second = Some(states / before.saturating_sub(after).as_secs_f32().max(1e-6));
         }
         self.last_reach = outcome.is_err().then_some(states);
-        self.ceiling = outcome.as_ref().is_err_and(|reason| *reason != Unsolved::OutOfBudget).then_some(states);
-        if outcome.as_ref().is_err_and(|reason| *reason == Unsolved::OutOfMemory) {
+        self.ceiling = outcome.as_ref().is_err_and(|reason| *reason != SolveError::OutOfBudget).then_some(states);
+        if outcome.as_ref().is_err_and(|reason| *reason == SolveError::OutOfMemory) {
             self.solver.forget();
         }
         outcome.ok()
@@ -171,7 +170,7 @@ impl Contest {
             chosen?
         } else {
             let chosen = match (mixes.get(role), &joint) {
-                (Some(mix), _) => mix[weighted_index(mix.iter().map(|&(_, p)| p), oracle.seat.rng.fraction())].0,
+                (Some(mix), _) => mix[oracle.seat.rng.weighted(mix.iter().map(|&(_, p)| p))].0,
                 (None, Some(joint)) => joint[role],
                 (None, None) => oracle.seat.random_move()?,
             };

@@ -29,7 +29,9 @@ mod table;
 mod tactician;
 mod threads;
 
-pub use alphabeta::{AlphaBeta, Lookahead};
+pub use alphabeta::AlphaBeta;
+#[doc(hidden)]
+pub use alphabeta::Lookahead;
 pub use auto::Auto;
 pub use baseline::{FirstLegal, Random};
 pub use belief::{Belief, Decision, View, World};
@@ -50,7 +52,7 @@ pub use montecarlo::MonteCarlo;
 pub use policy::{Decisive, LastGoodReply, Mast, NGrams, Play, Policy, Turn, Uniform};
 pub use puzzle::{Puzzle, PuzzleMethod};
 pub use seat::Seat;
-pub use solver::{Solution, Solver, Unsolved};
+pub use solver::{Solution, SolveError, Solver};
 pub use table::Samples;
 
 /// The bytes that a search may use unless it is told otherwise.

@@ -178,17 +178,3 @@ pub(crate) fn best_index(values: impl Iterator<Item = f32>) -> usize {
     }
     best
 }
-
-/// An index drawn in proportion to `weights`, given a `fraction` from 0 to 1.
-#[inline]
-pub(crate) fn weighted_index(weights: impl Iterator<Item = f32> + Clone, fraction: f64) -> usize {
-    let mut rest = weights.clone().sum::<f32>() * fraction as f32;
-    let mut last = 0;
-    for (index, weight) in weights.enumerate().filter(|&(_, weight)| weight > 0.0) {
-        (last, rest) = (index, rest - weight);
-        if rest < 0.0 {
-            break;
-        }
-    }
-    last
-}

@@ -3,6 +3,8 @@
 use ggp_runtime::search::{Budget, View, World};
 use ggp_runtime::{MAX_PLAYOUT_LENGTH, Machine, Move, Rng, Role, Start};
 
+use crate::moments::Moments;
+
 /// A choice that a player has among several moves.
 #[derive(Clone, Copy)]
 pub(super) struct Turn<'a> {
@@ -78,14 +80,9 @@ impl Simulator {
     }
 }
 
-/// A place in `shares`, which add up to 1, drawn by its share.
+/// A place in `shares`, drawn by its share.
 pub(super) fn draw(shares: &[f64], rng: &mut Rng) -> usize {
-    let mut rest = rng.fraction();
-    let is_hit = |share: &f64| {
-        rest -= share;
-        rest < 0.0
-    };
-    shares.iter().position(is_hit).unwrap_or(0)
+    rng.weighted(shares.iter().map(|&share| share as f32))
 }
 
 /// Scales positive numbers so that they add up to 1.
@@ -105,23 +102,22 @@ pub(super) fn softmax(logs: &mut [f64]) {
 #[derive(Clone, Copy, Default)]
 pub(super) struct Tally {
     pub count: u64,
-    sum: f64,
-    squares: f64,
+    moments: Moments,
 }
 
 impl Tally {
     pub fn add(&mut self, value: f64) {
         self.count += 1;
-        self.sum += value;
-        self.squares += value * value;
+        self.moments.add(value);
     }
 
     pub fn mean(&self) -> f64 {
-        self.sum / self.count.max(1) as f64
+        self.moments.sum / self.count.max(1) as f64
     }
 
     pub fn deviation(&self) -> f64 {
-        (self.squares / self.count.max(1) as f64 - self.mean().powi(2)).max(0.0).sqrt()
+        let count = self.count.max(1) as f64;
+        (self.moments.spread(count) / count).max(0.0).sqrt()
     }
 }
 

@@ -87,6 +87,23 @@ fn the_car_is_behind_the_third_door_two_times_in_three() {
 }
 
 #[test]
+fn a_large_sample_that_merges_into_few_worlds_keeps_its_odds() {
+    // Of 10,000 forgotten throws, 1,000 leave a mark. The host shows a mark always, and its absence half the time.
+    let digits: String = (0..10).map(|digit| format!("(d {digit})")).collect();
+    let rules = "(role r) (role random) (init throwing) (legal r wait) (goal r 100)
+        (<= (legal random (throw ?a ?b ?c ?d)) (true throwing) (d ?a) (d ?b) (d ?c) (d ?d))
+        (<= (next marked) (does random (throw 0 ?b ?c ?d))) (<= (next marked) (true marked))
+        (<= (legal random show) (not (true throwing)))
+        (<= (legal random hide) (not (true throwing)) (not (true marked)))
+        (<= (sees r shown) (does random show)) (<= (next over) (does random hide)) (<= terminal (true over))";
+    let game = load(&format!("{digits}{rules}"));
+    let line: [&[&str]; 4] = [&["wait", "(throw 0 1 2 3)"], &["wait", "show"], &["wait", "show"], &["wait", "show"]];
+    let (belief, _) = follow(&game, belief(&game, 0), &line);
+    assert!(!belief.is_exact());
+    assert!((chance_of(&game, &belief, "marked") - 0.1 / (0.1 + 0.9 / 8.0)).abs() < 0.03);
+}
+
+#[test]
 fn a_card_that_is_held_is_less_likely_to_be_the_others() {
     let game = bundled("leduc-poker");
     let (belief, _) = follow(&game, belief(&game, 0), &DEAL);

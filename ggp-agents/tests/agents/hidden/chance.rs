@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use ggp_runtime::search::{Budget, GoalValue, Lookahead, Solution, Solver, Unsolved};
+use ggp_runtime::search::{Budget, GoalValue, Lookahead, Solution, SolveError, Solver};
 use ggp_runtime::{Game, Limits, Role, Start};
 
 use crate::support::{PENNIES, agent, load, started};
@@ -30,7 +30,7 @@ fn gamble(roles: &str, decisive: usize, faces: usize) -> Arc<dyn Game> {
     ))
 }
 
-fn solve(game: &Arc<dyn Game>) -> Result<Solution, Unsolved> {
+fn solve(game: &Arc<dyn Game>) -> Result<Solution, SolveError> {
     Solver::new(&**game).solve(game.initial(), &mut Budget::new(&Limits::playouts(1 << 20)))
 }
 
@@ -145,7 +145,7 @@ fn a_die_that_may_be_thrown_for_ever_is_refused_by_the_solver_but_played() {
          (<= (next on) (does random again)) (<= (next good) (does p left)) (<= terminal (not (true on)))
          (<= (goal p 100) (true good)) (<= (goal p 0) (not (true good)))",
     );
-    assert_eq!(solve(&game), Err(Unsolved::TooDeep));
+    assert_eq!(solve(&game), Err(SolveError::TooDeep));
     assert_eq!(started("default", &game, 0, 0).choose(&Limits::playouts(2_000)), game.find_move(Role::new(0), "left"));
     let refusal = agent("puzzle").start(&Start::new(game, Role::new(0))).unwrap_err();
     assert!(refusal.to_string().starts_with("it plays games without chance"));

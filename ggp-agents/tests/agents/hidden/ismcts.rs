@@ -50,12 +50,14 @@ fn a_forced_move_takes_no_search() {
 #[test]
 fn the_rival_is_not_taken_to_see_its_card() {
     // One that saw the king would fold to every bet and check every hand, which leaves 75. In any equilibrium the
-    // king wins 7/6 of a chip, or 79.2.
+    // king wins 7/6 of a chip, or 79.2. If the jack were taken to know that it faces the queen, that would be 83.3.
     let game = bundled("kuhn-poker");
-    let mut agent = after("ismcts", &game, 0, &[&["noop", "noop", "(deal king jack)"]], 0);
-    agent.choose(&Limits::playouts(20_000));
-    let value = agent.report().values[0];
-    assert!((77.5..83.0).contains(&value), "{value}");
+    for seed in 0..8 {
+        let mut agent = after("ismcts", &game, 0, &[&["noop", "noop", "(deal king jack)"]], seed);
+        agent.choose(&Limits::playouts(20_000));
+        let value = agent.report().values[0];
+        assert!((77.5..82.0).contains(&value), "seed {seed}: {value}");
+    }
 }
 
 #[test]
@@ -172,10 +174,12 @@ fn it_moves_legally_with_one_world_and_hardly_any_memory() {
     assert_eq!(play(&vault(), &mut [&mut tiny()], &Limits::playouts(10), 0), [100]);
     let (game, stop) = (load(BLIND), Stop::new());
     stop.raise();
-    for (seed, limits) in
-        [Limits::playouts(500), Limits::playouts(0), Limits::default().with_stop(stop)].iter().enumerate()
+    for (limits, seeds) in
+        [(Limits::playouts(500), 1), (Limits::playouts(0), 20), (Limits::default().with_stop(stop), 100)]
     {
-        assert_eq!(play(&game, &mut [&mut tiny(), &mut tiny()], limits, seed as u64).iter().sum::<u8>(), 100);
+        for seed in 0..seeds {
+            assert_eq!(play(&game, &mut [&mut tiny(), &mut tiny()], &limits, seed).iter().sum::<u8>(), 100);
+        }
     }
 }
 

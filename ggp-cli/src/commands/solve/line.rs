@@ -4,7 +4,7 @@ use std::io::{Write, stdout};
 use std::sync::Arc;
 
 use ggp_agents::{SymbolicError, SymbolicSolution};
-use ggp_runtime::search::{Budget, Solver, Unsolved};
+use ggp_runtime::search::{Budget, SolveError, Solver};
 use ggp_runtime::{Game, Limits, Move, Role};
 use serde_json::{Map, Value, json};
 
@@ -28,9 +28,9 @@ pub fn by_search(game: &dyn Game, limits: &Limits, memory: usize) -> Result<Resu
     let states = budget.spent();
     let (reason, more) = match outcome {
         Ok(found) => return Ok(Ok(Solution { values: found.values, line: found.line, mixes: found.mixes, states })),
-        Err(Unsolved::Failure(reason)) => return Err(Failure::limit(reason)),
-        Err(reason @ Unsolved::OutOfBudget) => (reason, Some("--seconds")),
-        Err(reason @ Unsolved::OutOfMemory) => (reason, Some("--memory")),
+        Err(SolveError::Failure(reason)) => return Err(Failure::limit(reason)),
+        Err(reason @ SolveError::OutOfBudget) => (reason, Some("--seconds")),
+        Err(reason @ SolveError::OutOfMemory) => (reason, Some("--memory")),
         Err(reason) => (reason, None),
     };
     Ok(Err(Refusal { reason: reason.to_string(), more, states: Some(states) }))
@@ -80,7 +80,7 @@ pub fn to_json(game: &dyn Game, solution: &Solution) -> Value {
     let mut result = json!({"solved": true, "values": values, "line": line, "states": solution.states});
     if !solution.mixes.is_empty() {
         let object = |mix: Vec<(String, f64)>| mix.into_iter().map(|(name, p)| (name, json!(p))).collect::<Map<_, _>>();
-        result["mixed"] = mixes(game, solution).into_iter().map(object).collect();
+        result["mixes"] = mixes(game, solution).into_iter().map(object).collect();
     }
     result
 }

@@ -76,8 +76,8 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     if args.strategy && !matches!(method, Method::Cfr | Method::Lp) {
         return Err(Failure::usage("--strategy needs --method cfr or --method lp"));
     }
-    let target = args.exploitability.unwrap_or(Cfr::DEFAULT_TARGET);
-    let cfr = Cfr::new().with_memory(memory).with_target(target);
+    let target = args.exploitability.unwrap_or(Cfr::DEFAULT_EXPLOITABILITY);
+    let cfr = Cfr::new().with_memory(memory).with_exploitability(target);
     let lp = LinearProgram::new().with_memory(memory);
     match method {
         Method::Search => answer_line(&*game, line::by_search(&*game, &limits, memory)?, args),

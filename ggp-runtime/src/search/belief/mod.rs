@@ -12,11 +12,11 @@ use std::collections::HashMap;
 pub(crate) use self::doubts::Doubts;
 pub(crate) use self::fork::{Fork, Seen};
 use self::rebuild::{Quest, Rebuild};
-use self::stepper::{Effort, Evidence, Stepper};
+use self::stepper::{Effort, Evidence, Spread, Stepper};
 use self::world::condense;
 pub use self::world::{Decision, View, World};
 use super::Budget;
-use crate::{Limits, Move, Observation, Rng, Start};
+use crate::{Move, Observation, Rng, Start};
 
 /// The [worlds](World) that fit a role's own moves and percepts.
 ///
@@ -45,6 +45,8 @@ pub struct Belief {
     followed: usize,
     capacity: usize,
     fit: Fit,
+    /// How many draws the weights rest on. Equal worlds merge, so a good sample may be few worlds.
+    draws: f64,
     rebuild: Rebuild,
     doubts: Option<Doubts>,
 }
@@ -59,10 +61,14 @@ enum Fit {
 impl Belief {
     /// The worlds that it holds unless it is told otherwise.
     pub const DEFAULT_CAPACITY: usize = 1024;
+    /// A sample is filled up when it is below one part in so many of the capacity.
+    const THIN: usize = 16;
     /// The joint moves tried in one update for a first world, when none is left.
     const TRIES_FOR_FIRST: u64 = 1 << 20;
     /// The joint moves tried in one step of a guess or a glance, whatever the clock says.
     const TRIES_FOR_GUESS: u64 = 256;
+    /// The same for a first world when the guess has ended too soon, and so tells nothing of the legal moves.
+    const TRIES_WHEN_ASTRAY: u64 = 1024;
 
     /// The belief at the start of a match, when the state is known.
     pub fn new(start: &Start) -> Self {
@@ -76,6 +82,7 @@ impl Belief {
             followed: 0,
             capacity: Self::DEFAULT_CAPACITY,
             fit: Fit::Exact,
+            draws: f64::INFINITY,
             rebuild: Rebuild::default(),
             doubts: None,
         }
@@ -92,13 +99,19 @@ impl Belief {
     pub fn with_histories(mut self) -> Self {
         self.origin.views = vec![View::START; self.stepper.machine.role_count()];
         let worlds = vec![self.origin.clone()];
-        Self { worlds, followed: 0, fit: Fit::Exact, rebuild: Rebuild::default(), ..self }
+        Self { worlds, followed: 0, fit: Fit::Exact, draws: f64::INFINITY, rebuild: Rebuild::default(), ..self }
     }
 
-    /// Keeps histories with only the last `recall` decisions, and follows the rivals' [`Doubts`] too.
-    pub(crate) fn with_doubts(self, recall: usize) -> Self {
-        let mut belief = self.with_histories();
-        belief.stepper.recall = recall;
+    /// Keeps only the last `decisions` in each world, so that its memory does not grow with the match.
+    #[must_use]
+    pub fn with_recall(mut self, decisions: usize) -> Self {
+        self.stepper.recall = decisions;
+        self
+    }
+
+    /// Keeps histories, and follows the rivals' [`Doubts`] too.
+    pub(crate) fn with_doubts(self) -> Self {
+        let belief = self.with_histories();
         let has_rivals = !belief.stepper.rivals.is_empty();
         Self { doubts: has_rivals.then(|| Doubts { worlds: belief.worlds.clone(), is_whole: true }), ..belief }
     }
@@ -165,12 +178,7 @@ impl Belief {
 
     /// One of the worlds, by their weights. This walks the list.
     pub fn sample(&self, rng: &mut Rng) -> &World {
-        let mut rest = rng.fraction();
-        let is_hit = |world: &&World| {
-            rest -= world.weight;
-            rest < 0.0
-        };
-        self.worlds.iter().find(is_hit).unwrap_or(&self.worlds[0])
+        &self.worlds[rng.weighted(self.worlds.iter().map(|world| world.weight as f32))]
     }
 
     /// The role's moves that are the likeliest to be legal. On a sound sheet they are legal in every world.
@@ -218,45 +226,63 @@ impl Belief {
             (checked, has_one) = (checked + usize::from(is_checked), has_one || fits);
             fits
         });
+        self.discount(worlds.iter().map(|world| world.weight).sum());
         if checked < count {
-            self.fit = Fit::Sample;
+            self.narrow_to(worlds.len());
         }
         self.settle(worlds, |_| spare);
-        if self.fit == Fit::Guess || had_news && self.fit == Fit::Sample && self.worlds.len() < self.thin() {
+        if self.fit == Fit::Guess || had_news && self.sample_size() < self.capacity.div_ceil(Self::THIN) as f64 {
             self.refill(is_over, budget);
         }
     }
 
-    /// Below so many worlds, a sample is filled up.
-    fn thin(&self) -> usize {
-        self.capacity.div_ceil(16)
+    /// Infinite while it is exact.
+    fn sample_size(&self) -> f64 {
+        self.draws.max(self.worlds.len() as f64)
+    }
+
+    /// Notes that only `count` worlds now stand for all.
+    fn narrow_to(&mut self, count: usize) {
+        self.fit = Fit::Sample;
+        self.draws = self.draws.min(count as f64);
+    }
+
+    /// Notes that only a `share` of the weight has survived.
+    fn discount(&mut self, share: f64) {
+        if self.fit != Fit::Exact {
+            self.draws *= share;
+        }
     }
 
     /// Takes the worlds through the next step of the history.
     fn follow(&mut self, budget: Budget) {
         let (mut parents, seen) = (std::mem::take(&mut self.worlds), &self.history[self.followed]);
-        let (children, is_whole) = match self.fit {
-            Fit::Guess => (Vec::new(), false),
+        let Spread { children, surviving, is_whole } = match self.fit {
+            Fit::Guess => Spread::default(),
             _ => self.stepper.spread(&mut parents, Evidence::Own(seen), self.capacity, budget),
         };
+        self.discount(surviving);
         if !is_whole {
-            self.fit = Fit::Sample;
+            self.narrow_to(children.len());
         }
         self.settle(children, |this| {
-            let mut effort = Effort { left: Self::TRIES_FOR_GUESS, budget: Budget::new(&Limits::default()) };
+            let mut effort = Effort::unhurried(Self::TRIES_FOR_GUESS);
             this.stepper.nearest_fit(&parents[0], &this.history[this.followed], &mut effort)
         });
     }
 
     fn refill(&mut self, is_over: bool, budget: &Budget) {
-        let guess = self.worlds[0].clone();
+        let (guess, weight) = (self.worlds[0].clone(), 1.0 / self.sample_size());
         let mut worlds = if self.is_lost() { Vec::new() } else { std::mem::take(&mut self.worlds) };
-        let weight = 1.0 / worlds.len().max(1) as f64;
+        let is_astray = self.stepper.is_terminal(&guess) != is_over;
         let quest = Quest { origin: &self.origin, history: &self.history, is_over };
         let mut find = |effort: &mut Effort| {
             let world = self.rebuild.find(&mut self.stepper, quest, effort)?;
             Some(World { weight, ..world })
         };
+        if worlds.is_empty() && is_astray {
+            worlds.extend(find(&mut Effort::unhurried(Self::TRIES_WHEN_ASTRAY)));
+        }
         if worlds.is_empty() {
             worlds.extend(find(&mut Effort { left: Self::TRIES_FOR_FIRST, budget: budget.part(0.9) }));
         }
@@ -273,11 +299,11 @@ impl Belief {
     /// Holds `worlds`, merged, thinned and with weights that add up to 1, or the guess if there are none.
     fn settle(&mut self, mut worlds: Vec<World>, guess: impl FnOnce(&mut Self) -> World) {
         if worlds.is_empty() {
-            self.fit = Fit::Guess;
+            (self.fit, self.draws) = (Fit::Guess, 0.0);
             worlds.push(World { weight: 1.0, ..guess(self) });
         }
         if !condense(&mut worlds, self.capacity, &mut self.stepper.rng) {
-            self.fit = Fit::Sample;
+            self.narrow_to(self.capacity);
         }
         self.worlds = worlds;
     }

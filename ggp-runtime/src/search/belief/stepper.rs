@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::{Decision, Fork, Seen, View, World};
 use crate::search::Budget;
-use crate::{Machine, Rng, Role, Start};
+use crate::{Limits, Machine, Rng, Role, Start};
 
 /// The joint moves that a belief may still try. It holds the clock too, so work ends with or without one.
 pub(super) struct Effort {
@@ -13,6 +13,11 @@ pub(super) struct Effort {
 }
 
 impl Effort {
+    /// So many, whatever the clock says.
+    pub fn unhurried(left: u64) -> Self {
+        Self { left, budget: Budget::new(&Limits::default()) }
+    }
+
     /// Spends one, if there is one left.
     pub fn take(&mut self) -> bool {
         let has_more = self.left > 0 && self.budget.has_more();
@@ -26,8 +31,18 @@ impl Effort {
 pub(super) enum Evidence<'a> {
     /// The role's own move and percepts.
     Own(&'a Seen),
-    /// It must leave some rival with one of these views.
-    Rivals(&'a HashSet<(Role, View)>),
+    /// It must leave some player with one of these views.
+    Views(&'a HashSet<(Role, View)>),
+}
+
+/// Worlds one step on.
+#[derive(Default)]
+pub(super) struct Spread {
+    pub children: Vec<World>,
+    /// The weight of the parents that have a child.
+    pub surviving: f64,
+    /// Whether these are all the children there are.
+    pub is_whole: bool,
 }
 
 pub(super) struct Stepper {
@@ -83,9 +98,9 @@ impl Stepper {
         while !fork.is_spent() && effort.take() && fork.step() {
             let fits = match evidence {
                 Evidence::Own(seen) => self.machine.percepts(self.role, &fork.joint) == seen.percepts,
-                Evidence::Rivals(views) => self.rivals.iter().any(|&rival| {
-                    let percepts = self.machine.percepts(rival, &fork.joint);
-                    views.contains(&(rival, world.views[rival.index()].after(fork.joint[rival.index()], percepts)))
+                Evidence::Views(views) => self.rivals.iter().chain([&self.role]).any(|&player| {
+                    let percepts = self.machine.percepts(player, &fork.joint);
+                    views.contains(&(player, world.views[player.index()].after(fork.joint[player.index()], percepts)))
                 }),
             };
             if fits {
@@ -95,22 +110,17 @@ impl Stepper {
         None
     }
 
-    /// The worlds one step on from `parents` that agree with the evidence, and whether those are all there are.
-    pub fn spread(
-        &mut self,
-        parents: &mut [World],
-        evidence: Evidence<'_>,
-        capacity: usize,
-        budget: Budget,
-    ) -> (Vec<World>, bool) {
+    /// The worlds one step on from `parents` that agree with the evidence.
+    pub fn spread(&mut self, parents: &mut [World], evidence: Evidence<'_>, capacity: usize, budget: Budget) -> Spread {
         // So that those left out for want of time are no special ones.
         self.rng.shuffle(parents);
         let capacity = capacity.max(64);
         let (mut tries, room) = (capacity as u64 * Self::TRIES_PER_WORLD, capacity * Self::CHILDREN_PER_WORLD);
         let (mut children, mut is_whole, mut effort) = (Vec::<World>::new(), true, Effort { left: 0, budget });
+        let mut surviving = 0.0;
         for (index, parent) in parents.iter().enumerate() {
             if tries == 0 || children.len() >= room || !effort.budget.has_more() {
-                return (children, false);
+                return Spread { children, surviving, is_whole: false };
             }
             let Some(mut fork) = self.fork(parent, evidence) else { continue };
             // Without shares, one wide step would leave only the children of a single world.
@@ -123,10 +133,11 @@ impl Stepper {
             }
             // The joint moves that were tried stand for all.
             children[first..].iter_mut().for_each(|child| child.weight = parent.weight / fork.tried() as f64);
+            surviving += if children.len() > first { parent.weight } else { 0.0 };
             tries -= fork.tried();
             is_whole &= fork.is_spent();
         }
-        (children, is_whole)
+        Spread { children, surviving, is_whole }
     }
 
     /// The world after the joint move that comes nearest to what the role saw, of a few. It is `world` if none does.

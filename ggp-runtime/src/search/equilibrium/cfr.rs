@@ -23,7 +23,7 @@ const ITERATIONS_PER_MEASURE: u64 = 16;
 ///
 /// fn values(game: &dyn Game) -> Result<Vec<f64>, EquilibriumError> {
 ///     let limits = Limits::time(std::time::Duration::from_secs(10));
-///     Ok(Cfr::new().with_target(0.01).solve(game, &limits)?.values().to_vec())
+///     Ok(Cfr::new().with_exploitability(0.01).solve(game, &limits)?.values().to_vec())
 /// }
 /// ```
 #[derive(Clone, Debug)]
@@ -34,13 +34,13 @@ pub struct Cfr {
 
 impl Default for Cfr {
     fn default() -> Self {
-        Self { memory: DEFAULT_MEMORY, target: Self::DEFAULT_TARGET }
+        Self { memory: DEFAULT_MEMORY, target: Self::DEFAULT_EXPLOITABILITY }
     }
 }
 
 impl Cfr {
     /// The [exploitability](Equilibrium::exploitability) at which it stops unless it is told otherwise.
-    pub const DEFAULT_TARGET: f64 = 0.001;
+    pub const DEFAULT_EXPLOITABILITY: f64 = 0.001;
 
     /// With the default memory and target.
     pub fn new() -> Self {
@@ -55,7 +55,7 @@ impl Cfr {
 
     /// Sets the exploitability at which to stop, in points.
     #[must_use]
-    pub fn with_target(self, target: f64) -> Self {
+    pub fn with_exploitability(self, target: f64) -> Self {
         Self { target, ..self }
     }
 

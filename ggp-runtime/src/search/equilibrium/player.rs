@@ -16,7 +16,7 @@ const WALK_SHARE: f64 = 0.5;
 /// Solves the game by [`Cfr`] before the match, and plays the mixed strategy.
 ///
 /// It declines a game that does not suit, or whose tree it cannot walk in half of the start clock. With no start
-/// clock, or a smaller count, it takes a count of 100,000. Until it reaches [`Cfr::DEFAULT_TARGET`] it goes on
+/// clock, or a smaller count, it takes a count of 100,000. Until it reaches [`Cfr::DEFAULT_EXPLOITABILITY`] it goes on
 /// solving on the play clock. It keeps the solution for the next match of the same [`Game`], in either role.
 /// After an observation that the rules do not allow, it plays random legal moves.
 ///
@@ -90,7 +90,7 @@ impl Agent for EquilibriumPlayer {
         }
         let known = self.solved.take().filter(|solved| solved.is_for(start));
         let solved = known.map_or_else(|| self.prepare(start, &mut budget), Ok)?;
-        self.solved.insert(solved).regrets.improve(Cfr::DEFAULT_TARGET, &mut budget);
+        self.solved.insert(solved).regrets.improve(Cfr::DEFAULT_EXPLOITABILITY, &mut budget);
 
         let (mut fallback, rng) = (Random::default(), Rng::new(start.seed));
         fallback.start(start)?;
@@ -111,16 +111,11 @@ impl Agent for EquilibriumPlayer {
             return session.fallback.choose(limits);
         };
         if mix.len() > 1 {
-            regrets.improve(Cfr::DEFAULT_TARGET, &mut Budget::new(limits));
+            regrets.improve(Cfr::DEFAULT_EXPLOITABILITY, &mut Budget::new(limits));
             mix = regrets.best.mix_at(session.role, session.view)?;
         }
-        mix.retain(|&(_, probability)| probability > 0.0);
-        let mut rest = session.rng.fraction();
-        let drawn = mix.iter().find(|(_, probability)| {
-            rest -= probability;
-            rest < 0.0
-        });
-        drawn.or(mix.last()).map(|&(action, _)| action)
+        let drawn = session.rng.weighted(mix.iter().map(|&(_, probability)| probability as f32));
+        mix.get(drawn).map(|&(action, _)| action)
     }
 
     fn remembers(&self) -> bool {

@@ -52,6 +52,7 @@ impl Default for Ismcts {
 
 impl Ismcts {
     /// The exploration constant unless it is told otherwise.
+    #[doc(hidden)]
     pub const EXPLORATION: f32 = 1.25;
 
     /// The agent, with a belief of [`Belief::DEFAULT_CAPACITY`] worlds.
@@ -61,7 +62,7 @@ impl Ismcts {
         Self { options, session: None }
     }
 
-    /// Sets the exploration constant, in standard deviations of the scores met in a node.
+    /// Sets the exploration constant, in standard deviations of the scores met.
     #[must_use]
     pub fn with_exploration(mut self, exploration: f32) -> Self {
         self.options.exploration = exploration.max(1e-4);

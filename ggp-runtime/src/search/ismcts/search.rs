@@ -4,7 +4,6 @@ use std::cmp::Reverse;
 
 use super::worker::{Scene, Worker};
 use super::{Options, tree};
-use crate::search::table::weighted_index;
 use crate::search::threads::{MOST_THREADS, run_all};
 use crate::search::{Belief, Budget, World};
 use crate::{Agent, Candidate, Declined, Limits, Move, Observation, Report, Rng, Start};
@@ -40,7 +39,7 @@ impl Search {
     pub fn new(start: &Start, mut options: Options) -> Self {
         let worlds = options.worlds.min(options.memory / 2 / BYTES_A_WORLD);
         options.memory -= worlds * BYTES_A_WORLD;
-        let belief = Belief::new(start).with_capacity(worlds).with_doubts(RECALL);
+        let belief = Belief::new(start).with_capacity(worlds).with_recall(RECALL).with_doubts();
         let crew = Crew { options, start: start.clone(), workers: Vec::new(), rng: Rng::new(start.seed) };
         Self { crew, origin: belief.worlds().first().cloned(), belief, report: Report::default() }
     }
@@ -48,7 +47,9 @@ impl Search {
     /// Chooses among `legal` by all the threads' trees, and writes the report.
     fn verdict(&mut self, legal: &[Move]) -> Option<Move> {
         let Crew { start, workers, rng, .. } = &mut self.crew;
-        let (key, mut deviation) = (tree::key(start.role, self.belief.view(), legal), 0.0_f32);
+        // The search went by the worlds' view, and that of a guess is not the role's own.
+        let view = self.belief.worlds()[0].views[start.role.index()];
+        let (key, mut deviation) = (tree::key(start.role, view, legal), 0.0_f32);
         let mut candidates: Vec<_> = legal.iter().map(|&action| Candidate::new(action, 0.0, 0)).collect();
         candidates.sort_unstable_by_key(|candidate| candidate.action);
         for (tree, node) in workers.iter().filter_map(|worker| Some((&worker.tree, worker.tree.find(key)?))) {
@@ -67,7 +68,7 @@ impl Search {
             let is_mixed = visits as f32 >= MIXED.0 * best.visits as f32 && value >= best.value - MIXED.1 * deviation;
             if is_mixed { visits as f32 } else { 0.0 }
         });
-        let chosen = weighted_index(odds, rng.fraction());
+        let chosen = rng.weighted(odds);
         candidates[..=chosen].rotate_right(1);
 
         let simulations: u64 = workers.iter().map(|worker| worker.simulations).sum();

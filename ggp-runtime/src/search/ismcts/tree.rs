@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::search::table::{Table, best_index, mix, weighted_index};
+use crate::search::table::{Table, best_index, mix};
 use crate::search::{Decision, View};
 use crate::{Move, Rng, Role};
 
@@ -21,13 +21,40 @@ pub(super) struct Tree {
     nodes: Vec<Node>,
     arms: Vec<Arm>,
     memory: usize,
+    /// Of the scores in all nodes.
+    scores: Scatter,
 }
 
 struct Node {
     arms: Range<u32>,
-    visits: u32,
+    scores: Scatter,
+}
+
+/// A running mean and variance.
+#[derive(Default)]
+struct Scatter {
+    count: u32,
     mean: f32,
     variance: f32,
+}
+
+impl Scatter {
+    fn add(&mut self, score: f32) {
+        let (surprise, rate) = (score - self.mean, next_rate(&mut self.count));
+        self.mean += surprise * rate;
+        self.variance = (1.0 - rate) * (self.variance + rate * surprise * surprise);
+    }
+
+    /// A few scores that are alike do not yet bring it near 0.
+    fn deviation(&self) -> f32 {
+        (self.variance + 0.25 / (1.0 + self.count as f32)).sqrt()
+    }
+}
+
+/// Counts one more score, and gives its weight in a mean.
+fn next_rate(count: &mut u32) -> f32 {
+    *count = count.saturating_add(1);
+    (1.0 / *count as f32).max(SMALLEST_RATE)
 }
 
 #[derive(Clone, Copy)]
@@ -78,7 +105,7 @@ impl Tree {
         let (index, first) = (self.nodes.len(), self.arms.len());
         self.arms.extend(legal.iter().map(|&action| Arm { action, visits: 0, mean: 0.0 }));
         rng.shuffle(&mut self.arms[first..]);
-        self.nodes.push(Node { arms: first as u32..self.arms.len() as u32, visits: 0, mean: 0.0, variance: 0.0 });
+        self.nodes.push(Node { arms: first as u32..self.arms.len() as u32, scores: Scatter::default() });
         self.by_view.insert(key, index as u32);
         Some(NodeId(index))
     }
@@ -88,15 +115,14 @@ impl Tree {
         &self.arms[start as usize..end as usize]
     }
 
-    /// The standard deviation of a node's scores. A few that are alike do not yet bring it near 0.
+    /// The standard deviation of a node's scores.
     pub fn deviation(&self, id: NodeId) -> f32 {
-        let node = &self.nodes[id.0];
-        (node.variance + 0.25 / (1.0 + node.visits as f32)).sqrt()
+        self.nodes[id.0].scores.deviation()
     }
 
     /// The arm for a player that is learning to try next.
     pub fn select(&self, id: NodeId, exploration: f32, rng: &mut Rng) -> usize {
-        let (arms, visits) = (self.arms(id), self.nodes[id.0].visits as usize);
+        let (arms, visits) = (self.arms(id), self.nodes[id.0].scores.count as usize);
         if visits < arms.len() {
             return visits;
         }
@@ -104,26 +130,22 @@ impl Tree {
         if rng.fraction() as f32 > EAGERNESS / (1.0 + COOLING * visits.sqrt()) {
             return self.habit(id, rng);
         }
-        let bonus = exploration * self.deviation(id) * visits.ln().sqrt();
+        // By the node's scores alone, a move with a steady score would starve one that was unlucky once.
+        let bonus = exploration * self.deviation(id).max(self.scores.deviation()) * visits.ln().sqrt();
         best_index(arms.iter().map(|arm| arm.mean + bonus / (arm.visits as f32 + 1e-6).sqrt()))
     }
 
     /// An arm drawn from the average strategy.
     pub fn habit(&self, id: NodeId, rng: &mut Rng) -> usize {
-        weighted_index(self.arms(id).iter().map(|arm| arm.visits.max(1) as f32), rng.fraction())
+        rng.weighted(self.arms(id).iter().map(|arm| arm.visits.max(1) as f32))
     }
 
     pub fn learn(&mut self, id: NodeId, index: usize, score: f32) {
-        let rate = |visits: &mut u32| {
-            *visits = visits.saturating_add(1);
-            (1.0 / *visits as f32).max(SMALLEST_RATE)
-        };
         let node = &mut self.nodes[id.0];
         let arm = &mut self.arms[node.arms.start as usize + index];
-        arm.mean += (score - arm.mean) * rate(&mut arm.visits);
-        let (surprise, rate) = (score - node.mean, rate(&mut node.visits));
-        node.mean += surprise * rate;
-        node.variance = (1.0 - rate) * (node.variance + rate * surprise * surprise);
+        arm.mean += (score - arm.mean) * next_rate(&mut arm.visits);
+        node.scores.add(score);
+        self.scores.add(score);
     }
 
     /// How much likelier its player's average strategy makes `decision` than random play does.
@@ -131,7 +153,7 @@ impl Tree {
         let Some(id) = self.find(key(decision.role, decision.view, &decision.legal)) else { return 1.0 };
         let arms = self.arms(id);
         let visits = arms.iter().find(|arm| arm.action == decision.action).map_or(0, |arm| arm.visits);
-        let (count, all) = (arms.len() as f32, self.nodes[id.0].visits as f32);
+        let (count, all) = (arms.len() as f32, self.nodes[id.0].scores.count as f32);
         f64::from(WHIM + (1.0 - WHIM) * count * (visits as f32 + 1.0) / (all + count))
     }
 }

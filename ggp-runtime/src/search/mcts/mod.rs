@@ -84,6 +84,7 @@ impl Default for Mcts {
 
 impl Mcts {
     /// The exploration constant of plain UCT, for scores from 0 to 1.
+    #[doc(hidden)]
     pub const EXPLORATION: f32 = 0.6;
 
     /// Plain UCT: UCB1, one uniform playout a leaf, and a new tree for each move.

@@ -3,7 +3,7 @@
 use super::Arm;
 use crate::Rng;
 use crate::search::Samples;
-use crate::search::table::{best_index, weighted_index};
+use crate::search::table::best_index;
 
 /// A rule for choosing among one role's moves in a node. Scores run from 0 to 1.
 pub trait Selection: Send + Sync {
@@ -224,7 +224,7 @@ impl Selection for RegretMatching {
     fn select(&self, bandit: &Bandit<'_>, rng: &mut Rng) -> Pick {
         let (strategy, floor) = (Self::strategy(bandit.arms), self.exploration / bandit.arms.len() as f32);
         let probability = |arm| (1.0 - self.exploration) * strategy(arm) + floor;
-        let index = weighted_index(bandit.arms.iter().map(probability), rng.fraction());
+        let index = rng.weighted(bandit.arms.iter().map(probability));
         Pick::drawn(index, probability(&bandit.arms[index]))
     }
 
@@ -242,7 +242,7 @@ impl Selection for RegretMatching {
         let explored = self.exploration * arms.iter().map(|arm| arm.visits() as f32).sum::<f32>() / arms.len() as f32;
         let weights = arms.iter().map(|arm| arm.visits() as f32 - explored - 2.0 * explored.sqrt());
         let weights = weights.map(|weight| weight.max(0.0));
-        weights.clone().any(|weight| weight > 0.0).then(|| weighted_index(weights, rng.fraction()))
+        weights.clone().any(|weight| weight > 0.0).then(|| rng.weighted(weights))
     }
 }
 

@@ -3,7 +3,7 @@
 use super::{Play, Policy, Turn};
 use crate::Move;
 use crate::search::Samples;
-use crate::search::table::{ByMove, weighted_index};
+use crate::search::table::ByMove;
 
 /// Move-average sampling (MAST): prefers the moves that have scored well, wherever they were played.
 ///
@@ -56,11 +56,10 @@ impl Policy for Mast {
     fn choose(&mut self, turn: &mut Turn<'_>) -> Move {
         let ranks = self.ranks.row(turn.role);
         let rank = |action: Move| ranks.get(action.index()).copied().flatten().unwrap_or(1.0);
-        let fraction = turn.rng.fraction();
         match self.rule {
-            Rule::Greedy { epsilon } if fraction < epsilon => turn.random_move(),
+            Rule::Greedy { epsilon } if turn.rng.fraction() < epsilon => turn.random_move(),
             Rule::Greedy { .. } => turn.best_move(rank),
-            Rule::Gibbs { .. } => turn.legal[weighted_index(turn.legal.iter().map(|&action| rank(action)), fraction)],
+            Rule::Gibbs { .. } => turn.legal[turn.rng.weighted(turn.legal.iter().map(|&action| rank(action)))],
         }
     }
 

@@ -8,7 +8,7 @@ mod shortcuts;
 use self::best_first::{BestFirst, Ties};
 use self::deepening::Deepening;
 use self::shortcuts::Shortcuts;
-use super::{Budget, DEFAULT_MEMORY, Evaluator, GoalValue, Hints, Seat, Unsolved};
+use super::{Budget, DEFAULT_MEMORY, Evaluator, GoalValue, Hints, Seat, SolveError};
 use crate::{
     Agent, Declined, Game, Limits, MAX_PLAYOUT_LENGTH, Machine, Move, Observation, Report, Rng, Role, Scores, Start,
 };
@@ -123,18 +123,18 @@ impl Hunt {
     }
 
     /// The best line from `state`, if it can be proved so.
-    pub fn solve(&mut self, state: &[u64], budget: &mut Budget, memory: usize) -> Result<&Line, Unsolved> {
+    pub fn solve(&mut self, state: &[u64], budget: &mut Budget, memory: usize) -> Result<&Line, SolveError> {
         if self.trail.root != state {
             self.move_root(state, None);
         }
         self.search(budget, memory);
         match (&self.trail.best, &self.trail.failure) {
             (Some(best), _) if self.trail.has_top_score() => Ok(best),
-            (_, Some(reason)) => Err(Unsolved::Failure(reason.clone())),
+            (_, Some(reason)) => Err(SolveError::Failure(reason.clone())),
             (Some(best), _) if self.is_exhausted => Ok(best),
-            (None, _) if self.is_exhausted => Err(Unsolved::TooDeep),
-            _ if self.wide.is_full() && self.deep.is_full() => Err(Unsolved::OutOfMemory),
-            _ => Err(Unsolved::OutOfBudget),
+            (None, _) if self.is_exhausted => Err(SolveError::TooDeep),
+            _ if self.wide.is_full() && self.deep.is_full() => Err(SolveError::OutOfMemory),
+            _ => Err(SolveError::OutOfBudget),
         }
     }
 

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::{SOLO, Trail};
 use crate::search::Budget;
-use crate::search::table::{ByMove, weighted_index};
+use crate::search::table::ByMove;
 use crate::{MAX_PLAYOUT_LENGTH, Move};
 
 /// No search of this level ends in a lifetime, unless the puzzle is trivial.
@@ -104,7 +104,7 @@ fn roll_out(trail: &mut Trail, budget: &mut Budget, weights: &Weights) -> Option
     while attempt.moves.len() < MAX_PLAYOUT_LENGTH as usize && !trail.is_over() && !trail.is_hopeless() {
         trail.may_step(budget).then_some(())?;
         let legal = trail.machine.legal(SOLO);
-        let action = legal[weighted_index(legal.iter().map(|&action| weights.of(action)), trail.rng.fraction())];
+        let action = legal[trail.rng.weighted(legal.iter().map(|&action| weights.of(action)))];
         attempt.options.extend_from_slice(legal);
         attempt.ends.push(attempt.options.len());
         attempt.moves.push(action);

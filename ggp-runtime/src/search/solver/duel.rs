@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::{Advice, Halt, Probe, Unsolved, matrix};
+use super::{Advice, Halt, Probe, SolveError, matrix};
 use crate::search::frame::Frame;
 use crate::search::playout::play_out_within;
 use crate::search::table::{ByMove, Table, key_of};
@@ -55,7 +55,7 @@ impl Bounds {
 impl Duel {
     pub fn advise(&mut self, probe: &mut Probe<'_>, mut frame: Frame, lists_ties: bool) -> Result<Advice, Halt> {
         while self.samples < SAMPLES_OF_THE_SUM {
-            play_out_within(probe.machine, &mut Rng::new(self.samples), probe.budget).ok_or(Unsolved::OutOfBudget)?;
+            play_out_within(probe.machine, &mut Rng::new(self.samples), probe.budget).ok_or(SolveError::OutOfBudget)?;
             if probe.machine.is_terminal() {
                 self.score(probe.machine)?;
             }
@@ -186,7 +186,7 @@ impl Duel {
         depth: u32,
     ) -> Result<matrix::Equilibrium, Halt> {
         if frame.width() > LARGEST_MATRIX {
-            return Err(Unsolved::TooWide.into());
+            return Err(SolveError::TooWide.into());
         }
         let mut payoffs = Vec::with_capacity(frame.width());
         for number in 0..frame.width() {

@@ -2,7 +2,7 @@
 
 use super::duel::LARGEST_MATRIX;
 use super::induction::MOST_JOINT_MOVES;
-use super::{Advice, Halt, Probe, Unsolved, matrix};
+use super::{Advice, Halt, Probe, SolveError, matrix};
 use crate::search::frame::{Frame, goals};
 use crate::search::table::{Table, key_of};
 use crate::{Move, Role, Scores};
@@ -72,7 +72,7 @@ impl Expectimax {
     }
 
     /// Adds the values of the machine's state to `sums`.
-    fn add_values(&mut self, probe: &mut Probe<'_>, depth: u32, sums: &mut [f64]) -> Result<(), Unsolved> {
+    fn add_values(&mut self, probe: &mut Probe<'_>, depth: u32, sums: &mut [f64]) -> Result<(), SolveError> {
         let mut add = |values: &[f32]| sums.iter_mut().zip(values).for_each(|(sum, &value)| *sum += f64::from(value));
         let key = key_of(probe.machine.state());
         if let Some(&first) = self.table.get(key) {
@@ -92,12 +92,12 @@ impl Expectimax {
         Ok(())
     }
 
-    fn stage(&mut self, probe: &mut Probe<'_>, mut frame: Frame, depth: u32) -> Result<Stage, Unsolved> {
+    fn stage(&mut self, probe: &mut Probe<'_>, mut frame: Frame, depth: u32) -> Result<Stage, SolveError> {
         let chance = self.chance.index();
         let throws = frame.legal[chance].clone();
         frame.legal[chance].truncate(1);
         if frame.mover().is_none() && frame.width() > MOST_JOINT_MOVES {
-            return Err(Unsolved::TooWide);
+            return Err(SolveError::TooWide);
         }
         let (mut payoffs, mut sums) = (Vec::new(), vec![0.0; frame.legal.len()]);
         for number in 0..frame.width() {
@@ -122,11 +122,11 @@ impl Stage {
         self.payoffs[number * self.frame.legal.len() + role.index()]
     }
 
-    fn strategy(&self, chance: Role) -> Result<Strategy, Unsolved> {
+    fn strategy(&self, chance: Role) -> Result<Strategy, SolveError> {
         let numbers = 0..self.frame.width();
         let best = |numbers: &mut dyn Iterator<Item = usize>, worth: &dyn Fn(usize) -> f32| {
             let best = numbers.min_by(|&one, &other| worth(other).total_cmp(&worth(one)));
-            best.map(Strategy::Pure).ok_or(Unsolved::NoPureEquilibrium)
+            best.map(Strategy::Pure).ok_or(SolveError::NoPureEquilibrium)
         };
         if let Some(mover) = self.frame.mover() {
             return best(&mut numbers.clone(), &|number| self.payoff(number, mover));
@@ -136,7 +136,7 @@ impl Stage {
             let sum = |number| self.payoff(number, rows) + self.payoff(number, columns);
             if numbers.clone().all(|number| (sum(number) - sum(0)).abs() < 10.0 * ROUNDING) {
                 if numbers.len() > LARGEST_MATRIX {
-                    return Err(Unsolved::TooWide);
+                    return Err(SolveError::TooWide);
                 }
                 let payoffs: Vec<_> = numbers.map(|number| self.payoff(number, rows)).collect();
                 let width = self.frame.legal[columns.index()].len();

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Advice, Halt, Probe, Unsolved};
+use super::{Advice, Halt, Probe, SolveError};
 use crate::search::frame::Frame;
 use crate::search::table::{Table, key_of};
 use crate::{Machine, Role, Scores};
@@ -95,7 +95,7 @@ impl Induction {
     fn equilibrium(&mut self, probe: &mut Probe<'_>, frame: &mut Frame, depth: u32) -> Result<Entry, Halt> {
         let width = frame.width();
         if width > MOST_JOINT_MOVES {
-            return Err(Unsolved::TooWide.into());
+            return Err(SolveError::TooWide.into());
         }
         let mut outcomes = Vec::with_capacity(width);
         for number in 0..width {
@@ -110,7 +110,7 @@ impl Induction {
         };
         let total =
             |&number: &usize| self.outcomes[outcomes[number] as usize].iter().copied().map(u32::from).sum::<u32>();
-        let best = (0..width).filter(is_stable).max_by_key(total).ok_or(Unsolved::NoPureEquilibrium)?;
+        let best = (0..width).filter(is_stable).max_by_key(total).ok_or(SolveError::NoPureEquilibrium)?;
         Ok(Entry { outcome: outcomes[best], best: best as u32 })
     }
 }

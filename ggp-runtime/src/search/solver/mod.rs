@@ -52,7 +52,7 @@ pub struct Solution {
 /// Why a game was not solved.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Unsolved {
+pub enum SolveError {
     /// The time or the count ran out, or the search was stopped. Another call goes on from there.
     OutOfBudget,
     /// The states do not fit in the memory allowed.
@@ -67,7 +67,7 @@ pub enum Unsolved {
     Failure(String),
 }
 
-impl fmt::Display for Unsolved {
+impl fmt::Display for SolveError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::OutOfBudget => f.write_str("the search reached its limit"),
@@ -82,7 +82,7 @@ impl fmt::Display for Unsolved {
     }
 }
 
-impl std::error::Error for Unsolved {}
+impl std::error::Error for SolveError {}
 
 /// Best play in one state.
 pub(crate) struct Advice {
@@ -96,12 +96,12 @@ pub(crate) struct Advice {
 }
 
 enum Halt {
-    Unsolved(Unsolved),
+    Unsolved(SolveError),
     SumVaries,
 }
 
-impl From<Unsolved> for Halt {
-    fn from(reason: Unsolved) -> Self {
+impl From<SolveError> for Halt {
+    fn from(reason: SolveError) -> Self {
         Self::Unsolved(reason)
     }
 }
@@ -116,21 +116,21 @@ struct Probe<'a> {
 
 impl Probe<'_> {
     /// The machine's position, or `None` if play ends there.
-    fn open(&mut self, depth: u32, bytes_used: usize) -> Result<Option<Box<Frame>>, Unsolved> {
+    fn open(&mut self, depth: u32, bytes_used: usize) -> Result<Option<Box<Frame>>, SolveError> {
         if depth >= DEEPEST {
-            return Err(Unsolved::TooDeep);
+            return Err(SolveError::TooDeep);
         }
         if bytes_used > self.memory {
-            return Err(Unsolved::OutOfMemory);
+            return Err(SolveError::OutOfMemory);
         }
         let frame = self.frames.open(self.machine);
-        self.machine.failure().map_or(Ok(frame), |reason| Err(Unsolved::Failure(reason.to_owned())))
+        self.machine.failure().map_or(Ok(frame), |reason| Err(SolveError::Failure(reason.to_owned())))
     }
 
     #[inline]
-    fn play(&mut self, frame: &mut Frame, number: usize) -> Result<(), Unsolved> {
+    fn play(&mut self, frame: &mut Frame, number: usize) -> Result<(), SolveError> {
         if !self.budget.has_more() {
-            return Err(Unsolved::OutOfBudget);
+            return Err(SolveError::OutOfBudget);
         }
         self.budget.spend(1);
         frame.play(self.machine, number);
@@ -161,7 +161,7 @@ impl Solver {
     /// # Errors
     ///
     /// The game is beyond the limits, or of a kind that this search cannot solve.
-    pub fn solve(&mut self, state: &[u64], budget: &mut Budget) -> Result<Solution, Unsolved> {
+    pub fn solve(&mut self, state: &[u64], budget: &mut Budget) -> Result<Solution, SolveError> {
         if let Approach::Puzzle(hunt) = &mut self.method {
             let best = hunt.solve(state, budget, self.memory)?;
             let line = best.moves.iter().map(|&action| vec![action]).collect();
@@ -186,7 +186,12 @@ impl Solver {
     }
 
     /// Best play in `state`, for a game of two or more roles.
-    pub(crate) fn advise(&mut self, state: &[u64], budget: &mut Budget, lists_ties: bool) -> Result<Advice, Unsolved> {
+    pub(crate) fn advise(
+        &mut self,
+        state: &[u64],
+        budget: &mut Budget,
+        lists_ties: bool,
+    ) -> Result<Advice, SolveError> {
         loop {
             self.machine.load(state);
             let mut probe =

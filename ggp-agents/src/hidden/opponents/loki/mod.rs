@@ -12,6 +12,11 @@ use super::sitting::Sitting;
 use crate::catalogue::{memory, memory_setting};
 use crate::{Entry, Setting};
 
+/// The opponents' last decisions by which a world is weighed, and from which the model learns.
+const RECALL: usize = 128;
+/// For each world of the belief, which has eight times as many for a moment as it follows a step.
+const BYTES_A_WORLD: usize = 64 << 10;
+
 pub(super) fn entry() -> Entry {
     let about = "For hidden information: learns how its opponents play, and simulates against that model";
     Entry::new("loki", about, |options| Loki {
@@ -37,7 +42,7 @@ pub(super) fn entry() -> Entry {
 struct Loki {
     prior: f64,
     exploration: f64,
-    /// Half is for the model, and half for the search.
+    /// A third each is for the belief, the model and the search.
     memory: usize,
     session: Option<(Sitting, Model)>,
     report: Report,
@@ -47,14 +52,16 @@ impl Agent for Loki {
     fn start(&mut self, start: &Start) -> Result<(), Declined> {
         let budget = Budget::new(&start.limits);
         let last = self.session.take().filter(|(last, _)| last.is_like(start));
-        let sitting = Sitting::open(start, Belief::new(start).with_histories())?;
+        let worlds = Belief::DEFAULT_CAPACITY.min(self.memory / 3 / BYTES_A_WORLD);
+        let belief = Belief::new(start).with_capacity(worlds).with_histories().with_recall(RECALL);
+        let sitting = Sitting::open(start, belief)?;
         let model = match last {
             Some((mut last, mut model)) => {
                 let worlds = if last.conclude(&budget) { last.belief.worlds() } else { &[] };
                 model.close_match(worlds, &budget);
                 model
             }
-            None => Model::new(self.prior, self.memory / 2),
+            None => Model::new(self.prior, self.memory / 3),
         };
         self.session = Some((sitting, model));
         Ok(())
@@ -74,7 +81,7 @@ impl Agent for Loki {
             return legal.first().copied();
         }
         let weights = model.follow_match(sitting.belief.worlds(), &budget.part(0.5));
-        let search = Search::new(self.exploration, self.memory / 2);
+        let search = Search::new(self.exploration, self.memory / 3);
         self.report.candidates = search.run(sitting, &legal, model, &weights, &mut budget);
         self.report.playouts = budget.spent();
         let best = self.report.candidates.first().map(|best| best.action);

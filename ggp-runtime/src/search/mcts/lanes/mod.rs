@@ -28,14 +28,14 @@ pub struct LanePlayouts {
 
 impl LanePlayouts {
     /// The most playouts for one leaf.
-    pub const MOST_EACH: usize = u64::BITS as usize;
+    const MOST_EACH: usize = u64::BITS as usize;
 
     /// Uniform playouts. Under a clock, their number for each leaf follows what playouts and descents are seen to cost.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// Fixes the playouts for each leaf, rounded up to a power of two and at most [`LanePlayouts::MOST_EACH`].
+    /// Fixes the playouts for each leaf, rounded up to a power of two and at most 64.
     #[must_use]
     pub fn with_each(self, playouts: usize) -> Self {
         Self { each: Some(playouts.clamp(1, Self::MOST_EACH).next_power_of_two()), ..self }
