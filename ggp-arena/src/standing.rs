@@ -11,6 +11,8 @@ use crate::{Lapse, Record};
 pub struct Standing {
     /// Its goal in each match.
     pub goals: Vec<u8>,
+    /// Its role in each match.
+    pub roles: Vec<Role>,
     /// How often it overran a clock.
     pub late: usize,
     /// How many of its moves were illegal or missing.
@@ -22,6 +24,7 @@ pub struct Standing {
 impl Standing {
     pub(crate) fn count(&mut self, record: &Record, role: Role) {
         self.goals.push(record.goals[role.index()]);
+        self.roles.push(role);
         self.late += usize::from(record.late_starts.contains(&role));
         self.crashes += usize::from(record.crashes.iter().any(|&(crashed, _)| crashed == role));
         for lapse in record.steps.iter().filter_map(|plays| plays[role.index()].lapse) {
@@ -35,6 +38,17 @@ impl Standing {
     /// The mean of its goals, or 0 before any match.
     pub fn mean_goal(&self) -> f64 {
         self.sample().mean()
+    }
+
+    /// The mean of its goals in one role, if it has played that.
+    pub fn mean_goal_as(&self, role: Role) -> Option<f64> {
+        let mut sample = Sample::default();
+        self.goals
+            .iter()
+            .zip(&self.roles)
+            .filter(|(_, it)| **it == role)
+            .for_each(|(&goal, _)| sample.add(goal.into()));
+        self.roles.contains(&role).then(|| sample.mean())
     }
 
     /// Half the width of Student's 95% interval for the mean goal. It is at most 100, the whole scale,

@@ -14,7 +14,11 @@ use crate::progress::Progress;
 
 /// The game that the arguments name, ready to run.
 pub fn load(game: &GameArg, engine: &EngineArg) -> Result<Arc<dyn Game>, Failure> {
-    load_sheet(&sheet(game)?, engine)
+    let sheet = sheet(game)?;
+    for warning in sheet.warnings().iter().filter(|warning| warning.is_about_percepts()) {
+        note(format_args!("{warning}\n"));
+    }
+    load_sheet(&sheet, engine)
 }
 
 /// The game of a sheet, with a word on progress if that takes long.

@@ -52,6 +52,7 @@ pub(crate) enum Severity {
 pub(crate) struct Diagnostic {
     pub severity: Severity,
     pub message: String,
+    pub is_about_percepts: bool,
     labels: Vec<(Span, String)>,
     context: Option<Span>,
     remarks: Vec<Remark>,
@@ -69,6 +70,7 @@ impl Diagnostic {
         Self {
             severity: Severity::Error,
             message: message.into(),
+            is_about_percepts: false,
             labels: Vec::new(),
             context: None,
             remarks: Vec::new(),
@@ -77,6 +79,11 @@ impl Diagnostic {
 
     pub(crate) fn warning(message: impl Into<String>) -> Self {
         Self { severity: Severity::Warning, ..Self::error(message) }
+    }
+
+    /// Marks it as one that changes what players are shown.
+    pub(crate) fn about_percepts(self) -> Self {
+        Self { is_about_percepts: true, ..self }
     }
 
     /// Points at a span. The first one is the diagnostic's place.

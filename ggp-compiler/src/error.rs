@@ -112,6 +112,11 @@ impl Warning {
         &self.diagnostic.message
     }
 
+    /// Whether players may be shown more, or less, than the author meant. A referee should pass such a warning on.
+    pub fn is_about_percepts(&self) -> bool {
+        self.diagnostic.is_about_percepts
+    }
+
     /// Its place. A warning about a whole sheet has none.
     pub fn location(&self) -> Option<Location> {
         self.diagnostic.location(&self.source)

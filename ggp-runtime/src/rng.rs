@@ -53,7 +53,7 @@ impl Rng {
         items.get(self.below(items.len()))
     }
 
-    /// The place of one of `weights`, drawn in proportion to them. It is 0 if none is positive.
+    /// The place of one of `weights`, drawn in proportion to them. None may be negative. If all are 0, so is the place.
     #[inline]
     pub fn weighted(&mut self, weights: impl Iterator<Item = f32> + Clone) -> usize {
         let mut rest = weights.clone().sum::<f32>() * self.fraction() as f32;

@@ -24,6 +24,9 @@ const SIDES: &str = "
 const PROBLEMS: &str = "
     SELECT name, 'not played: ' || fault, 0 FROM games WHERE fault NOT NULL
     UNION ALL SELECT game, 'not played: ' || reason, count(*) FROM failures GROUP BY 1, 2
+    UNION ALL SELECT game, '`' || agent || '` played only some roles, which biases the figures', count(DISTINCT id)
+        FROM seats JOIN matches AS own ON match_id = id WHERE game IN (SELECT game FROM failures) GROUP BY 1, 2
+        HAVING count(DISTINCT role) < (SELECT count(*) FROM seats WHERE match_id = own.id)
     UNION ALL SELECT game, fault, count(*) FROM matches WHERE fault NOT NULL GROUP BY 1, 2
     UNION ALL SELECT game, 'cut off after ' || steps || ' steps', count(*)
         FROM matches WHERE ending = 'cut off' GROUP BY 1, 2

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use ggp_arena::{BaseRecord, Diagram, Match, Player, Series};
+use ggp_runtime::{Game, Role};
 use serde::Serialize;
 
 use crate::args::{EngineArg, GameArg, PaceArgs, SeedArg};
@@ -60,6 +61,7 @@ struct Row {
     late: usize,
     illegal: usize,
     crashes: usize,
+    mean_goal_by_role: Vec<Option<f64>>,
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
@@ -81,10 +83,11 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         late: standing.late,
         illegal: standing.illegal,
         crashes: standing.crashes,
+        mean_goal_by_role: Role::all(game.roles().len()).map(|role| standing.mean_goal_as(role)).collect(),
     });
     let matches = series.standings()[0].goals.len();
     let results = Results { matches, agents: rows.collect(), engine: game.engine().to_string(), seed };
-    Ok(if args.json { output::json_line(&results) } else { print_table(&results) }?)
+    Ok(if args.json { output::json_line(&results) } else { print_table(&results, &*game) }?)
 }
 
 /// With a board, matches are shown move by move, and a person may quit.
@@ -152,13 +155,21 @@ fn cannot_write(path: &Path, error: &io::Error) -> Failure {
     Failure::input(format_args!("cannot write {}: {error}", path.display()))
 }
 
-fn print_table(Results { matches, agents, engine, seed }: &Results) -> io::Result<()> {
+fn print_table(Results { matches, agents, engine, seed }: &Results, game: &dyn Game) -> io::Result<()> {
     let mut out = stdout().lock();
     let width = agents.iter().map(|row| row.name.len()).fold("agent".len(), usize::max);
+    let title = |role: Role| (role, format!("  as {:3}", game.roles()[role.index()]));
+    let roles: Vec<_> = game.player_roles().into_iter().filter(|_| agents.len() > 1).map(title).collect();
     writeln!(out, "{matches} matches, seats rotated ({engine} engine, seed {seed})\n")?;
-    writeln!(out, "{:width$}  mean goal    95%  late  illegal", "agent")?;
-    for Row { name, mean_goal, ci95, late, illegal, .. } in agents {
-        writeln!(out, "{name:width$}  {mean_goal:9.1}  {:>5}  {late:4}  {illegal:7}", format!("±{ci95:.1}"))?;
+    let titles: String = roles.iter().map(|(_, title)| &**title).collect();
+    writeln!(out, "{:width$}  mean goal    95%  late  illegal{}", "agent", titles.trim_end())?;
+    for Row { name, mean_goal, ci95, late, illegal, mean_goal_by_role, .. } in agents {
+        write!(out, "{name:width$}  {mean_goal:9.1}  {:>5}  {late:4}  {illegal:7}", format!("±{ci95:.1}"))?;
+        for (role, title) in &roles {
+            let mean = mean_goal_by_role[role.index()].map_or("-".to_owned(), |mean| format!("{mean:.1}"));
+            write!(out, "{mean:>0$}", title.chars().count())?;
+        }
+        writeln!(out)?;
     }
     Ok(())
 }

@@ -18,6 +18,16 @@ fn results_follow_the_order_of_the_agents_and_repeat_with_a_seed() {
 }
 
 #[test]
+fn a_series_gives_the_mean_of_each_role() {
+    // Whoever is x completes a diagonal first.
+    let arguments = ["match", "tictactoe", "legal", "legal", "--playouts", "1", "--matches", "2"];
+    let table = ggp(&arguments, "").output();
+    assert!(table.contains("illegal  as x    as o\n") && table.ends_with("   100.0     0.0\n"), "{table}");
+    let results: Value = serde_json::from_str(&ggp(&[&arguments[..], &["--json"]].concat(), "").output()).unwrap();
+    assert_eq!(results["agents"][1]["mean_goal_by_role"], json!([100.0, 0.0]));
+}
+
+#[test]
 fn one_match_is_shown_move_by_move() {
     let output = ggp(&["match", "tictactoe", "legal", "legal", "--playouts", "1"], "").output();
     assert!(output.starts_with("x: legal, o: legal"), "{output}");

@@ -23,6 +23,7 @@ pub(super) fn check(program: &Program<'_>, graph: &RuleGraph, heads: &Heads<'_>,
     let needed: Vec<&Clause> = program.numbered().filter(|&(id, _)| graph.is_needed(id)).map(|(_, it)| it).collect();
 
     undefined_relations(program, &needed, &defined, report);
+    unknown_roles(program, &needed, report);
     mixed_arities(program, &needed, report);
     impossible_conditions(&needed, &defined, heads, report);
     ignored_sentences(program, graph, report);
@@ -48,6 +49,32 @@ fn undefined_relations(program: &Program<'_>, needed: &[&Clause], defined: &[boo
             });
         }
         report.add(warning);
+    }
+}
+
+/// Warns once for each name that is given a move or a goal, and is no role.
+fn unknown_roles(program: &Program<'_>, needed: &[&Clause], report: &mut Report) {
+    let named = |clause: &Clause, relations: &[RelationId]| match clause.rule.head.args.first() {
+        Some(Term::Constant(name)) if relations.contains(&clause.rule.head.relation) => {
+            Some(&*program.symbols[name.index()])
+        }
+        _ => None,
+    };
+    let roles: Vec<&str> = needed.iter().filter_map(|clause| named(clause, &[RelationId::ROLE])).collect();
+    let mut known: FxHashSet<_> = roles.iter().copied().collect();
+    for clause in needed {
+        let Some(name) = named(clause, &[RelationId::LEGAL, RelationId::GOAL]) else { continue };
+        if known.insert(name) && !report.is_full_of_warnings() {
+            let is_near = |role: &&&str| {
+                name.len().max(role.len()) <= MAX_SUGGESTED_LENGTH && strsim::osa_distance(name, role) <= name.len() / 3
+            };
+            let help = roles
+                .iter()
+                .find(is_near)
+                .map_or(format!("declare it with `(role {name})`"), |role| format!("did you mean `{role}`?"));
+            let warning = Diagnostic::warning(format!("`{name}` is not a role"));
+            report.add(warning.at(clause.head.clone(), "no player gets this").help(help));
+        }
     }
 }
 
@@ -91,7 +118,7 @@ fn nearest(program: &Program<'_>, defined: &[bool], relation: RelationId) -> Opt
     ranked.min().filter(|&(distance, ..)| distance <= tolerance && distance < name.len()).map(|(.., other)| other)
 }
 
-fn arguments(count: usize) -> String {
+pub(super) fn arguments(count: usize) -> String {
     format!("{count} argument{}", if count == 1 { "" } else { "s" })
 }
 
@@ -168,11 +195,7 @@ fn ignored_sentences(program: &Program<'_>, graph: &RuleGraph, report: &mut Repo
     let mut is_read = vec![false; program.relations.len()];
     program.clauses.iter().flat_map(Clause::atoms).for_each(|(_, atom)| is_read[atom.relation] = true);
     for clause in dropped().filter(|clause| !is_read[clause.rule.head.relation]) {
-        if program.name(clause.rule.head.relation) == "sees" && clause.rule.head.args.len() != 2 {
-            let warning = Diagnostic::warning("nothing reads this `sees`, and it gives no percept")
-                .at(clause.head.clone(), format!("it has {}", arguments(clause.rule.head.args.len())));
-            report.add(warning.help("a percept is written `(sees white (card ace))`"));
-        } else if let Some(meant) = slip_for(program, &clause.rule.head) {
+        if let Some(meant) = slip_for(program, &clause.rule.head) {
             let warning = Diagnostic::warning(format!("nothing reads `{}`", program.name(clause.rule.head.relation)))
                 .at(clause.head.clone(), "it has no effect on play");
             report.add(warning.help(format!("did you mean `{meant}`?")));

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::clause::{Clause, Program};
+use super::lints::arguments;
 use super::report::Report;
 use crate::diagnostic::Diagnostic;
 use crate::rules::{Atom, Literal, RelationId, Slot, Span, Term, Variable, slots};
@@ -10,30 +11,51 @@ use crate::rules::{Atom, Literal, RelationId, Slot, Span, Term, Variable, slots}
 /// Roles are followed through the rules for at most this many rounds. After that any variable may be one.
 const MOST_ROUNDS: usize = 32;
 
+const EXAMPLE: &str = "a percept is written `(sees white (card ace))`";
+
 /// Makes `sees` an ordinary relation if play reads it, or if it can never be about a role.
 pub(super) fn settle(program: &mut Program<'_>, roles: &[Term], report: &mut Report) {
-    let heads = || program.clauses.iter().filter(|clause| clause.rule.head.relation == RelationId::SEES);
-    let Some(first) = heads().next() else { return };
-    let places = RolePlaces::new(program, roles);
-    let about_role = heads().find(|clause| places.test(clause)(&clause.rule.head.args[0]));
-    let warning = Diagnostic::warning("`sees` is taken as an ordinary relation, so this game hides nothing");
     let has_chance =
         roles.iter().any(|role| matches!(role, Term::Constant(name) if program.symbols[name.index()] == "random"));
-    match (about_role, reading_by_play(program)) {
-        (Some(_), None) => return,
-        // The sheet is GDL-II, and a warning would let a referee show every card.
-        (Some(_), Some(span)) if has_chance => report.add(
-            (Diagnostic::error("play depends on `sees`").at(span, "play reads it here"))
-                .help("derive this rule and the percept from a relation of your own"),
+    // A sheet with chance is GDL-II, and a warning would let a referee show every card.
+    let doubt =
+        |message| if has_chance { Diagnostic::error(message) } else { Diagnostic::warning(message) }.about_percepts();
+    let read: FxHashSet<_> = program.clauses.iter().flat_map(Clause::atoms).map(|(_, atom)| atom.relation).collect();
+    let heads = || program.clauses.iter().filter(|clause| clause.rule.head.relation == RelationId::SEES);
+    let is_gdl2 = has_chance || heads().next().is_some();
+    for Clause { rule, head, .. } in program.clauses.iter().filter(|it| !read.contains(&it.rule.head.relation)) {
+        let name = program.name(rule.head.relation);
+        if is_gdl2 && rule.head.args.len() == 2 && name.len() <= 5 && strsim::osa_distance(name, "sees") == 1 {
+            let warning = Diagnostic::warning(format!("nothing reads `{name}`")).about_percepts();
+            report.add(warning.at(head.clone(), "it gives no percept").help("did you mean `sees`?"));
+        } else if name == "sees" && rule.head.args.len() != 2 {
+            let label = format!("it has {}", arguments(rule.head.args.len()));
+            report
+                .add(doubt("nothing reads this `sees`, and it gives no percept").at(head.clone(), label).help(EXAMPLE));
+        }
+    }
+
+    let Some(first) = heads().next() else { return };
+    let places = RolePlaces::new(program, roles);
+    let is_about_role = |clause: &&Clause| places.test(clause)(&clause.rule.head.args[0]);
+    let ordinary = doubt("`sees` can only be an ordinary relation here, so this game would hide nothing");
+    match (heads().any(|clause| is_about_role(&clause)), reading_by_play(program)) {
+        (true, None) => {
+            for clause in heads().filter(|clause| !is_about_role(clause) && !read.contains(&RelationId::SEES)) {
+                let warning = Diagnostic::warning("this `sees` gives no percept").about_percepts();
+                report.add(warning.at(clause.head.clone(), "its first argument is never a role").help(EXAMPLE));
+            }
+            return;
+        }
+        (true, Some(span)) => report.add(
+            ordinary
+                .at(span, "play reads it here")
+                .help("if it is meant to give percepts, let no rule of play read it"),
         ),
-        (Some(_), Some(span)) => report.add(
-            warning.at(span, "play reads it here").help("if it is meant to give percepts, let no rule of play read it"),
-        ),
-        (None, None) => report.add(
-            (warning.at(first.head.clone(), "its first argument is never a role"))
-                .help("a percept is written `(sees white (card ace))`"),
-        ),
-        (None, Some(_)) => {}
+        (false, None) => {
+            report.add(ordinary.at(first.head.clone(), "its first argument is never a role").help(EXAMPLE))
+        }
+        (false, Some(_)) => {}
     }
     make_ordinary(program);
 }

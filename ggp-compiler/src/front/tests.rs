@@ -75,11 +75,14 @@ fn sees_gives_percepts_only_where_it_can_be_meant_to() {
         ("(sees ann b2) (<= (lit ?x) (sees ann ?x)) (<= (legal ann (go ?x)) (lit ?x))", false, "play reads it here"),
         ("(near a1 b2) (<= (sees ?x ?y) (near ?x ?y))", false, "never a role"),
         ("(<= (sees ?x ?unbound) (true (lamp ?x)))", false, "never a role"),
+        ("(sees ann flash) (sees nan flash)", true, "never a role"),
+        ("(sees ann flash) (see ann bang)", true, "did you mean `sees`?"),
         ("(sees ann flash twice)", false, "it has 3 arguments"),
     ] {
         let sheet = Sheet::parse("test.kif", &format!("{GAME}{extra}")).unwrap();
         let warnings: String = sheet.warnings().iter().map(ToString::to_string).collect();
         assert!(warnings.contains(warning) && warnings.is_empty() == warning.is_empty(), "{extra}\n{warnings}");
+        assert_eq!(sheet.warnings().iter().any(|it| it.is_about_percepts()), !warning.is_empty(), "{extra}");
         for engine in [Engine::Tape, Engine::Interpreter] {
             let position = Position::new(sheet.load(Some(engine)).unwrap());
             assert_eq!(position.game().has_percepts(), has_percepts, "{extra}");
@@ -89,10 +92,24 @@ fn sees_gives_percepts_only_where_it_can_be_meant_to() {
 }
 
 #[test]
-fn play_may_not_read_percepts_in_a_game_of_chance() {
-    let rules = format!("{GAME} (role random) (legal random roll) (sees ann flash) (<= (next lit) (sees ann flash))");
-    let error = Sheet::parse("test.kif", &rules).err().unwrap().to_string();
-    assert!(error.contains("play depends on `sees`"), "{error}");
+fn a_move_or_a_goal_for_no_role_gets_a_warning() {
+    for (extra, help) in [("(goal nan 5)", "did you mean `ann`?"), ("(legal random roll)", "`(role random)`")] {
+        let sheet = Sheet::parse("test.kif", &format!("{GAME}{extra}")).unwrap();
+        assert!(matches!(sheet.warnings(), [warning] if warning.to_string().contains(help)), "{:?}", sheet.warnings());
+    }
+}
+
+#[test]
+fn a_sees_that_gives_no_percept_is_an_error_in_a_game_of_chance() {
+    for (extra, label) in [
+        ("(sees ann flash) (<= (next lit) (sees ann flash))", "play reads it here"),
+        ("(sees nan flash)", "never a role"),
+        ("(sees ann flash twice)", "it has 3 arguments"),
+    ] {
+        let rules = format!("{GAME} (role random) (legal random roll) {extra}");
+        let error = Sheet::parse("test.kif", &rules).err().unwrap().to_string();
+        assert!(error.contains(label), "{error}");
+    }
 }
 
 #[test]

@@ -102,7 +102,9 @@ impl Inquiry {
         let relation = claim.atom.relation;
         if step == self.steps() && self.oracle.sheet().rules().relations[relation].dependence == Dependence::Moves {
             let name = self.book.vocabulary.name(relation);
-            let message = format_args!("`{name}` depends on the joint move made from this state, and none is given");
+            let message = format_args!(
+                "`{name}` depends on the joint move made from this state, and none is given (on the command line, with `--does`)"
+            );
             return Err(Error::plain(ErrorKind::Fault, message));
         }
         Grower::new(&self.book, Search::new(&mut self.oracle)).root(&claim, step, depth.min(MAX_DEPTH))

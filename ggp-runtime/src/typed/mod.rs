@@ -18,7 +18,7 @@ use std::sync::Arc;
 
 use self::cursor::{Cursor, OnThread, Words};
 pub use self::moves::{Moves, MovesIter};
-pub use self::percepts::Percepts;
+pub use self::percepts::{Percepts, PerceptsIter};
 pub use self::player::{PerceptPlayer, Player};
 pub use self::state::State;
 pub use self::term::{Fact, Move, ParseError, Percept};

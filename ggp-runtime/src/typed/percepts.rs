@@ -4,7 +4,6 @@ use std::fmt;
 
 use super::cursor::Words;
 use super::{Generated, Percept};
-use crate::native::ones;
 
 /// What one role is shown in one step. It never allocates, and prints as GDL.
 ///
@@ -60,10 +59,42 @@ impl<G: Generated> Percepts<G> {
 
     /// Each in turn, in the order of [`Percept::all`].
     #[inline]
-    pub fn iter(&self) -> impl Iterator<Item = Percept<G>> + use<G> {
-        let Self { role, bits } = *self;
-        (0..G::PerceptWords::LENGTH)
-            .flat_map(move |nth| ones(bits.as_ref()[nth]).map(move |bit| Percept::new(role, 64 * nth + bit)))
+    pub fn iter(&self) -> PerceptsIter<G> {
+        PerceptsIter(*self)
+    }
+}
+
+impl<G: Generated> IntoIterator for Percepts<G> {
+    type Item = Percept<G>;
+    type IntoIter = PerceptsIter<G>;
+
+    fn into_iter(self) -> PerceptsIter<G> {
+        self.iter()
+    }
+}
+
+impl<G: Generated> IntoIterator for &Percepts<G> {
+    type Item = Percept<G>;
+    type IntoIter = PerceptsIter<G>;
+
+    fn into_iter(self) -> PerceptsIter<G> {
+        self.iter()
+    }
+}
+
+/// An iterator over [`Percepts`].
+#[derive(Clone, Debug)]
+pub struct PerceptsIter<G: Generated>(Percepts<G>);
+
+impl<G: Generated> Iterator for PerceptsIter<G> {
+    type Item = Percept<G>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Percept<G>> {
+        let (nth, word) = self.0.bits.as_mut().iter_mut().enumerate().find(|(_, word)| **word != 0)?;
+        let bit = word.trailing_zeros() as usize;
+        *word &= *word - 1;
+        Some(Percept::new(self.0.role, 64 * nth + bit))
     }
 }
 

@@ -87,12 +87,13 @@ pub fn to_json(game: &dyn Game, solution: &Solution) -> Value {
 
 pub fn print(game: &dyn Game, solution: &Solution) -> std::io::Result<()> {
     let mut out = stdout().lock();
-    let values = game.roles().iter().zip(&solution.values).map(|(role, &value)| format!("{role} {}", rounded(value)));
+    let value = |role: Role| format!("{} {}", game.roles()[role.index()], rounded(solution.values[role.index()]));
+    let values = game.player_roles().into_iter().map(value);
     writeln!(out, "Solved after {} states: {}", solution.states, values.collect::<Vec<_>>().join(", "))?;
     for (step, joint) in solution.line.iter().enumerate() {
         writeln!(out, "{:4}. {}", step + 1, names(game, joint).join("  "))?;
     }
-    for (role, mix) in game.roles().iter().zip(mixes(game, solution)) {
+    for (role, mix) in game.roles().iter().zip(mixes(game, solution)).filter(|(_, mix)| mix.len() > 1) {
         let mix: Vec<_> = mix.iter().map(|(name, p)| format!("{name} {p}")).collect();
         writeln!(out, "{:4}. {role} mixes: {}", solution.line.len() + 1, mix.join(", "))?;
     }

@@ -109,11 +109,15 @@ fn answer_equilibrium(
         }
         Err(error) => error,
     };
-    let by_lp = args.method == Some(Method::Lp);
+    let (by_lp, is_open) = (args.method == Some(Method::Lp), !game.has_percepts());
     let more = match error {
         EquilibriumError::Failure(reason) => return Err(Failure::limit(reason)),
-        EquilibriumError::OutOfBudget => Some(if by_lp { "--seconds, or --method cfr" } else { "--seconds" }),
-        EquilibriumError::OutOfMemory => Some(if by_lp { "--memory, or --method cfr" } else { "--memory" }),
+        EquilibriumError::OutOfBudget if is_open => Some("--seconds, or --method search"),
+        EquilibriumError::OutOfMemory if is_open => Some("--memory, or --method search"),
+        EquilibriumError::OutOfBudget if by_lp => Some("--seconds, or --method cfr"),
+        EquilibriumError::OutOfMemory if by_lp => Some("--memory, or --method cfr"),
+        EquilibriumError::OutOfBudget => Some("--seconds. The agent `ismcts` plays games of any size"),
+        EquilibriumError::OutOfMemory => Some("--memory. The agent `ismcts` plays games of any size"),
         _ => None,
     };
     refuse(Refusal { reason: error.to_string(), more, states: None }, args)

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::Cfr;
 use super::cfr::Regrets;
 use super::form::MODEST_COUNT;
 use super::side::view_after;
 use super::walk::Walk;
+use super::{Cfr, EquilibriumError};
 use crate::search::{Budget, DEFAULT_MEMORY, Random, View};
 use crate::{Agent, Declined, Game, Limits, Move, Observation, Rng, Role, Start};
 
@@ -67,7 +67,10 @@ impl EquilibriumPlayer {
         let mut part = budget.part(WALK_SHARE);
         let form = Walk::new(&*start.game, start.percepts_only, self.memory, &mut part)
             .and_then(|walk| walk.run(&start.state))
-            .map_err(|error| Declined::new(error.to_string()))?;
+            .map_err(|error| match error {
+                EquilibriumError::OutOfBudget => Declined::new(format!("{error}; try a longer start clock")),
+                _ => Declined::new(error.to_string()),
+            })?;
         budget.spend(part.spent());
         let (game, state) = (Arc::clone(&start.game), start.state.clone());
         Ok(Box::new(Solved { game, state, percepts_only: start.percepts_only, regrets: Regrets::new(form) }))
