@@ -41,10 +41,11 @@ fn declined_games_and_games_of_chance_alone_are_problems() {
 #[test]
 fn an_agent_that_declines_one_role_is_said_to_bias_the_figures() {
     let folder = Folder::new();
-    folder.write(
-        "peek.kif",
-        &format!("{DICE} (<= (next (threw ?m)) (does random ?m)) (<= (sees a ?m) (does random ?m))"),
-    );
+    let rules =
+        "(role random) (role a) (role b) (<= (legal ?r go) (role ?r)) (legal random stay) (goal a 10) (goal b 90)
+        (<= (next (threw ?m)) (does random ?m)) (<= (sees a ?m) (does random ?m))
+        (<= (next done) (true (threw ?m))) (<= terminal (true done))";
+    folder.write("peek.kif", rules);
     let report = folder.run("games = ['peek.kif']\nagents = ['legal', 'uct']\nmatches = 4\nplayouts = 5").unwrap();
     let biased = report.problems.iter().filter(|problem| problem.what.contains("played only some roles"));
     assert_eq!((report.played, report.failed, biased.count()), (2, 2, 2), "{:?}", report.problems);
