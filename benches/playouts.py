@@ -5,7 +5,7 @@
     benches/playouts.py my-game.kif         any rule sheets
     benches/playouts.py --chart speed.svg   also draws the chart of docs/performance.md
 
-It builds the command first. The defaults take about a minute, and need a core that nothing else uses.
+It builds the command first. The defaults take a few minutes, and need a core that nothing else uses.
 """
 
 import argparse
