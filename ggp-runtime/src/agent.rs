@@ -41,6 +41,20 @@ pub trait Agent: Send {
     fn remembers(&self) -> bool {
         false
     }
+
+    /// Whether it is known to use no chance, so that its seed makes no difference to its moves.
+    ///
+    /// When such agents repeat a match, the repeat is no new evidence of their strength.
+    fn is_deterministic(&self) -> bool {
+        false
+    }
+
+    /// How it has failed, in this match, to do what its name and options say: a learner that had no time to learn, say.
+    ///
+    /// A referee asks this when a match is over, and reports the answer as a problem.
+    fn shortfall(&self) -> Option<String> {
+        None
+    }
 }
 
 impl<A: Agent + ?Sized> Agent for Box<A> {
@@ -66,6 +80,14 @@ impl<A: Agent + ?Sized> Agent for Box<A> {
 
     fn remembers(&self) -> bool {
         (**self).remembers()
+    }
+
+    fn is_deterministic(&self) -> bool {
+        (**self).is_deterministic()
+    }
+
+    fn shortfall(&self) -> Option<String> {
+        (**self).shortfall()
     }
 }
 
