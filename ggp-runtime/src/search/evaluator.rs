@@ -22,6 +22,20 @@ pub trait Evaluator: Send {
     fn exact(&mut self, _state: &[u64], _role: Role) -> Option<f32> {
         None
     }
+
+    /// Whether it is known to use no chance, in studying the game or in judging a state.
+    ///
+    /// A search answers [`Agent::is_deterministic`](crate::Agent::is_deterministic) with the help of this.
+    fn is_deterministic(&self) -> bool {
+        false
+    }
+
+    /// How it has failed, in this match, to do what its name and options say: it had no time to learn, say.
+    ///
+    /// A search passes this on as its [`Agent::shortfall`](crate::Agent::shortfall).
+    fn shortfall(&self) -> Option<String> {
+        None
+    }
 }
 
 impl Evaluator for Box<dyn Evaluator + '_> {
@@ -35,6 +49,14 @@ impl Evaluator for Box<dyn Evaluator + '_> {
 
     fn exact(&mut self, state: &[u64], role: Role) -> Option<f32> {
         (**self).exact(state, role)
+    }
+
+    fn is_deterministic(&self) -> bool {
+        (**self).is_deterministic()
+    }
+
+    fn shortfall(&self) -> Option<String> {
+        (**self).shortfall()
     }
 }
 
@@ -52,6 +74,10 @@ impl Evaluator for Constant {
     fn evaluate(&mut self, _: &mut dyn Machine, _: Role, _: &mut Rng) -> f32 {
         50.0
     }
+
+    fn is_deterministic(&self) -> bool {
+        true
+    }
 }
 
 /// The score that the rules give now, as if the game ended here, or 50 if they give none.
@@ -62,6 +88,10 @@ impl Evaluator for GoalValue {
     fn evaluate(&mut self, machine: &mut dyn Machine, role: Role, _: &mut Rng) -> f32 {
         let scores = machine.scores(role);
         if scores.is_empty() { 50.0 } else { f32::from(scores.goal()) }
+    }
+
+    fn is_deterministic(&self) -> bool {
+        true
     }
 }
 
