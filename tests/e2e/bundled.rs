@@ -52,7 +52,7 @@ fn every_sheet_is_free_of_warnings_and_ends_with_one_goal_each() {
         let warnings: Vec<_> = sheet(game.name).warnings().iter().map(ToString::to_string).collect();
         assert!(warnings.is_empty(), "{}", warnings.join("\n"));
         in_random_matches(game.name, 5, |position| {
-            let one_each = || position.game().player_roles().into_iter().all(|role| position.scores(role).len() == 1);
+            let one_each = || position.roles().all(|role| position.scores(role).len() == 1);
             assert!(!position.is_terminal() || one_each(), "{position:?}");
         });
     }

@@ -18,7 +18,7 @@ fn every_step_of_a_game_with_sees_has_percepts() {
     const MONTY: &str = r#"{"after":null,"state":["(stage picking)"],"terminal":false,"legal":[["(pick 1)","(pick 2)","(pick 3)"],["(hide 1)","(hide 2)","(hide 3)"]]}
 {"after":["(pick 1)","(hide 2)"],"percepts":[[],[]],"state":["(car 2)","(chosen 1)","(stage opening)"],"terminal":false,"legal":[["noop"],["(open 3)"]]}
 {"after":["noop","(open 3)"],"percepts":[["(opened 3)"],[]],"state":["(car 2)","(chosen 1)","(opened 3)","(stage deciding)"],"terminal":false,"legal":[["keep","switch"],["noop"]]}
-{"after":["switch","noop"],"percepts":[["(car 2)"],[]],"state":["(car 2)","(chosen 2)","(opened 3)","(stage over)"],"terminal":true,"goals":[["100"],[]]}
+{"after":["switch","noop"],"percepts":[["(car 2)"],[]],"state":["(car 2)","(chosen 2)","(opened 3)","(stage over)"],"terminal":true,"goals":[["100"],["0"]]}
 "#;
     for option in ["--engine=interpreter", "--engine=tape", "--mode=lanes"] {
         assert_eq!(ggp(&["replay", "monty-hall", option], MONTY).output(), MONTY, "{option}");
