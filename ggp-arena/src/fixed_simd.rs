@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ggp_runtime::{Engine, Game, Lanes, Machine, Move, Percept, Role, Simd};
+use ggp_runtime::{Engine, Game, InvalidScore, Lanes, Machine, Move, Percept, Role, Simd};
 
 /// The same game, whose lanes use `simd` whatever an agent asks for.
 pub(crate) struct FixedSimd {
@@ -80,6 +80,10 @@ impl Game for FixedSimd {
 
     fn find_percept(&self, role: Role, text: &str) -> Option<Percept> {
         self.game.find_percept(role, text)
+    }
+
+    fn invalid_scores(&self, state: &[u64]) -> Vec<InvalidScore> {
+        self.game.invalid_scores(state)
     }
 
     fn machine(&self) -> Box<dyn Machine> {

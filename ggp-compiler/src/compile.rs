@@ -5,11 +5,12 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use ggp_runtime::Game;
-use ggp_runtime::internal::{GroundGame, Home, PerceptProgram, Program};
+use ggp_runtime::internal::{GroundGame, Home, LaneProgram, PerceptProgram, Program};
 
 use crate::budget::{Allowance, Budget, Exceeded, Limit};
 use crate::diagnostic::Diagnostic;
 use crate::ground::ground;
+use crate::invalid_scores::InvalidScoreRules;
 use crate::logic::{FactId, Phased, split_into_phases};
 use crate::stats::{Stats, costliest_rules};
 use crate::words::Words;
@@ -61,6 +62,7 @@ impl Sheet {
         let costliest = costliest_rules(self, &ground);
         let blame = |exceeded| self.too_large(Exceeded { rule: costliest.first().map(|cost| cost.id), ..exceeded });
         let ground_rules = ground.logic.defs.iter().map(|def| def.bodies.len()).sum();
+        let invalid_scores = InvalidScoreRules::of(self, &ground);
         lap("ground");
         let names = ground.names.facts.len() + ground.names.moves.len() + ground.names.percepts.len();
         allowance.admit(names + ground.logic.size(), 0).map_err(blame)?;
@@ -77,12 +79,18 @@ impl Sheet {
         let lanes = lanes::lower(&logic, bit).map_err(blame)?;
         lap("lanes");
 
-        let program = self.program(&logic, words, lanes);
+        let program = self.program(&logic, words, lanes, invalid_scores);
         let stats = Stats::new(&program, ground_rules, times, costliest);
         Ok(Compilation { sheet: self.clone(), program, logic, stats })
     }
 
-    fn program(&self, game: &Phased, words: Words, lanes: ggp_runtime::internal::LaneProgram) -> Program {
+    fn program(
+        &self,
+        game: &Phased,
+        words: Words,
+        lanes: LaneProgram,
+        invalid_scores: Option<InvalidScoreRules>,
+    ) -> Program {
         let (names, sets) = (&game.names, &game.phases[0].logic.sets);
         let show = |terms: &[u32]| terms.iter().map(|&term| names.terms.show(term, self.rules())).collect::<Vec<_>>();
         let mut percepts = vec![Vec::new(); names.roles.len()];
@@ -93,6 +101,7 @@ impl Sheet {
             rules: self.text().to_owned(),
             roles: show(&names.roles),
             moves: sets.roles().map(|role| show(&names.moves[sets.range(role)])).collect(),
+            invalid_scores: invalid_scores.map(|rules| rules.placed(&names.facts, &words.homes)),
             facts: show(&names.facts).into_iter().zip(words.homes).collect(),
             initial: words.initial,
             scalar: words.program,

@@ -28,6 +28,13 @@ impl Source {
         Self { name: name.to_owned(), text, line_starts: OnceLock::new() }
     }
 
+    /// Where `span` starts.
+    pub(crate) fn location(&self, span: &Span) -> Location {
+        let line = self.lines(span).next().expect("a span touches a line");
+        let column = self.text[line.start..line.focus].chars().count() + 1;
+        Location { file: self.name.clone(), line: line.number, column }
+    }
+
     /// The lines that `span` touches: at least one.
     fn lines(&self, span: &Span) -> impl Iterator<Item = Line> {
         let breaks = self.text.match_indices('\n').map(|(at, _)| at + 1);
@@ -115,9 +122,7 @@ impl Diagnostic {
 
     /// The same for people.
     pub(crate) fn location(&self, source: &Source) -> Option<Location> {
-        let line = source.lines(&self.labels.first()?.0).next()?;
-        let column = source.text[line.start..line.focus].chars().count() + 1;
-        Some(Location { file: source.name.clone(), line: line.number, column })
+        Some(source.location(&self.labels.first()?.0))
     }
 
     /// The message in rustc's style. Its length does not depend on the sheet's.

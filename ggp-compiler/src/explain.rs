@@ -1,11 +1,11 @@
 //! From a flaw that showed in play to the rules that it concerns.
 
-use ggp_runtime::Role;
 use ggp_runtime::internal::split_term;
+use ggp_runtime::{InvalidScore, Role};
 use rustc_hash::FxHashSet;
 
 use crate::diagnostic::Diagnostic;
-use crate::rules::{RelationId, Rule, Span, Term};
+use crate::rules::{RelationId, Rule, RuleId, Span, Term};
 use crate::{Error, ErrorKind, Finding, Flaw, Sheet, Warning, interpreter};
 
 /// How many joint moves a message spells out.
@@ -31,6 +31,16 @@ impl Sheet {
         let (places, meaning) = match flaw {
             Flaw::SeveralScores { role, .. } => (self.scoring_rules(role, moves), "the highest score counts"),
             Flaw::NoScore { role } => (self.idle_rules(RelationId::GOAL, role), "no score counts as 0"),
+            Flaw::InvalidScore { score } => {
+                let rule = self.rules().goal_rules().find(|&rule| self.gave(rule, score));
+                let place =
+                    rule.map(|rule| (self.rules().rules[rule].span.clone(), format!("this gives {}", score.value)));
+                let meaning = match score.nearest {
+                    Some(_) => "play counts the nearest whole number from 0 to 100, and `ggp solve` stops",
+                    None => "play does not count a value that is no number, and `ggp solve` stops",
+                };
+                (Vec::from_iter(place), meaning)
+            }
             Flaw::NoMove { role } => (self.idle_rules(RelationId::LEGAL, role), "a playout ends there"),
             Flaw::HiddenMove { role, action } => {
                 (self.offering_rules(role, action), "its player may make an illegal move")
@@ -59,6 +69,12 @@ impl Sheet {
         }
         let shown = places.into_iter().take(SHOWN_RULES);
         Ok(self.warning(shown.fold(diagnostic, |diagnostic, (span, label)| diagnostic.at(span, label))))
+    }
+
+    /// Whether `score` names the sentence of `rule`.
+    pub(crate) fn gave(&self, rule: RuleId, score: &InvalidScore) -> bool {
+        let location = self.location(rule);
+        (location.line, location.column) == (score.line, score.column)
     }
 
     /// For each score that `role` has after `moves`, the first rule that gives it.

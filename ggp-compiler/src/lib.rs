@@ -22,9 +22,11 @@ mod expand;
 mod explain;
 mod explore;
 mod front;
+mod goal_value;
 mod ground;
 mod ids;
 mod interpreter;
+mod invalid_scores;
 mod lanes;
 #[cfg(feature = "rustc")]
 mod library;

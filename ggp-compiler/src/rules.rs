@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use ggp_runtime::Scores;
-
 use crate::ids::id;
 
 id! {
@@ -156,16 +154,13 @@ impl Rules {
         self.rules.iter().any(|rule| rule.head.relation == RelationId::SEES)
     }
 
+    /// The facts and rules that conclude `goal`.
+    pub(crate) fn goal_rules(&self) -> impl Iterator<Item = RuleId> {
+        (0..self.rules.len()).map(RuleId::new).filter(|&rule| self.rules[rule].head.relation == RelationId::GOAL)
+    }
+
     /// The place of the role named `random`.
     pub(crate) fn chance(&self) -> Option<usize> {
         self.roles.iter().position(|role| matches!(role, Term::Constant(name) if self.symbols[*name] == "random"))
     }
-}
-
-/// The score that a goal value names: a whole number from 0 to 100.
-///
-/// The front end refuses any other constant in the head of a `goal` rule. A variable there may still range over a
-/// table with other values, which play never reaches: an engine must not refuse a sheet for those in advance.
-pub(crate) fn parse_score(name: &str) -> Option<u8> {
-    name.parse().ok().filter(|&score| score <= Scores::MAX && !name.starts_with('+'))
 }

@@ -8,9 +8,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::diagnostic::{Diagnostic, Source};
-use crate::error::{Error, ErrorKind, Warning};
+use crate::error::{Error, ErrorKind, Location, Warning};
 use crate::front::{self, limits};
-use crate::rules::Rules;
+use crate::rules::{RuleId, Rules};
 
 /// A rule sheet that passed every static check. Clones share their data.
 ///
@@ -108,6 +108,11 @@ impl Sheet {
 
     pub(crate) fn rules(&self) -> &Rules {
         &self.0.rules
+    }
+
+    /// Where the sentence of a rule starts.
+    pub(crate) fn location(&self, rule: RuleId) -> Location {
+        self.0.source.location(&self.rules().rules[rule].span)
     }
 
     /// A warning from a later stage, pointing into this sheet.

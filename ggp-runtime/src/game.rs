@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::{Lanes, Rng, Scores, Simd, find_term};
+use crate::{InvalidScore, Lanes, Rng, Scores, Simd, find_term};
 
 /// A playout is cut off after this many joint moves, since a faulty sheet may never end.
 pub const MAX_PLAYOUT_LENGTH: u32 = 10_000;
@@ -189,6 +189,14 @@ pub trait Game: Send + Sync {
     fn find_percept(&self, role: Role, text: &str) -> Option<Percept> {
         let name = |index| self.percept_name(role, Percept::new(index)).unwrap_or_default();
         find_term((0..self.percept_count(role)?).map(name), text).map(Percept::new)
+    }
+
+    /// The goal values in `state` that are no valid scores, by role and then by value, each with the first rule that
+    /// gives it.
+    ///
+    /// This is slow. [`Scores::is_adjusted`] says at no cost whether there are any.
+    fn invalid_scores(&self, _state: &[u64]) -> Vec<InvalidScore> {
+        Vec::new()
     }
 
     /// A new machine, at the initial state.

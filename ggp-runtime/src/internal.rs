@@ -5,13 +5,14 @@ pub use crate::lanes::through_lanes;
 pub use crate::native::*;
 pub use crate::program::*;
 pub use crate::rng::Rng;
+pub use crate::scores::ADJUSTED_GOAL;
 pub use crate::term::split_term;
 pub use crate::typed::cursor::{Cursor, Legal, OnStack, OnThread, Words};
 pub use crate::typed::term::parse_role;
 
 /// The version of all that a generated module relies on: these items, `implement_game!`, and a program's bytes.
 /// Raise it with any change that an older module would notice.
-pub const INTERFACE: u32 = 2;
+pub const INTERFACE: u32 = 3;
 
 /// The files of the prelude for a game that is built as a library of its own, by path below its root.
 pub const PRELUDE: &[(&str, &str)] = &[

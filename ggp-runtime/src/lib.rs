@@ -24,6 +24,6 @@ pub use lanes::{Choices, Lanes, Simd, Tally, UnknownSimd};
 pub use native::Mask;
 pub use position::{PlayError, Position};
 pub use rng::Rng;
-pub use scores::Scores;
+pub use scores::{InvalidScore, Scores};
 #[doc(hidden)]
 pub use term::{find_term, normalize_term};

@@ -35,9 +35,11 @@ impl Compilation {
 
     /// The inside of the module, in the parts between which a reader expects a blank line.
     pub(crate) fn module_parts(&self, runtime: &TokenStream) -> Vec<TokenStream> {
-        let Kernels { module, program, has_scalar } =
+        let Kernels { module, mut program, has_scalar } =
             kernels(self.program.clone(), &quote!(super::runtime::internal), &SETS);
         let file = Path::new(self.sheet.name()).file_name().unwrap_or_default().to_string_lossy();
+        // A module must not depend on the folder in which it was built.
+        program.invalid_scores.iter_mut().for_each(|rules| rules.file = file.to_string());
         let about = spaced(docs::module(&file, &program));
         let (facts, moves) = (spaced(docs::facts(&program)), spaced(docs::moves(&program)));
         let variants: Vec<_> =

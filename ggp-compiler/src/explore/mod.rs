@@ -6,7 +6,7 @@ mod tests;
 
 use std::{fmt, mem};
 
-use ggp_runtime::{Game, MAX_PLAYOUT_LENGTH, Machine, Move, Rng, Role};
+use ggp_runtime::{Game, InvalidScore, MAX_PLAYOUT_LENGTH, Machine, Move, Rng, Role};
 use rustc_hash::FxHashMap;
 
 use self::knowledge::{Clash, Knowledge};
@@ -28,6 +28,12 @@ pub enum Flaw {
     NoScore {
         /// The role's name.
         role: String,
+    },
+    /// At the end of a match, a role has a goal value that is not a whole number from 0 to 100.
+    #[non_exhaustive]
+    InvalidScore {
+        /// The role, the value and the rule.
+        score: InvalidScore,
     },
     /// A role cannot move, although the match is not over.
     #[non_exhaustive]
@@ -75,6 +81,9 @@ impl fmt::Display for Flaw {
                 write!(f, "`{role}` can end a match with more than one score: {}", listed.join(" and "))
             }
             Self::NoScore { role } => write!(f, "`{role}` can end a match with no score"),
+            Self::InvalidScore { score: InvalidScore { role_name, value, .. } } => {
+                write!(f, "`{role_name}` can end a match with `{value:.200}`, which is not a score from 0 to 100")
+            }
             Self::NoMove { role } => write!(f, "`{role}` can have no legal move before the match is over"),
             Self::HiddenMove { role, action } => {
                 write!(f, "`{role}` cannot always know whether `{action:.200}` is legal")
@@ -213,10 +222,23 @@ impl Explorer<'_> {
         for role in self.game.player_roles() {
             let (name, scores) = (&self.game.roles()[role.index()], self.machine.scores(role));
             match scores.len() {
+                _ if scores.is_adjusted() => self.note_invalid_score(role),
                 0 => self.note(Flaw::NoScore { role: name.clone() }),
                 1 => {}
                 _ => self.note(Flaw::SeveralScores { role: name.clone(), scores: scores.iter().collect() }),
             }
+        }
+    }
+
+    fn note_invalid_score(&mut self, role: Role) {
+        // Naming the value is slow, so it is done only for a way that will be kept.
+        let length = self.line.len() / self.game.roles().len();
+        let is_as_short =
+            |known: &Finding| matches!(known.flaw, Flaw::InvalidScore { .. }) && known.moves.len() <= length;
+        if !self.done.findings.iter().any(is_as_short)
+            && let Some(score) = self.game.invalid_scores(self.machine.state()).into_iter().find(|it| it.role == role)
+        {
+            self.note(Flaw::InvalidScore { score });
         }
     }
 

@@ -11,7 +11,8 @@ use super::limits;
 use super::parse::{Node, Tree};
 use super::report::Report;
 use crate::diagnostic::Diagnostic;
-use crate::rules::{Atom, Literal, RelationId, Span, Symbol, Term, Variable, parse_score};
+use crate::goal_value::GoalValue;
+use crate::rules::{Atom, Literal, RelationId, Span, Symbol, Term, Variable};
 
 type Lowered<T> = Result<T, Box<Diagnostic>>;
 
@@ -238,7 +239,7 @@ fn check_score(value: &Tree<'_>) -> Lowered<()> {
         return Ok(());
     }
     match call(value)? {
-        (name, []) if parse_score(&name).is_some() => Ok(()),
+        (name, []) if GoalValue::of(&name).is_valid() => Ok(()),
         (name, _) => Err(Box::new(
             fault(format!("`{name}` is not a score"), value, "a goal value")
                 .help("a goal value is a whole number from 0 to 100"),

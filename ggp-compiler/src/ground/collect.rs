@@ -3,15 +3,24 @@
 use std::cmp::Ordering;
 
 use ggp_runtime::Role;
+use rustc_hash::FxHashMap;
 
-use super::split::Instances;
+use super::goals::{InvalidGoal, adjusted_goals};
+use super::split::{ClauseId, Instances};
 use super::store::{AtomId, Store};
 use super::terms::{TermId, Terms};
 use super::{Ground, Names};
+use crate::goal_value::GoalValue;
 use crate::logic::{Body, Def, DefId, FactId, Lit, Logic, MoveId, MoveSets, Outputs};
-use crate::rules::{Dependence, RelationId, Rules, parse_score};
+use crate::rules::{Dependence, RelationId, RuleId, Rules};
 
-pub(super) fn collect(rules: &Rules, store: Store, instances: Instances, roles: Vec<TermId>) -> Ground {
+pub(super) fn collect(
+    rules: &Rules,
+    mut store: Store,
+    mut instances: Instances,
+    goal_rules: &FxHashMap<AtomId, RuleId>,
+    roles: Vec<TermId>,
+) -> Ground {
     let role_of = |atom: AtomId| roles.iter().position(|&role| role == store.args(atom)[0]);
     let last_arg = |atom: AtomId| *store.args(atom).last().expect("these keywords have arguments");
     let twin = |relation: RelationId, atom: AtomId| {
@@ -51,13 +60,25 @@ pub(super) fn collect(rules: &Rules, store: Store, instances: Instances, roles: 
     }
 
     let lit = |atom: Option<AtomId>| atom.map_or(Lit::FALSE, |atom| lits[atom]);
-    let mut goals: Vec<((Role, u8), Lit)> = (store.published[RelationId::GOAL].iter())
-        .filter(|&&atom| store.terms.args(last_arg(atom)).is_empty())
-        .filter_map(|&atom| {
-            let score = parse_score(&rules.symbols[store.terms.symbol(last_arg(atom)).index()])?;
-            Some(((Role::new(role_of(atom)?), score), lits[atom]))
-        })
-        .collect();
+    let given = store.published[RelationId::GOAL].iter().filter_map(|&atom| {
+        let (role, term) = (Role::new(role_of(atom)?), last_arg(atom));
+        let value = match store.terms.args(term) {
+            [] => GoalValue::of(&rules.symbols[store.terms.symbol(term).index()]),
+            _ => GoalValue::NoNumber,
+        };
+        Some((role, value, atom))
+    });
+    let (mut goals, mut invalid_goals) = (Vec::new(), Vec::new());
+    for (role, value, atom) in given {
+        match value {
+            GoalValue::Valid(score) => goals.push(((role, score), lits[atom])),
+            _ => invalid_goals.push(InvalidGoal { role, value, atom, rule: goal_rules[&atom] }),
+        }
+    }
+    let adjusted = adjusted_goals(&invalid_goals);
+    for (nth, (goal, _)) in adjusted.iter().enumerate() {
+        goals.push((*goal, DefId::new(defs.len() + nth).into()));
+    }
     goals.sort_unstable();
     let outputs = Outputs {
         next: facts.iter().map(|&fact| lit(twin(RelationId::NEXT, fact))).collect(),
@@ -70,6 +91,14 @@ pub(super) fn collect(rules: &Rules, store: Store, instances: Instances, roles: 
     let facts = facts.iter().map(|&atom| last_arg(atom)).collect();
     let moves = moves.iter().map(|&(_, atom)| last_arg(atom)).collect();
     let percepts = percepts.iter().map(|&(role, atom)| (Role::new(role), last_arg(atom))).collect();
+    // Each adjusted goal is a relation of its own, like a part of a split rule, so no rule of the sheet reads it.
+    for (_, members) in adjusted {
+        let clause = ClauseId::new(instances.clauses.len());
+        instances.clauses.push(members[0].rule);
+        let atom = AtomId(store.atoms.insert(&[rules.relations.len() as u32 + clause.0]).0);
+        let body = |member: &InvalidGoal| Body { clause, lits: [lits[member.atom]].into_iter().collect() };
+        defs.push(Def { atom, bodies: members.iter().map(body).collect() });
+    }
     let published = store.published.into_iter().enumerate();
     let names = Names {
         static_atoms: published
@@ -82,6 +111,7 @@ pub(super) fn collect(rules: &Rules, store: Store, instances: Instances, roles: 
         facts,
         moves,
         goals: goals.into_iter().map(|(goal, _)| goal).collect(),
+        invalid_goals,
         percepts,
         clauses: instances.clauses,
     };

@@ -2,6 +2,7 @@
 
 mod collect;
 mod demand;
+mod goals;
 mod join;
 mod reach;
 mod split;
@@ -11,9 +12,11 @@ mod terms;
 mod tuples;
 
 use ggp_runtime::Role;
+use rustc_hash::FxHashMap;
 
 pub(crate) use self::collect::compare;
 use self::demand::Demand;
+pub(crate) use self::goals::InvalidGoal;
 pub(crate) use self::split::ClauseId;
 use self::split::Instances;
 pub(crate) use self::store::AtomId;
@@ -41,7 +44,11 @@ pub(crate) struct Names {
     pub facts: Vec<TermId>,
     /// The first role's moves, then the second's, and so on.
     pub moves: Vec<TermId>,
+    /// In ascending order. A role that may get an invalid value has [`ADJUSTED_GOAL`] last.
+    ///
+    /// [`ADJUSTED_GOAL`]: ggp_runtime::internal::ADJUSTED_GOAL
     pub goals: Vec<(Role, u8)>,
+    pub invalid_goals: Vec<InvalidGoal>,
     /// The first role's percepts, then the second's, and so on.
     pub percepts: Vec<(Role, TermId)>,
     /// The rule that each clause came from.
@@ -65,6 +72,8 @@ struct Grounder<'r, 'b> {
     store: Store<'b>,
     demand: Demand,
     instances: Instances,
+    /// The first rule of the sheet that may give each atom of `goal`.
+    goal_rules: FxHashMap<AtomId, RuleId>,
     /// What each rule has cost, to say which one spent the budget.
     spent: Vec<usize>,
 }
@@ -72,7 +81,7 @@ struct Grounder<'r, 'b> {
 pub(crate) fn ground(rules: &Rules, budget: Budget) -> Result<Ground, Exceeded> {
     let mut grounder = Grounder::new(rules, budget);
     match grounder.run() {
-        Ok(roles) => Ok(collect::collect(rules, grounder.store, grounder.instances, roles)),
+        Ok(roles) => Ok(collect::collect(rules, grounder.store, grounder.instances, &grounder.goal_rules, roles)),
         Err(exceeded) => {
             let costliest = (0..rules.rules.len()).max_by_key(|&rule| grounder.spent[rule]).map(RuleId::new);
             Err(Exceeded { rule: exceeded.rule.or(costliest), ..exceeded })
@@ -99,6 +108,7 @@ impl<'r, 'b> Grounder<'r, 'b> {
             store: Store::new(rules.relations.len(), budget),
             demand: Demand::default(),
             instances: Instances::default(),
+            goal_rules: FxHashMap::default(),
             spent: vec![0; rules.rules.len()],
         }
     }

@@ -98,8 +98,12 @@ impl<'r> Grounder<'r, '_> {
         let head = &self.rules.rules[rule].head;
         self.charging(rule, |this| {
             join.run(&mut this.store, through, &mut |store, solution| {
-                if let (atom, true) = store.derive(head, solution.values)? {
+                let (atom, is_new) = store.derive(head, solution.values)?;
+                if is_new {
                     queue.push_back(atom);
+                }
+                if head.relation == RelationId::GOAL {
+                    this.goal_rules.entry(atom).and_modify(|first| *first = rule.min(*first)).or_insert(rule);
                 }
                 Ok(true)
             })

@@ -11,7 +11,8 @@ use super::tables::RowId;
 use super::terms::TermId;
 use super::tuner::Tuner;
 use super::{Shared, state};
-use crate::rules::{RelationId, RuleId, parse_score};
+use crate::goal_value::GoalValue;
+use crate::rules::{RelationId, RuleId};
 
 struct Seat {
     role: TermId,
@@ -118,18 +119,26 @@ impl Prover {
         self.answers.extend(self.solver.answers(shape, first));
     }
 
-    /// The scores among the values that `shape` gives `role`. Other values are left out, as on the tape.
+    /// The scores that `shape` gives `role`. The values as written stay in `answers`.
     fn ask_scores(&mut self, shape: ShapeId, role: Role) -> Scores {
         let Some(&Seat { role, .. }) = self.seats.get(role.index()) else { return Scores::default() };
         self.ask(shape, &[role]);
         let (terms, symbols) = (&self.solver.database.terms, &self.shared.rules().symbols);
-        self.answers.iter().filter_map(|&value| parse_score(&symbols[terms.constant(value)?])).collect()
+        let worth = |&value| terms.constant(value).map_or(GoalValue::NoNumber, |name| GoalValue::of(&symbols[name]));
+        self.answers.iter().map(worth).collect()
     }
 
     /// The scores that one fact or rule for `goal` gives `role`.
     pub(super) fn scores_from(&mut self, rule: RuleId, role: Role) -> Scores {
         let shape = self.solver.database.intern(Shape::flat(Source::Rule(rule), 1, 1));
         self.ask_scores(shape, role)
+    }
+
+    /// The values that are no valid scores, among those that one fact or rule for `goal` gives `role`.
+    pub(super) fn invalid_values_from(&mut self, rule: RuleId, role: Role) -> Vec<String> {
+        self.scores_from(rule, role);
+        let values = self.answers.iter().filter_map(|&value| self.shared.terms.print(value, self.shared.rules()));
+        values.filter(|value| !GoalValue::of(value).is_valid()).collect()
     }
 }
 

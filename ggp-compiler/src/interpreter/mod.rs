@@ -50,7 +50,7 @@ mod unify;
 
 use std::sync::Arc;
 
-use ggp_runtime::{Engine, Game, Machine, Move, Percept, Role, Scores, Stop};
+use ggp_runtime::{Engine, Game, InvalidScore, Machine, Move, Percept, Role, Scores, Stop};
 
 use self::catalog::Catalog;
 use self::limits::{Limits, Overrun};
@@ -58,8 +58,9 @@ use self::machine::Prover;
 pub(crate) use self::oracle::Oracle;
 use self::solver::Solver;
 use self::terms::TermId;
+use crate::goal_value::GoalValue;
 use crate::rules::{RelationId, RuleId, Rules};
-use crate::{Allowance, Error, ErrorKind, Sheet};
+use crate::{Allowance, Error, ErrorKind, Location, Sheet};
 
 /// Makes a game of `sheet`. This evaluates `init` and nothing else.
 pub(crate) fn load(sheet: &Sheet, allowance: &Allowance) -> Result<Arc<dyn Game>, Error> {
@@ -79,8 +80,7 @@ pub(crate) fn scores_by_rule(sheet: &Sheet, line: &[Vec<String>], role: Role) ->
         let joint: Vec<Move> = Role::all(names.len()).zip(names).map(find).collect::<Option<_>>()?;
         prover.advance(&joint);
     }
-    let goals = sheet.rules().rules.iter().enumerate().filter(|(_, rule)| rule.head.relation == RelationId::GOAL);
-    Some(goals.map(|(index, _)| RuleId::new(index)).map(|rule| (rule, prover.scores_from(rule, role))).collect())
+    Some(sheet.rules().goal_rules().map(|rule| (rule, prover.scores_from(rule, role))).collect())
 }
 
 /// What the machines of one game share.
@@ -191,6 +191,22 @@ impl Game for Interpreter {
     fn find_percept(&self, role: Role, text: &str) -> Option<Percept> {
         let term = self.has_percepts.then(|| self.shared.terms.read(text, self.shared.rules()))??;
         self.shared.percepts.number(role, term).map(Percept::new)
+    }
+
+    fn invalid_scores(&self, state: &[u64]) -> Vec<InvalidScore> {
+        let (mut prover, mut found) = (Prover::new(&self.shared, &self.roles, state), Vec::new());
+        for (role, name) in Role::all(self.roles.len()).zip(&self.role_names) {
+            for rule in self.shared.rules().goal_rules() {
+                for value in prover.invalid_values_from(rule, role) {
+                    let Location { file, line, column } = self.shared.sheet.location(rule);
+                    let nearest = GoalValue::of(&value).score();
+                    found.push(InvalidScore { role, role_name: name.clone(), value, nearest, file, line, column });
+                }
+            }
+        }
+        found.sort_unstable();
+        found.dedup_by(|later, first| (later.role, &later.value) == (first.role, &first.value));
+        found
     }
 
     fn machine(&self) -> Box<dyn Machine> {

@@ -2,6 +2,8 @@
 
 use std::fmt::{self, Write};
 
+use ggp_runtime::internal::ADJUSTED_GOAL;
+
 use super::{Lit, Logic, Phased, Subject};
 use crate::ground::Names;
 use crate::rules::Rules;
@@ -31,8 +33,10 @@ impl Printer<'_> {
         let (outputs, names) = (&self.logic.outputs, self.names);
         let next = names.facts.iter().map(|&fact| format!("(next {})", self.term(fact)));
         let legal = (0..names.moves.len()).map(|action| format!("(legal {})", self.action(action)));
-        let goals =
-            names.goals.iter().map(|(role, score)| format!("(goal {} {score})", self.term(names.roles[role.index()])));
+        let goals = names.goals.iter().map(|&(role, score)| match (self.term(names.roles[role.index()]), score) {
+            (role, ADJUSTED_GOAL) => format!("(invalid-score {role})"),
+            (role, score) => format!("(goal {role} {score})"),
+        });
         self.print(std::iter::once("terminal".to_owned()).chain(legal).chain(next).chain(goals).zip(outputs.all()), out)
     }
 

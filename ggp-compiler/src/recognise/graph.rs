@@ -3,6 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::scores::possible_scores;
+use crate::goal_value::GoalValue;
 use crate::ids::id;
 use crate::rules::{Atom, Literal, RelationId, RuleId, Rules, Symbol, Term, Variable};
 
@@ -17,7 +18,7 @@ pub(super) enum Colour {
     Keyword(RelationId),
     Relation,
     /// With its value, if it may be a score.
-    Symbol(Option<u8>),
+    Symbol(Option<GoalValue>),
     Variable,
     /// A place in the order of the roles.
     Role(u32),
@@ -91,7 +92,7 @@ impl Graph {
 /// Adds one sheet to a graph.
 struct Drawing<'a> {
     graph: &'a mut Graph,
-    scores: FxHashMap<Symbol, u8>,
+    scores: FxHashMap<Symbol, GoalValue>,
     drawn: FxHashMap<Item, Vertex>,
 }
 

@@ -23,6 +23,11 @@ impl Mapping {
         })
     }
 
+    /// The partner of a rule of the known sheet.
+    pub(super) fn rule(&self, known: RuleId) -> Option<RuleId> {
+        if let Item::Rule(partner) = *self.0.get(&Item::Rule(known))? { Some(partner) } else { None }
+    }
+
     /// Whether it turns `known` into `arriving`, so that they are one game. This relies on nothing that found it.
     pub(super) fn holds(&self, known: &Rules, arriving: &Rules) -> bool {
         let is_one_to_one = self.0.values().collect::<FxHashSet<_>>().len() == self.0.len();

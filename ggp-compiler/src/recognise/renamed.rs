@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use ggp_runtime::{Engine, Game, Lanes, Machine, Move, Percept, Role, Simd, normalize_term};
+use ggp_runtime::{Engine, Game, InvalidScore, Lanes, Machine, Move, Percept, Role, Simd, normalize_term};
 use rustc_hash::FxHashMap;
 
 use super::mapping::Mapping;
-use crate::Sheet;
 use crate::renaming::words;
-use crate::rules::Symbol;
+use crate::rules::{RuleId, Symbol};
+use crate::{Location, Sheet};
 
 /// States, moves and roles are numbers to a machine and to lanes, so those are the known game's own. Only text changes.
 pub(super) struct Renamed {
@@ -19,6 +19,9 @@ pub(super) struct Renamed {
     /// The way back.
     known_names: FxHashMap<String, String>,
     roles: Vec<String>,
+    known: Sheet,
+    /// Each rule for `goal` in `known`, and its partner in `sheet`.
+    goal_rules: Vec<(RuleId, RuleId)>,
 }
 
 impl Renamed {
@@ -27,7 +30,8 @@ impl Renamed {
         let pairs = mapping.symbols().map(|(from, to)| (&arriving.rules().symbols[to], &known.rules().symbols[from]));
         let known_names = pairs.map(|(new, old)| (new.clone(), old.clone())).collect();
         let roles = arriving.rules().roles.iter().map(|role| arriving.rules().show_term(role, &[])).collect();
-        Self { game, sheet: arriving.clone(), symbols, known_names, roles }
+        let goal_rules = known.rules().goal_rules().filter_map(|rule| Some((rule, mapping.rule(rule)?))).collect();
+        Self { game, sheet: arriving.clone(), symbols, known_names, roles, known: known.clone(), goal_rules }
     }
 
     /// A term of the new sheet, in any spelling, in the names of `game`.
@@ -108,6 +112,19 @@ impl Game for Renamed {
 
     fn find_percept(&self, role: Role, text: &str) -> Option<Percept> {
         self.game.find_percept(role, &self.undo(text)?)
+    }
+
+    fn invalid_scores(&self, state: &[u64]) -> Vec<InvalidScore> {
+        let mut found = self.game.invalid_scores(state);
+        for score in &mut found {
+            score.role_name.clone_from(&self.roles[score.role.index()]);
+            score.value = self.rename(&score.value);
+            if let Some(&(_, partner)) = self.goal_rules.iter().find(|(rule, _)| self.known.gave(*rule, score)) {
+                Location { file: score.file, line: score.line, column: score.column } = self.sheet.location(partner);
+            }
+        }
+        found.sort_unstable();
+        found
     }
 
     fn machine(&self) -> Box<dyn Machine> {

@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::rules::{Literal, RelationId, Rules, Slot, Symbol, Term, Variable, parse_score, slots};
+use crate::goal_value::GoalValue;
+use crate::rules::{Literal, RelationId, Rules, Slot, Symbol, Term, Variable, slots};
 
 /// Where a value can come from.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -13,11 +14,11 @@ enum Origin {
     Slot(Slot),
 }
 
-/// The value of each constant that may be a score in play.
+/// The value of each number that may be a score in play.
 ///
 /// It follows values back from `goal`, one argument at a time. It errs towards more constants, which only means that
 /// fewer can be renamed.
-pub(super) fn possible_scores(rules: &Rules) -> FxHashMap<Symbol, u8> {
+pub(super) fn possible_scores(rules: &Rules) -> FxHashMap<Symbol, GoalValue> {
     let mut origins: FxHashMap<Origin, Vec<Origin>> = FxHashMap::default();
     let mut flow = |from, to| origins.entry(to).or_default().push(from);
     for (index, rule) in rules.rules.iter().enumerate() {
@@ -44,7 +45,10 @@ pub(super) fn possible_scores(rules: &Rules) -> FxHashMap<Symbol, u8> {
     let (mut scores, mut pending) = (FxHashMap::default(), vec![Origin::Slot(Slot::Relation(RelationId::GOAL, 1))]);
     while let Some(origin) = pending.pop() {
         match origin {
-            Origin::Constant(name) => scores.extend(parse_score(&rules.symbols[name]).map(|score| (name, score))),
+            Origin::Constant(name) => match GoalValue::of(&rules.symbols[name]) {
+                GoalValue::NoNumber => {}
+                value => drop(scores.insert(name, value)),
+            },
             _ => pending.extend(origins.remove(&origin).unwrap_or_default()),
         }
     }

@@ -3,6 +3,7 @@
 use std::time::Instant;
 
 use ggp_runtime::Move;
+use ggp_runtime::internal::ADJUSTED_GOAL;
 
 use super::{Goal, GroundFact, GroundMove, GroundRules, Literal, Node};
 use crate::budget::Budget;
@@ -67,7 +68,8 @@ impl Sheet {
             term: show(names.moves[action]),
             legal: literal(outputs.legal[action]),
         });
-        let goals = names.goals.iter().zip(&outputs.goals).filter(|(_, lit)| **lit != Lit::FALSE);
+        let goals =
+            names.goals.iter().zip(&outputs.goals).filter(|(goal, lit)| goal.1 != ADJUSTED_GOAL && **lit != Lit::FALSE);
         GroundRules {
             nodes: nodes.collect(),
             cycles: logic.cycles.iter().map(|cycle| first_def + cycle.start..first_def + cycle.end).collect(),

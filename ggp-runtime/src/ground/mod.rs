@@ -10,7 +10,7 @@ use crate::lanes::looped_slots;
 use crate::native::Native;
 use crate::program::{Bounds, Choice, Home, LaneChoice, LaneFrame, LanePhase, Program};
 use crate::tape::{LaneTape, ScalarTape};
-use crate::{Engine, Game, Lanes, Machine, Move, Percept, Role, Simd};
+use crate::{Engine, Game, InvalidScore, Lanes, Machine, Move, Percept, Role, Simd};
 
 /// Slots that are never used, so that two threads' frames do not share a cache line.
 const PADDING: usize = 16;
@@ -174,6 +174,10 @@ impl Game for GroundGame {
 
     fn percept_name(&self, role: Role, percept: Percept) -> Option<String> {
         self.program().percept_names(role.index()).get(percept.index()).cloned()
+    }
+
+    fn invalid_scores(&self, state: &[u64]) -> Vec<InvalidScore> {
+        self.program().invalid_scores(state)
     }
 
     fn machine(&self) -> Box<dyn Machine> {

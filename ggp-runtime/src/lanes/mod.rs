@@ -21,6 +21,7 @@ pub use self::single::through_lanes;
 use crate::ground::Code;
 use crate::native::ones;
 use crate::program::{LaneFrame, LaneProgram};
+use crate::scores::ADJUSTED_GOAL;
 use crate::tape::LaneTape;
 use crate::{Mask, Rng, Role, Scores};
 
@@ -238,6 +239,9 @@ impl Lanes {
         let (mut role_in_hand, mut unclaimed) = (None, Mask::NONE);
         for (&(role, value), &lanes) in self.code.program.lanes.goals.iter().zip(&self.frame[self.layout.goals()]).rev()
         {
+            if value == ADJUSTED_GOAL {
+                continue;
+            }
             if role_in_hand.replace(role) != Some(role) {
                 unclaimed = Mask::ALL;
             }
@@ -250,10 +254,11 @@ impl Lanes {
     pub fn scores(&mut self, lane: usize, role: Role) -> Scores {
         self.score();
         let goals = self.code.program.lanes.goals.iter().zip(&self.frame[self.layout.goals()]);
-        goals
-            .filter(|(goal, lanes)| goal.0 as usize == role.index() && lanes.contains(lane))
-            .map(|(goal, _)| goal.1)
-            .collect()
+        let mut scores = Scores::default();
+        for (&(_, value), _) in goals.filter(|(goal, lanes)| goal.0 as usize == role.index() && lanes.contains(lane)) {
+            if value == ADJUSTED_GOAL { scores.mark_adjusted() } else { scores.insert(value) }
+        }
+        scores
     }
 
     fn role_count(&self) -> usize {

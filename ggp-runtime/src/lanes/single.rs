@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Lanes, Simd};
-use crate::{Engine, Game, Machine, Mask, Move, Percept, Role, Scores};
+use crate::{Engine, Game, InvalidScore, Machine, Mask, Move, Percept, Role, Scores};
 
 /// The same game, whose machines get every answer but percepts from lanes. `None` if the engine has no lanes.
 pub fn through_lanes(game: Arc<dyn Game>, simd: Simd) -> Option<Arc<dyn Game>> {
@@ -67,6 +67,10 @@ impl Game for ThroughLanes {
 
     fn find_percept(&self, role: Role, text: &str) -> Option<Percept> {
         self.game.find_percept(role, text)
+    }
+
+    fn invalid_scores(&self, state: &[u64]) -> Vec<InvalidScore> {
+        self.game.invalid_scores(state)
     }
 
     fn machine(&self) -> Box<dyn Machine> {

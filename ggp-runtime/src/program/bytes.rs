@@ -3,8 +3,8 @@
 //! Only the runtime of the compiler that wrote them reads them; the version guards against a mix.
 
 use super::{
-    Binary, Block, Choice, Home, Kernel, LaneChoice, LanePhase, LaneProgram, Op, PerceptProgram, Place, Program,
-    ScalarPhase, ScalarProgram, Unary,
+    Binary, Block, Choice, Home, InvalidScoreCase, InvalidScoreProgram, Kernel, LaneChoice, LanePhase, LaneProgram, Op,
+    PerceptProgram, Place, Program, ScalarPhase, ScalarProgram, Unary,
 };
 use crate::Move;
 use crate::internal::INTERFACE;
@@ -138,7 +138,9 @@ macro_rules! stored_struct {
 }
 
 stored_struct! {
-    Program { rules, roles, moves, facts, initial, scalar, lanes, percepts }
+    Program { rules, roles, moves, facts, initial, scalar, lanes, percepts, invalid_scores }
+    InvalidScoreProgram { file, facts, groups, cases }
+    InvalidScoreCase { role, value, nearest, line, column, condition }
     PerceptProgram { names, slots, table, phases }
     ScalarProgram { slots, table, phases }
     ScalarPhase { look, advance, score, choices }

@@ -4,11 +4,13 @@
 
 mod bytes;
 mod code;
+mod invalid_scores;
 
 use std::ops::Range;
 
 pub use self::code::{Binary, Block, Kernel, Op, Unary, Value};
 pub(crate) use self::code::{Bounds, ternary};
+pub use self::invalid_scores::{Definition, InvalidScoreCase, InvalidScoreProgram};
 use crate::Move;
 
 /// Everything that the compiler knows of a game.
@@ -30,6 +32,8 @@ pub struct Program {
     pub lanes: LaneProgram,
     /// The code for `sees`, if the sheet has it.
     pub percepts: Option<PerceptProgram>,
+    /// What names the goal values that are no valid scores, if grounding met any.
+    pub invalid_scores: Option<InvalidScoreProgram>,
 }
 
 /// How a state says whether a fact holds.
@@ -147,6 +151,7 @@ impl Frame {
     }
 
     /// The first of two words in which bit `n` says that a role has the goal value `n`.
+    /// The bit after the last value says that one was adjusted.
     pub const fn scores(self, role: usize) -> usize {
         self.terminal() + 1 + 2 * role
     }

@@ -263,7 +263,7 @@ fn an_allowance_bounds_and_cancels_questions() {
 }
 
 #[test]
-fn a_goal_value_that_is_no_score_is_left_out() {
+fn a_goal_value_that_is_no_number_is_left_out() {
     let game = load(&format!(
         "{ENDLESS} (legal solo go) (init (worth 40)) (init (bonus (all 3)))
         (<= (goal solo ?v) (true (worth ?v)))\n(<= (goal solo ?v) (true (bonus ?v)))"
