@@ -32,6 +32,7 @@ mod lanes;
 mod library;
 mod load;
 mod logic;
+mod plain_roles;
 mod recognise;
 mod renaming;
 mod rules;

@@ -1,6 +1,6 @@
 //! Two spellings of one game, and the way from each to the other.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Maps text between a sheet's own names and those of a [`Transcript`](crate::Transcript).
 ///
@@ -30,6 +30,36 @@ impl Renaming {
         {
             self.forward.insert(old.to_owned(), new.clone());
             self.backward.insert(new, old.to_owned());
+        }
+    }
+}
+
+/// A source of names that clash neither with a sheet's nor with each other.
+pub(crate) struct FreshNames {
+    taken: FxHashSet<String>,
+    /// By stem: the last number that was tried.
+    numbers: FxHashMap<String, usize>,
+}
+
+impl FreshNames {
+    pub(crate) fn besides<'a>(taken: impl Iterator<Item = &'a str>) -> Self {
+        Self { taken: taken.map(str::to_owned).collect(), numbers: FxHashMap::default() }
+    }
+
+    /// `name` if that is free, and otherwise the same with a number.
+    pub(crate) fn like(&mut self, name: &str) -> String {
+        if self.taken.insert(name.to_owned()) { name.to_owned() } else { self.numbered(name) }
+    }
+
+    /// `stem` with the first number that makes it free.
+    pub(crate) fn numbered(&mut self, stem: &str) -> String {
+        let number = self.numbers.entry(stem.to_owned()).or_default();
+        loop {
+            *number += 1;
+            let name = format!("{stem}{number}");
+            if self.taken.insert(name.clone()) {
+                return name;
+            }
         }
     }
 }

@@ -4,7 +4,8 @@ use std::{fmt, iter};
 
 use ggp_runtime::Rng;
 
-use crate::renaming::words;
+use crate::plain_roles::with_plain_roles;
+use crate::renaming::{FreshNames, words};
 use crate::{Renaming, Sheet, front};
 
 /// The words that GGP-Base does not scramble, and `and` and `sees`, which ggp reads as keywords too.
@@ -35,6 +36,8 @@ const KEPT: [&str; 18] = [
 pub struct Transcript {
     /// In the sheet's own names.
     sentences: Vec<String>,
+    /// As `sentences` declare them.
+    roles: Vec<String>,
     renaming: Renaming,
 }
 
@@ -43,7 +46,27 @@ impl Sheet {
     ///
     /// GGP-Base knows neither `=>` nor `and`, so rules with those are put in other words.
     pub fn transcript(&self) -> Transcript {
-        Transcript { sentences: front::sentences(self.text(), self.rules()), renaming: Renaming::default() }
+        let sentences = front::sentences(self.text(), self.rules());
+        Transcript { sentences, roles: self.roles(), renaming: Renaming::default() }
+    }
+
+    /// The same game in a form that every player can read: all names are in ASCII, and each role is a single name.
+    ///
+    /// A sheet that is so already gives its [`Sheet::transcript`]. Take the roles from [`Transcript::roles`], and pass
+    /// moves and percepts through [`Transcript::renaming`].
+    pub fn portable_transcript(&self) -> Transcript {
+        let mut transcript = self.transcript();
+        if transcript.roles.iter().any(|role| role.starts_with('(')) {
+            (transcript.sentences, transcript.roles) = with_plain_roles(self.rules());
+        }
+        let Transcript { sentences, renaming, .. } = &mut transcript;
+        let all_words = || sentences.iter().flat_map(|sentence| words(sentence)).map(|(word, _)| word);
+        let mut fresh = FreshNames::besides(all_words());
+        for word in all_words().filter(|word| !word.bytes().all(|byte| byte.is_ascii_graphic())) {
+            let stem = if word.starts_with('?') { "?name" } else { "name" };
+            renaming.assign(word, iter::repeat_with(|| fresh.numbered(stem)));
+        }
+        transcript
     }
 }
 
@@ -68,6 +91,11 @@ impl Transcript {
         let places = self.sentences.iter_mut().filter(|sentence| is_role(sentence));
         places.zip(roles).for_each(|(place, role)| *place = role);
         self
+    }
+
+    /// The roles in their order, as this prints them.
+    pub fn roles(&self) -> Vec<String> {
+        self.roles.iter().map(|role| self.renaming.apply(role)).collect()
     }
 
     /// The way between the sheet's names and those that this prints.
@@ -174,6 +202,41 @@ mod tests {
             assert_eq!(renaming.undo(&position.legal_names(Role::new(1))[0]), "(step)");
             (0..2).for_each(|_| position.play_text(&[renaming.apply("STEP").as_str(); 3]).unwrap());
             assert_eq!((position.is_terminal(), position.goals()), (true, vec![100, 50, 0]));
+        }
+    }
+
+    #[test]
+    fn a_portable_transcript_renames_only_what_is_not_ascii() {
+        let portable =
+            sheet("(role Ünal) (<= (legal ünal (geh ?ö)) (name1 ?ö)) (name1 süd) terminal").portable_transcript();
+        assert_eq!(
+            portable.to_string(),
+            "(role name2) (<= (legal name2 (geh ?name1)) (name1 ?name1)) (name1 name3) terminal"
+        );
+        assert_eq!(portable.renaming().undo("(GEH NAME3)"), "(geh süd)");
+        assert_eq!(sheet(RACE).portable_transcript().to_string(), sheet(RACE).transcript().to_string());
+    }
+
+    #[test]
+    fn compound_roles_become_names_and_the_game_stays_the_same() {
+        let rules = "(role (seat 1)) (role (seat zwö)) (role seat_1) (role (random)) (rival 1 zwö) (rival zwö 1)
+            (<= (legal (seat ?n) (poke (seat ?m))) (rival ?n ?m)) (legal ?anyone wait) (legal1 taken)
+            (<= (sees (seat ?n) (ouch ?who)) (does ?who (poke (seat ?n))) (legal1 taken))
+            (<= (next (calm ?who)) (role ?who) (not (does ?who (poke (seat 1))))) (next done)
+            (<= terminal (true done))
+            (<= (goal ?who 100) (true (calm ?who))) (<= (goal ?who 0) (role ?who) (not (goal ?who 100)))";
+        let plain = sheet(rules).portable_transcript();
+        assert_eq!(plain.roles(), ["seat_11", "name1", "seat_1", "random"]);
+        for transcript in [plain.clone(), plain.scrambled(3)] {
+            let (text, renaming) = (transcript.to_string(), transcript.renaming());
+            assert!(text.is_ascii() && !text.contains("(role ("), "{text}");
+            let mut position = Position::new(sheet(&text).load(None).unwrap());
+            assert_eq!(position.game().roles(), transcript.roles());
+            assert_eq!(position.game().chance(), Some(Role::new(3)));
+            assert_eq!(position.roles().map(|role| position.legal(role).len()).collect::<Vec<_>>(), [2, 2, 1, 1]);
+            position.play_text(&["wait", "(poke (seat 1))", "wait", "wait"].map(|name| renaming.apply(name))).unwrap();
+            assert_eq!(renaming.undo(&position.percept_names(Role::new(0)).concat()), "(ouch (seat zwö))");
+            assert_eq!(position.goals(), [100, 0, 100, 100]);
         }
     }
 }
