@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use ggp_runtime::{Agent, Declined, Limits, Move, Observation, Report, Start, Stop};
 
+use crate::engagement::release_halted_players;
 use crate::{Entrant, Player};
 
 /// A flag that ends searches under way, even those that have a [`Stop`] of their own. Its clones are the same flag.
@@ -29,10 +30,11 @@ impl Halt {
         Self::default()
     }
 
-    /// Ends every search that it covers, now and from now on.
+    /// Ends every search that it covers, now and from now on. The remote players that it guards get ABORT.
     pub fn raise(&self) {
         self.flag.raise();
         self.searches().flags.values().for_each(Stop::raise);
+        release_halted_players();
     }
 
     /// Whether it was raised.
@@ -59,9 +61,16 @@ impl Halt {
         result
     }
 
-    /// The same player, with all its searches covered if it is a local agent.
+    /// The same player under this flag. A local agent has all its searches covered, and a remote player is released.
     pub fn guard(&self, player: Player) -> Player {
-        let Player::Agent(entrant) = player else { return player };
+        let entrant = match player {
+            Player::Agent(entrant) => entrant,
+            Player::Remote(mut address) => {
+                address.halt = Some(self.flag());
+                return Player::Remote(address);
+            }
+            player => return player,
+        };
         let (name, halt) = (entrant.name().to_owned(), self.clone());
         Entrant::new(name, move || Guarded { agent: entrant.agent(), halt: halt.clone() }).into()
     }
@@ -107,5 +116,13 @@ impl Agent for Guarded {
 
     fn remembers(&self) -> bool {
         self.agent.remembers()
+    }
+
+    fn is_deterministic(&self) -> bool {
+        self.agent.is_deterministic()
+    }
+
+    fn shortfall(&self) -> Option<String> {
+        self.agent.shortfall()
     }
 }

@@ -17,6 +17,7 @@
 mod base_record;
 mod benchmark;
 mod board;
+mod engagement;
 mod engine_choice;
 mod entrant;
 mod fixed_simd;
@@ -42,6 +43,7 @@ pub use base_record::{BaseRecord, RecordError};
 #[doc(hidden)]
 pub use benchmark::{Benchmark, BenchmarkError, Runner};
 pub use board::Diagram;
+pub use engagement::release_remote_players_for_exit;
 #[doc(hidden)]
 pub use engine_choice::EngineChoice;
 pub use entrant::Entrant;

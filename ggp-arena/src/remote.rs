@@ -1,24 +1,24 @@
 //! The remote players of one match.
 
 use std::collections::HashMap;
-use std::time::{Duration, Instant};
+use std::sync::Arc;
+use std::time::Duration;
 use std::{panic, thread};
 
 use ggp_compiler::{Renaming, Sheet};
 use ggp_runtime::{Move, Position, Role};
 
+use crate::engagement::Engagement;
 use crate::protocol::{Address, Message, Reply, SendError, Step, Term};
 use crate::{MatchError, Player, Settings};
-
-/// The longest wait for the answer to ABORT, however long the play clock is.
-const ABORT_CLOCK: Duration = Duration::from_secs(10);
 
 /// They are all asked at once, and are never sent anything twice. Dropping them in mid-match sends ABORT.
 #[derive(Default)]
 pub(crate) struct Remotes {
     id: String,
-    /// Empty once they have been told that the match is over.
-    players: Vec<(Role, Address)>,
+    addresses: Vec<(Role, Address)>,
+    /// Empty before START, and once they have been told that the match is over.
+    players: Vec<(Role, Arc<Engagement>)>,
     renaming: Renaming,
     play_clock: Duration,
     /// By role: what its player is told of the latest step.
@@ -33,7 +33,7 @@ impl Remotes {
     pub(crate) fn new(id: &str, players: &[Player]) -> Self {
         let remote = |(role, player): (Role, &Player)| Some((role, player.address()?.clone()));
         let mut this = Self::default();
-        (this.id, this.players) = (id.to_owned(), Role::all(players.len()).zip(players).filter_map(remote).collect());
+        (this.id, this.addresses) = (id.to_owned(), Role::all(players.len()).zip(players).filter_map(remote).collect());
         this
     }
 
@@ -45,19 +45,24 @@ impl Remotes {
         seed: u64,
         meanwhile: impl FnOnce() -> T,
     ) -> Result<(Answers<Reply>, T), MatchError> {
-        if self.players.is_empty() {
+        if self.addresses.is_empty() {
             return Ok((Vec::new(), meanwhile()));
         }
-        let mut transcript = Sheet::parse("the rules", position.game().rules()).map_err(unsendable)?.transcript();
+        let mut transcript =
+            Sheet::parse("the rules", position.game().rules()).map_err(unsendable)?.portable_transcript();
         if settings.scramble {
             transcript = transcript.scrambled(seed);
         }
         let [start_clock, play_clock] = settings.remote_clocks;
         (self.renaming, self.play_clock) = (transcript.renaming().clone(), play_clock);
+        let engage =
+            |(role, address): &(Role, Address)| (*role, Engagement::new(address.clone(), &self.id, play_clock));
+        self.players = self.addresses.iter().map(engage).collect();
         let first = if position.game().has_percepts() { Step::TurnZero } else { Step::Nil };
         self.steps = self.players.iter().map(|&(role, _)| (role, first.clone())).collect();
         let rules = Term::all(&transcript.to_string()).map_err(unsendable)?;
-        let roles = self.spell(position.game().roles())?;
+        let roles: Vec<Term> =
+            transcript.roles().iter().map(|role| role.parse().map_err(unsendable)).collect::<Result<_, _>>()?;
         let start = |role: Role| Message::Start {
             id: self.id.clone(),
             role: roles[role.index()].clone(),
@@ -65,13 +70,13 @@ impl Remotes {
             start_clock,
             play_clock,
         };
-        Ok(self.broadcast(start, start_clock, meanwhile))
+        Ok(self.with_each(|role, player| player.ask(&start(role), start_clock), meanwhile))
     }
 
     /// Sends PLAY, and runs `meanwhile` while they think. The moves come back in the sheet's own names.
     pub(crate) fn choose<T>(&self, meanwhile: impl FnOnce() -> T) -> (Answers<String>, T) {
         let play = |role| Message::Play { id: self.id.clone(), step: self.steps[&role].clone() };
-        let (replies, result) = self.broadcast(play, self.play_clock, meanwhile);
+        let (replies, result) = self.with_each(|role, player| player.ask(&play(role), self.play_clock), meanwhile);
         let unscramble = |reply: Reply| self.renaming.undo(&reply.to_string());
         (replies.into_iter().map(|(role, reply)| (role, reply.map(unscramble))).collect(), result)
     }
@@ -94,13 +99,13 @@ impl Remotes {
     /// Says that the game is over.
     pub(crate) fn stop(&mut self) {
         let stop = |role| Message::Stop { id: self.id.clone(), step: self.steps[&role].clone() };
-        self.broadcast(stop, self.play_clock, || ());
+        self.release(|role, player| player.stop(&stop(role), self.play_clock));
         self.players.clear();
     }
 
     /// Says that the match ends before the game does.
     pub(crate) fn abort(&mut self) {
-        self.broadcast(|_| Message::Abort { id: self.id.clone() }, self.play_clock.min(ABORT_CLOCK), || ());
+        self.release(|_, player| player.abort());
         self.players.clear();
     }
 
@@ -108,17 +113,24 @@ impl Remotes {
         terms.iter().map(|term| self.renaming.apply(term).parse().map_err(unsendable)).collect()
     }
 
-    fn broadcast<T>(
+    fn release(&self, farewell: impl Fn(Role, &Engagement) + Sync) {
+        let call = |role, player: &Engagement| {
+            farewell(role, player);
+            Ok(())
+        };
+        self.with_each(call, || ());
+    }
+
+    /// Runs `call` for all players at once, and `meanwhile` on this thread.
+    fn with_each<A: Send, T>(
         &self,
-        message: impl Fn(Role) -> Message,
-        clock: Duration,
+        call: impl Fn(Role, &Engagement) -> Result<A, SendError> + Sync,
         meanwhile: impl FnOnce() -> T,
-    ) -> (Answers<Reply>, T) {
+    ) -> (Answers<A>, T) {
         thread::scope(|scope| {
             let mut calls = Vec::new();
-            for (role, address) in &self.players {
-                let message = message(*role);
-                let call = move || crate::protocol::send(address, &message, Instant::now() + clock);
+            for (role, player) in &self.players {
+                let call = || call(*role, player);
                 calls.push((*role, thread::Builder::new().spawn_scoped(scope, call).map_err(SendError::Connection)));
             }
             let result = meanwhile();

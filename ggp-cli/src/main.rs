@@ -6,6 +6,7 @@ mod failure;
 mod narrate;
 mod output;
 mod progress;
+mod signals;
 mod source;
 mod table;
 mod web;
@@ -14,14 +15,29 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
+use crate::commands::Command;
+use crate::failure::Failure;
+use crate::signals::Signals;
+
 /// Check, compile, benchmark and play games written in the Game Description Language.
 #[derive(Parser)]
 #[command(name = "ggp", version, after_help = failure::EXIT_STATUSES)]
 struct Cli {
     #[command(subcommand)]
-    command: commands::Command,
+    command: Command,
 }
 
 fn main() -> ExitCode {
-    Cli::parse().command.run().map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)
+    run(Cli::parse().command).map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+}
+
+fn run(command: Command) -> Result<(), Failure> {
+    if !matches!(command, Command::Match(_) | Command::Play(_) | Command::Tournament(_)) {
+        return command.run();
+    }
+    let signals = Signals::catch().map_err(|error| Failure::input(format_args!("cannot catch signals: {error}")))?;
+    let outcome = command.run();
+    // Ctrl-C also closes the pipes of a pipeline, which may end the command before the signal is noticed.
+    signals.exit_if_caught();
+    outcome
 }

@@ -14,6 +14,7 @@
 //! # Ok::<(), ggp_arena::protocol::ParseError>(())
 //! ```
 
+mod address;
 mod client;
 mod http;
 #[doc(hidden)]
@@ -24,7 +25,9 @@ mod step;
 mod term;
 mod timed;
 
-pub use client::{Address, AddressError, SendError, send};
+pub use address::{Address, AddressError};
+pub use client::{SendError, send};
+pub(crate) use client::{post, read_reply};
 #[doc(hidden)]
 pub use http::{HttpError, Request, Status, read_head, read_request, read_response, write_request, write_response};
 pub use message::Message;

@@ -1,11 +1,11 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Barrier};
+use std::sync::{Arc, Barrier, mpsc};
 use std::thread;
 use std::time::Duration;
 
 use ggp_arena::protocol::Message;
 use ggp_arena::server::Server;
-use ggp_arena::{BaseRecord, Lapse, Match, MatchError, Notice, Pace, Player, Series, Settings};
+use ggp_arena::{BaseRecord, Halt, Lapse, Match, MatchError, Notice, Pace, Player, Series, Settings};
 use ggp_runtime::{Move, Role};
 use serde_json::json;
 
@@ -173,5 +173,59 @@ fn the_projects_own_server_plays_scrambled_matches_back_to_back() {
         (0..2).for_each(|_| drop(series.play_match().unwrap()));
         assert_eq!((series.standings()[0].late, series.standings()[0].illegal), (0, 0), "{name}");
         assert!(series.notices().iter().all(|notice| *notice == Notice::CutOff(3)), "{:?}", series.notices());
+    }
+}
+
+#[test]
+fn a_player_that_does_not_take_stop_gets_abort() {
+    for answer in [None, Some("what?"), Some("nil")] {
+        let deaf = Mock::new(move |message| match message {
+            Message::Stop { .. } => answer.map(str::to_owned),
+            _ => Some("ready".to_owned()),
+        });
+        start(&format!("{ROUNDS} (init (round 3))"), [&deaf, &always("x")], settings(30));
+        assert_eq!(deaf.heard_after_start(), ["(STOP ID NIL)", "(ABORT ID)"]);
+    }
+}
+
+#[test]
+fn a_halt_releases_its_players_at_once_and_no_others() {
+    let (halt, (aborted, has_aborted)) = (Halt::new(), mpsc::channel());
+    let guarded = Mock::new(move |message| {
+        if matches!(message, Message::Abort { .. }) {
+            aborted.send(()).unwrap();
+        }
+        Some("ready".to_owned())
+    });
+    let other = always("wait");
+    let players = vec![halt.guard(guarded.player.clone()), other.player.clone()];
+    let contest = Match::start(game(ROUNDS), players, settings(30), 1).unwrap();
+    halt.raise();
+    has_aborted.recv_timeout(Duration::from_secs(60)).unwrap();
+    assert_eq!(other.heard().len(), 1);
+    drop(contest);
+    assert_eq!([guarded.heard_after_start(), other.heard_after_start()], [["(ABORT ID)"]; 2]);
+}
+
+#[test]
+fn compound_roles_and_names_outside_ascii_never_reach_the_wire() {
+    let rules = "(role (seat 1)) (role jörg) (legal (seat 1) (geh süd)) (<= (legal jörg ?wärts) (way ?wärts)) (way öst)
+        (<= (next (ging ?n)) (does (seat ?n) (geh süd))) (<= terminal (true (ging 1))) (goal (seat 1) 60) (goal jörg 40)";
+    for scramble in [false, true] {
+        let server = Server::new("legal".parse().unwrap()).listen("127.0.0.1:0").unwrap();
+        let address = server.address().into();
+        let relay = Mock::new(move |message| {
+            let deadline = std::time::Instant::now() + Duration::from_secs(60);
+            Some(ggp_arena::protocol::send(&address, message, deadline).unwrap().to_string())
+        });
+        let mut settings = settings(30);
+        settings.scramble = scramble;
+        let players = vec![relay.player.clone(), "random".parse().unwrap()];
+        let mut contest = Match::start(game(rules), players, settings, 1).unwrap();
+        contest.play_out().unwrap();
+        assert_eq!((lapses(&contest), contest.position().goals()), (vec![None; 2], vec![60, 40]));
+        assert!(matches!(&relay.heard()[0], Message::Start { role, .. } if !role.as_str().starts_with('(')));
+        let bytes = relay.take_bytes();
+        assert!(bytes.is_ascii() && !bytes.contains("(role ("), "{bytes}");
     }
 }

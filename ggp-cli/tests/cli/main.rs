@@ -12,6 +12,8 @@ mod player;
 mod replay;
 mod search;
 mod serve;
+#[cfg(unix)]
+mod signals;
 mod solve;
 mod tournament;
 mod train;
