@@ -8,11 +8,13 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use ggp_runtime::internal::split_term;
 use ggp_runtime::{PlayError, Position, Role, normalize_term};
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
 
 use crate::referee::joint;
 use crate::{Lapse, Match, MatchError, Play, Player};
 
-const VERSION: u32 = 1;
+/// Version 1 had no `gameMetaURL`.
+const VERSION: u32 = 2;
 
 /// A match as GGP-Base records it. It reads and writes that JSON through `serde`.
 ///
@@ -41,6 +43,8 @@ pub struct BaseRecord {
     match_id: String,
     random_token: String,
     start_time: u64,
+    #[serde(rename = "gameMetaURL", default, skip_serializing_if = "Option::is_none")]
+    game_meta_url: Option<String>,
     start_clock: u64,
     play_clock: u64,
     #[serde(default = "no_preview")]
@@ -69,7 +73,7 @@ pub struct BaseRecord {
 #[non_exhaustive]
 pub enum RecordError {
     /// A later ggp wrote it, in this version of the format.
-    #[error("it has version {0}, and this ggp knows only version {VERSION}")]
+    #[error("it has version {0}, and this ggp knows only versions 1 to {VERSION}")]
     Version(u32),
     /// There is not one more state than there are joint moves.
     #[error("it has {0} joint moves, but {1} states")]
@@ -107,6 +111,7 @@ impl BaseRecord {
             match_id: contest.id.clone(),
             random_token: [(); 2].map(|()| format!("{:016x}", RandomState::new().hash_one(&contest.id))).concat(),
             start_time: state_times[0],
+            game_meta_url: Some(format!("urn:sha256:{:x}", Sha256::digest(position.game().rules()))),
             start_clock,
             play_clock,
             preview_clock: no_preview(),
@@ -123,6 +128,14 @@ impl BaseRecord {
         })
     }
 
+    /// Sets `gameMetaURL` to the game's place in a repository, such as `http://HOST/games/KEY/v0/`.
+    ///
+    /// GGP-Base fetches the rules from there, unless it is given them. The default only names them, by their SHA-256.
+    #[must_use]
+    pub fn with_game_url(self, url: impl Into<String>) -> Self {
+        Self { game_meta_url: Some(url.into()), ..self }
+    }
+
     /// The joint moves, as the record spells them.
     pub fn moves(&self) -> &[Vec<String>] {
         &self.moves
@@ -130,7 +143,7 @@ impl BaseRecord {
 
     /// Plays the record from the start of `position`'s game, and checks its moves, states and goals by the rules.
     pub fn check(&self, position: &mut Position) -> Result<(), RecordError> {
-        if let Some(version) = self.ggp_record_version.filter(|&version| version != VERSION) {
+        if let Some(version) = self.ggp_record_version.filter(|version| !(1..=VERSION).contains(version)) {
             return Err(RecordError::Version(version));
         }
         if self.states.len() != self.moves.len() + 1 {

@@ -43,7 +43,7 @@ fn a_record_has_the_fields_and_spacing_of_ggp_base() {
 fn each_departure_from_the_rules_is_named() {
     assert_eq!(check(|_| ()), Ok(()));
     for (field, value, complaint) in [
-        ("ggpRecordVersion", json!(2), "it has version 2, and this ggp knows only version 1"),
+        ("ggpRecordVersion", json!(3), "it has version 3, and this ggp knows only versions 1 to 2"),
         ("moves", json!([]), "it has 0 joint moves, but 2 states"),
         ("moves", json!([["(press 2)"]]), "joint move 1: `(press 2)` is not a legal move for solo; legal: (press 1)"),
         ("states", json!(["()", "(done)"]), "state 1 lacks `(lit 1)`, which holds by the rules"),
@@ -63,4 +63,14 @@ fn a_record_of_version_1_is_read_and_written_back() {
     let record: BaseRecord = serde_json::from_str(text).unwrap();
     assert_eq!(record.check(&mut Position::new(game(LAMP))), Ok(()));
     assert_eq!(serde_json::to_string(&record).unwrap(), text);
+}
+
+#[test]
+fn a_record_names_its_game() {
+    let players = vec!["random".parse().unwrap()];
+    let contest = Match::start(game(LAMP), players, Settings::new(Pace::Playouts(1)), 1).unwrap();
+    let record = BaseRecord::of(&contest).unwrap();
+    let url = |record: &BaseRecord| serde_json::to_value(record).unwrap()["gameMetaURL"].clone();
+    assert_eq!(url(&record), "urn:sha256:22b8bb95b189632e2a900a900faf95ab75a4e34a9e6be065cdd31972f1358140");
+    assert_eq!(url(&record.with_game_url("http://localhost/games/lamp/v0/")), "http://localhost/games/lamp/v0/");
 }
