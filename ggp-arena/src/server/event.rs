@@ -5,12 +5,15 @@ use std::sync::mpsc::{self, SyncSender};
 use std::time::Duration;
 use std::{fmt, io, thread};
 
+use ggp_compiler::Sheet;
 use ggp_runtime::Engine;
 
 use crate::protocol::Term;
 
 /// The events that may wait for a slow log.
 const BACKLOG: usize = 1024;
+/// The most warnings shown for one sheet, so that they cannot crowd the match out of the backlog.
+const MOST_WARNINGS: usize = 20;
 
 /// Something that happened. It prints as a line for a log, or as several if it quotes a rule.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -29,6 +32,14 @@ pub enum Event {
         id: String,
         /// The role played.
         role: Term,
+    },
+    /// Something in the rules of a match is doubtful. The match goes on.
+    #[non_exhaustive]
+    Warning {
+        /// The match's id.
+        id: String,
+        /// The warning as `ggp check` prints it. Each rule of START counts as a line.
+        text: String,
     },
     /// From here on the match runs on this engine.
     #[non_exhaustive]
@@ -95,6 +106,7 @@ impl fmt::Display for Event {
         match self {
             Self::Serving { seed } => write!(f, "serving with seed {seed}"),
             Self::Started { id, role } => write!(f, "{id}: playing {role:.80}"),
+            Self::Warning { id, text } => write!(f, "{id}: {text}"),
             Self::Engine { id, engine, step } => write!(f, "{id}: on the {engine} engine from step {step}"),
             Self::Moved { id, action, at_random, took } => {
                 let remark = if *at_random { ", at random" } else { "" };
@@ -123,6 +135,17 @@ impl Log {
 
     pub(super) fn note(&self, event: Event) {
         let _ = self.0.try_send(event);
+    }
+
+    /// Those about percepts come first, since they may mean that a secret is shown.
+    pub(super) fn warnings(&self, id: &str, sheet: &Sheet) {
+        let mut warnings: Vec<_> = sheet.warnings().iter().collect();
+        warnings.sort_by_key(|warning| !warning.is_about_percepts());
+        let left_out = warnings.len().saturating_sub(MOST_WARNINGS);
+        let rest = (left_out > 0).then(|| format!("warning: the rules have {left_out} more warnings"));
+        for text in warnings.iter().take(MOST_WARNINGS).map(ToString::to_string).chain(rest) {
+            self.note(Event::Warning { id: id.to_owned(), text });
+        }
     }
 
     pub(super) fn trouble(&self, id: &str, reason: impl fmt::Display) {

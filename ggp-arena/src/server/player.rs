@@ -54,6 +54,7 @@ impl<'a> Player<'a> {
         let sheet = Sheet::parse("START", &rules.iter().map(Term::as_str).collect::<Vec<_>>().join("\n"));
         let sheet = sheet.map_err(|error| error.to_string())?;
         find_role(&sheet.roles(), &role)?;
+        shared.log.warnings(&id, &sheet);
         let allowance = Allowance::new().with_memory(shared.server.question_bytes()).with_stop(interpreting.clone());
         let mut loader = Loader::start(Arc::clone(shared), id.clone(), sheet.clone(), loading, interpreting);
         let line_on = |game| Line::new(game, &role, seed);

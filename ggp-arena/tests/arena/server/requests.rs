@@ -98,3 +98,10 @@ fn a_silent_referee_keeps_its_match_only_until_another_starts() {
 fn the_seed_is_logged() {
     Table::new(predictable().with_seed(1234)).await_log("seed 1234");
 }
+
+#[test]
+fn the_warnings_of_a_sheet_are_logged() {
+    let table = Table::new(predictable());
+    assert_eq!(table.say(&format!("(start m Ann ({PICKING} (legal Cy NoOp)) 20 20)")), "ready");
+    table.await_log("m: warning: ");
+}
