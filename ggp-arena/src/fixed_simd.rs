@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use ggp_runtime::internal::TermBudget;
 use ggp_runtime::{Engine, Game, InvalidScore, Lanes, Machine, Move, Percept, Role, Simd};
 
 /// The same game, whose lanes use `simd` whatever an agent asks for.
@@ -84,6 +85,10 @@ impl Game for FixedSimd {
 
     fn invalid_scores(&self, state: &[u64]) -> Vec<InvalidScore> {
         self.game.invalid_scores(state)
+    }
+
+    fn fork(&self, budget: &Arc<TermBudget>) -> Option<Arc<dyn Game>> {
+        Some(Self::wrap(self.game.fork(budget)?, Some(self.simd)))
     }
 
     fn machine(&self) -> Box<dyn Machine> {

@@ -2,7 +2,9 @@
 
 use std::fmt;
 use std::str::FromStr;
+use std::sync::Arc;
 
+use crate::internal::TermBudget;
 use crate::{InvalidScore, Lanes, Rng, Scores, Simd, find_term};
 
 /// A playout is cut off after this many joint moves, since a faulty sheet may never end.
@@ -197,6 +199,15 @@ pub trait Game: Send + Sync {
     /// This is slow. [`Scores::is_adjusted`] says at no cost whether there are any.
     fn invalid_scores(&self, _state: &[u64]) -> Vec<InvalidScore> {
         Vec::new()
+    }
+
+    /// The same game with a store of terms of its own, or `None` if the engine keeps none: all but the interpreter.
+    ///
+    /// States and numbers that exist now mean the same in both games, and later ones do not. The copy charges `budget`
+    /// for its new terms, and they are freed with it.
+    #[doc(hidden)]
+    fn fork(&self, _budget: &Arc<TermBudget>) -> Option<Arc<dyn Game>> {
+        None
     }
 
     /// A new machine, at the initial state.

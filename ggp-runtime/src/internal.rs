@@ -7,6 +7,7 @@ pub use crate::program::*;
 pub use crate::rng::Rng;
 pub use crate::scores::ADJUSTED_GOAL;
 pub use crate::term::split_term;
+pub use crate::term_budget::TermBudget;
 pub use crate::typed::cursor::{Cursor, Legal, OnStack, OnThread, Words};
 pub use crate::typed::term::parse_role;
 

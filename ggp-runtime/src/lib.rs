@@ -16,6 +16,7 @@ mod scores;
 pub mod search;
 mod tape;
 mod term;
+mod term_budget;
 pub mod typed;
 
 pub use agent::{Agent, Candidate, Declined, Limits, Observation, Report, Start, Stop};

@@ -36,6 +36,8 @@ pub(super) struct Prover {
     next: ShapeId,
     sees: ShapeId,
     answers: Vec<TermId>,
+    /// Room for sorting moves.
+    by_fingerprint: Vec<(u64, TermId)>,
     percepts: Vec<Percept>,
     /// The joint move that the solver has for the current state, or nothing.
     joint: Vec<Move>,
@@ -65,6 +67,7 @@ impl Prover {
             solver,
             tuner: Some(Tuner::new(shared.limits)),
             answers: Vec::new(),
+            by_fingerprint: Vec::new(),
             percepts: Vec::new(),
             joint: Vec::new(),
             failure: None,
@@ -169,10 +172,13 @@ impl Machine for Prover {
             self.ask(self.legal, &[seat.role]);
             // The order found depends on the plans and on the numbers of terms, and so on the past.
             let terms = &self.solver.database.terms;
-            self.answers.sort_unstable_by_key(|&term| terms.fingerprint(term));
+            self.by_fingerprint.clear();
+            self.by_fingerprint.extend(self.answers.iter().map(|&term| (terms.fingerprint(term), term)));
+            self.by_fingerprint.sort_unstable_by_key(|&(fingerprint, _)| fingerprint);
             let Seat { moves, legal, knows_legal, .. } = &mut self.seats[role.index()];
             legal.clear();
-            legal.extend(self.answers.iter().map(|&term| Move::new(moves.number(term, &self.shared.moves))));
+            legal
+                .extend(self.by_fingerprint.iter().map(|&(_, term)| Move::new(moves.number(term, &self.shared.moves))));
             *knows_legal = true;
         }
         &self.seats[role.index()].legal

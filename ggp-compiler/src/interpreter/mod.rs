@@ -35,6 +35,7 @@ mod limits;
 mod machine;
 mod numbers;
 mod oracle;
+mod pages;
 mod plan;
 mod program;
 mod proof;
@@ -50,6 +51,7 @@ mod unify;
 
 use std::sync::Arc;
 
+use ggp_runtime::internal::TermBudget;
 use ggp_runtime::{Engine, Game, InvalidScore, Machine, Move, Percept, Role, Scores, Stop};
 
 use self::catalog::Catalog;
@@ -105,6 +107,7 @@ impl Shared {
     }
 }
 
+#[derive(Clone)]
 struct Interpreter {
     shared: Arc<Shared>,
     roles: Vec<TermId>,
@@ -207,6 +210,16 @@ impl Game for Interpreter {
         found.sort_unstable();
         found.dedup_by(|later, first| (later.role, &later.value) == (first.role, &first.value));
         found
+    }
+
+    fn fork(&self, budget: &Arc<TermBudget>) -> Option<Arc<dyn Game>> {
+        let Shared { sheet, limits, stop, terms, moves, percepts, .. } = &*self.shared;
+        // The numbers come first, so that each has its term even if another thread is adding both.
+        let (moves, percepts) = (moves.fork(), percepts.fork());
+        let (terms, catalog) = (terms.fork(Arc::clone(budget)), Catalog::new(sheet.rules()));
+        let shared =
+            Shared { sheet: sheet.clone(), limits: *limits, stop: stop.clone(), catalog, terms, moves, percepts };
+        Some(Arc::new(Self { shared: Arc::new(shared), ..self.clone() }))
     }
 
     fn machine(&self) -> Box<dyn Machine> {

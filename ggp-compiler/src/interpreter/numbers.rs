@@ -8,6 +8,9 @@ use rustc_hash::FxBuildHasher;
 
 use super::terms::TermId;
 
+/// A machine copies this many of a role's numbers at most, and takes the lock for later ones.
+const MOST_COPIED: usize = 1 << 15;
+
 type Numbering = IndexSet<TermId, FxBuildHasher>;
 
 /// Every such term that a game has met, by role.
@@ -16,6 +19,11 @@ pub(super) struct Registry(Vec<Mutex<Numbering>>);
 impl Registry {
     pub(super) fn new(roles: usize) -> Self {
         Self((0..roles).map(|_| Mutex::default()).collect())
+    }
+
+    /// A registry that starts with the same numbers, and goes its own way.
+    pub(super) fn fork(&self) -> Self {
+        Self(self.0.iter().map(|numbering| Mutex::new(lock(numbering).clone())).collect())
     }
 
     /// The term of a number, if there is such a role and it has such a number.
@@ -33,7 +41,7 @@ fn lock(numbering: &Mutex<Numbering>) -> MutexGuard<'_, Numbering> {
     numbering.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// One machine's copy of one role's numbers, which spares it the lock for those it has met.
+/// One machine's copy of one role's first numbers, which spares it the lock for those it has met.
 pub(super) struct Numbers {
     role: Role,
     copy: Numbering,
@@ -54,13 +62,14 @@ impl Numbers {
     }
 
     pub(super) fn term(&mut self, number: usize, registry: &Registry) -> Option<TermId> {
-        if number >= self.copy.len() {
-            self.catch_up(&lock(&registry.0[self.role.index()]));
-        }
-        self.copy.get_index(number).copied()
+        self.copy.get_index(number).copied().or_else(|| {
+            let original = lock(&registry.0[self.role.index()]);
+            self.catch_up(&original);
+            original.get_index(number).copied()
+        })
     }
 
     fn catch_up(&mut self, original: &Numbering) {
-        self.copy.extend(&original[self.copy.len()..]);
+        self.copy.extend(&original[self.copy.len()..original.len().min(MOST_COPIED)]);
     }
 }

@@ -1,19 +1,28 @@
 //! Ground terms as numbers, the same on every machine of a game.
 //!
-//! The game's [`Registry`] only grows, and each machine reads a private copy of it, [`Terms`].
-//! So a lock is taken only for a term that the machine has never met.
+//! The game's [`Registry`] only grows, and each machine reads it through a view of its own, [`Terms`].
+//! A view takes the lock only for a term that it has not met lately, and its size does not grow with the registry's.
 
 use std::hash::Hasher;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use ggp_runtime::internal::TermBudget;
 use ggp_runtime::{Rng, normalize_term};
 use hashbrown::HashTable;
 use rustc_hash::FxHasher;
 use smallvec::SmallVec;
 
 use super::limits::{Limit, MAX_TERM_SIZE, MAX_TERM_WORDS};
+use super::pages::{Entry, Pages};
 use crate::ids::id;
 use crate::rules::{Rules, Symbol, Term};
+
+/// A machine forgets its index of terms when that has this many, which fill a little over a megabyte.
+const MOST_REMEMBERED: usize = 200_000;
+
+/// What a term costs besides its arguments: its entry, its place in the index, its number as a move, and a search's
+/// statistics for that move, with the room that tables keep for growing.
+const BYTES_FOR_A_TERM: usize = 112;
 
 id! {
     /// A ground term. A constant has the number of its symbol.
@@ -41,68 +50,54 @@ pub(super) fn same(left: &[TermId], right: &[TermId]) -> bool {
     left.len() == right.len() && left.iter().zip(right).all(|(left, right)| left == right)
 }
 
-#[derive(Clone, Copy)]
-struct Entry {
-    functor: Symbol,
-    first_arg: u32,
-    arity: u32,
-    /// The number of symbols when printed.
-    size: u32,
-    fingerprint: u64,
-}
+/// Finds compound terms by their parts.
+#[derive(Clone, Default)]
+struct Index(HashTable<TermId>);
 
-impl Entry {
-    fn args(self, pool: &[TermId]) -> &[TermId] {
-        &pool[self.first_arg as usize..][..self.arity as usize]
+impl Index {
+    #[inline]
+    fn find(&self, pages: &Pages, functor: Symbol, args: &[TermId]) -> Option<TermId> {
+        let matches = |&term: &TermId| {
+            let parts = pages.parts(term);
+            parts.0 == functor && same(parts.1, args)
+        };
+        self.0.find(hash(functor.0, args), matches).copied()
+    }
+
+    fn insert(&mut self, pages: &Pages, term: TermId) {
+        let hash_of = |&term: &TermId| {
+            let (functor, args) = pages.parts(term);
+            hash(functor.0, args)
+        };
+        self.0.insert_unique(hash_of(&term), term, hash_of);
     }
 }
 
-#[derive(Clone)]
 struct Store {
-    entries: Vec<Entry>,
-    args: Vec<TermId>,
-    compounds: HashTable<TermId>,
+    pages: Pages,
+    index: Index,
+    /// The words that new terms may still take.
+    words_left: usize,
+    /// Is charged for each new term.
+    budget: Option<Arc<TermBudget>>,
 }
 
 impl Store {
-    #[inline]
-    fn find(&self, functor: Symbol, args: &[TermId]) -> Option<TermId> {
-        let matches = |&term: &TermId| {
-            let entry = self.entries[term];
-            entry.functor == functor && same(entry.args(&self.args), args)
-        };
-        self.compounds.find(hash(functor.0, args), matches).copied()
-    }
-
-    fn push(&mut self, entry: Entry, args: &[TermId]) -> TermId {
-        let term = TermId::new(self.entries.len());
-        self.entries.push(entry);
-        self.args.extend_from_slice(args);
-        self.compounds.insert_unique(hash(entry.functor.0, args), term, |&term| {
-            let entry = self.entries[term];
-            hash(entry.functor.0, entry.args(&self.args))
-        });
-        term
-    }
-
-    fn add(&mut self, functor: Symbol, args: &[TermId]) -> Result<TermId, Limit> {
-        let size = args.iter().fold(1_u32, |size, &arg| size.saturating_add(self.entries[arg].size));
+    fn find_or_add(&mut self, functor: Symbol, args: &[TermId]) -> Result<TermId, Limit> {
+        if let Some(term) = self.index.find(&self.pages, functor, args) {
+            return Ok(term);
+        }
+        let size = args.iter().fold(1_u32, |size, &arg| size.saturating_add(self.pages.entry(arg).size));
         if size > MAX_TERM_SIZE {
             return Err(Limit::TermSize);
         }
-        if self.entries.len() * (size_of::<Entry>() / 4) + self.args.len() + args.len() > MAX_TERM_WORDS {
-            return Err(Limit::Terms);
-        }
-        let seed = self.entries[functor].fingerprint;
-        let fingerprint = args.iter().fold(seed, |print, &arg| mix(mix(print) ^ self.entries[arg].fingerprint));
-        let entry = Entry { functor, first_arg: self.args.len() as u32, arity: args.len() as u32, size, fingerprint };
-        Ok(self.push(entry, args))
-    }
-
-    fn catch_up(&mut self, original: &Self) {
-        for &entry in &original.entries[self.entries.len()..] {
-            self.push(entry, entry.args(&original.args));
-        }
+        self.words_left = self.words_left.checked_sub(size_of::<Entry>() / 4 + args.len()).ok_or(Limit::Terms)?;
+        self.budget.iter().for_each(|budget| budget.spend(BYTES_FOR_A_TERM + size_of_val(args)));
+        let seed = self.pages.entry(functor.into()).fingerprint;
+        let fingerprint = args.iter().fold(seed, |print, &arg| mix(mix(print) ^ self.pages.entry(arg).fingerprint));
+        let term = self.pages.push(functor, args, size, fingerprint);
+        self.index.insert(&self.pages, term);
+        Ok(term)
     }
 }
 
@@ -116,15 +111,25 @@ pub(super) struct Registry(Arc<Mutex<Store>>);
 
 impl Registry {
     pub(super) fn new(symbols: usize) -> Self {
-        let constant = |index| Entry {
-            functor: Symbol::new(index),
-            first_arg: 0,
-            arity: 0,
-            size: 1,
-            fingerprint: mix(index as u64),
-        };
-        let entries = (0..symbols).map(constant).collect();
-        Self(Arc::new(Mutex::new(Store { entries, args: Vec::new(), compounds: HashTable::new() })))
+        let mut pages = Pages::default();
+        for index in 0..symbols {
+            pages.push(Symbol::new(index), &[], 1, mix(index as u64));
+        }
+        Self(Arc::new(Mutex::new(Store { pages, index: Index::default(), words_left: MAX_TERM_WORDS, budget: None })))
+    }
+
+    /// A registry that starts with the same terms, and charges `budget` for its own.
+    ///
+    /// Its limit lies well past the budget, so that a search can finish its step once that is spent.
+    pub(super) fn fork(&self, budget: Arc<TermBudget>) -> Self {
+        let Store { pages, index, .. } = &*self.lock();
+        let words_left = MAX_TERM_WORDS + budget.left() / 4;
+        Self(Arc::new(Mutex::new(Store {
+            pages: pages.clone(),
+            index: index.clone(),
+            words_left,
+            budget: Some(budget),
+        })))
     }
 
     fn lock(&self) -> MutexGuard<'_, Store> {
@@ -142,7 +147,7 @@ impl Registry {
                 continue;
             } else if token == ")" {
                 let (functor, args) = open.pop()?;
-                store.find(functor, &args).or_else(|| store.add(functor, &args).ok())?
+                store.find_or_add(functor, &args).ok()?
             } else {
                 symbol(token)?.into()
             };
@@ -155,7 +160,9 @@ impl Registry {
     /// The text of `term`, if there is such a term.
     pub(super) fn print(&self, term: TermId, rules: &Rules) -> Option<String> {
         let store = self.lock();
-        store.entries.get(term.index())?;
+        if term.index() >= store.pages.len() {
+            return None;
+        }
         let mut text = String::new();
         // `None` closes a bracket.
         let mut to_print = vec![Some(term)];
@@ -164,17 +171,17 @@ impl Registry {
                 text.push(')');
                 continue;
             };
-            let entry = store.entries[term];
+            let (functor, args) = store.pages.parts(term);
             if !text.is_empty() {
                 text.push(' ');
             }
-            if entry.arity > 0 {
+            if !args.is_empty() {
                 text.push('(');
                 to_print.push(None);
-                to_print.extend(entry.args(&store.args).iter().rev().copied().map(Some));
+                to_print.extend(args.iter().rev().copied().map(Some));
             }
-            let spellings = if entry.arity > 0 { &rules.symbols } else { &rules.constants };
-            text.push_str(&spellings[entry.functor]);
+            let spellings = if args.is_empty() { &rules.constants } else { &rules.symbols };
+            text.push_str(&spellings[functor]);
         }
         Some(text)
     }
@@ -183,63 +190,70 @@ impl Registry {
 /// One machine's view of the [`Registry`].
 pub(super) struct Terms {
     registry: Registry,
-    copy: Store,
+    pages: Pages,
+    /// The terms that this machine has built lately.
+    remembered: Index,
 }
 
 impl Terms {
     pub(super) fn new(registry: &Registry) -> Self {
-        Self { registry: registry.clone(), copy: registry.lock().clone() }
+        Self { registry: registry.clone(), pages: registry.lock().pages.clone(), remembered: Index::default() }
     }
 
     /// Whether `term`, which comes from outside, is a term. Only then may other methods be given it.
     #[inline]
     pub(super) fn admit(&mut self, term: TermId) -> bool {
-        if term.index() >= self.copy.entries.len() {
-            self.copy.catch_up(&self.registry.lock());
+        if term.index() >= self.pages.len() {
+            self.pages.catch_up(&self.registry.lock().pages);
         }
-        term.index() < self.copy.entries.len()
+        term.index() < self.pages.len()
     }
 
     /// The name of a function or of a constant.
     #[inline]
     pub(super) fn functor(&self, term: TermId) -> Symbol {
-        self.copy.entries[term].functor
+        self.pages.entry(term).functor
     }
 
     /// The arguments of `term`, if it applies `functor` to `arity` of them.
     #[inline]
     pub(super) fn unpack(&self, term: TermId, functor: Symbol, arity: u32) -> Option<&[TermId]> {
-        let entry = self.copy.entries[term];
-        (entry.functor == functor && entry.arity == arity).then(|| entry.args(&self.copy.args))
+        let (name, args) = self.pages.parts(term);
+        (name == functor && args.len() == arity as usize).then_some(args)
     }
 
     /// The arguments of `term`. A constant has none.
     pub(super) fn args(&self, term: TermId) -> &[TermId] {
-        self.copy.entries[term].args(&self.copy.args)
+        self.pages.parts(term).1
     }
 
     /// The name of `term`, if it is a constant.
     pub(super) fn constant(&self, term: TermId) -> Option<Symbol> {
-        let entry = self.copy.entries[term];
+        let entry = self.pages.entry(term);
         (entry.arity == 0).then_some(entry.functor)
     }
 
     /// A hash of the term's structure. Unlike its number, this does not depend on what was met before it.
     pub(super) fn fingerprint(&self, term: TermId) -> u64 {
-        self.copy.entries[term].fingerprint
+        self.pages.entry(term).fingerprint
     }
 
     /// The term that applies `functor` to at least one argument.
     #[inline]
     pub(super) fn pack(&mut self, functor: Symbol, args: &[TermId]) -> Result<TermId, Limit> {
-        self.copy.find(functor, args).map_or_else(|| self.register(functor, args), Ok)
+        self.remembered.find(&self.pages, functor, args).map_or_else(|| self.register(functor, args), Ok)
     }
 
     #[cold]
     fn register(&mut self, functor: Symbol, args: &[TermId]) -> Result<TermId, Limit> {
         let mut store = self.registry.lock();
-        let term = store.find(functor, args).map_or_else(|| store.add(functor, args), Ok)?;
-        self.copy.catch_up(&store);
+        let term = store.find_or_add(functor, args)?;
+        self.pages.catch_up(&store.pages);
+        drop(store);
+        if self.remembered.0.len() == MOST_REMEMBERED {
+            self.remembered.0.clear();
+        }
+        self.remembered.insert(&self.pages, term);
         Ok(term)
     }
 

@@ -294,3 +294,22 @@ fn garbage_does_no_harm() {
     assert_eq!(machine.legal(SOLO).len(), 9);
     assert_eq!(machine.playout(&mut rng).ending, Ending::Terminal);
 }
+
+#[test]
+fn machines_agree_on_more_terms_than_a_page_or_a_copy_holds() {
+    let digits: String = (0..35).map(|digit| format!("(digit {digit})")).collect();
+    let game = load(&format!(
+        "{ENDLESS} {digits} (<= (legal solo (dial ?a ?b ?c)) (digit ?a) (digit ?b) (digit ?c))
+        (<= (next (shows ?c ?b ?a)) (does solo (dial ?a ?b ?c)))"
+    ));
+    let (mut first, mut second) = (game.machine(), game.machine());
+    let moves = first.legal(SOLO).to_vec();
+    assert_eq!(BTreeSet::from_iter(&moves).len(), 35 * 35 * 35);
+    for &action in moves.iter().step_by(997) {
+        let name = game.move_name(SOLO, action).unwrap();
+        let digits: Vec<&str> = name["(dial ".len()..name.len() - 1].rsplit(' ').collect();
+        second.advance(&[action]);
+        assert_eq!(game.facts(second.state()), [format!("(shows {})", digits.join(" "))]);
+    }
+    assert_eq!(second.legal(SOLO), moves);
+}
