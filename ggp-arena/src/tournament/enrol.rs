@@ -29,6 +29,7 @@ pub(super) fn enter(connection: &Connection, plan: &Plan, pending: &[Job]) -> Re
     for game in &plan.games {
         let roles = serde_json::to_string(&game.roles)?;
         connection.execute(add_game, params![game.name, none, roles, game.sha256, game.rules])?;
+        super::editions::upgrade(connection, &game.name, &game.rules, &game.sha256)?;
         verify_game(connection, &game.name, Some(&game.sha256))?;
     }
     for (name, fault) in &plan.faulty {

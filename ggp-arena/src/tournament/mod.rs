@@ -22,6 +22,7 @@
 //! ```
 
 mod archive;
+mod editions;
 mod enrol;
 mod error;
 mod file;

@@ -85,3 +85,11 @@ fn a_named_folder_that_gains_a_sheet_keeps_its_names() {
     }
     assert_eq!(folder.query("SELECT game, count(*) FROM matches GROUP BY 1"), ["x/a 2", "x/b 2"]);
 }
+
+#[test]
+fn results_go_on_from_an_earlier_edition_of_a_bundled_sheet() {
+    let (folder, toml) = (Folder::new(), "games = ['monty-hall.kif']\nagents = ['random']\nmatches = 2\nplayouts = 9");
+    folder.write("monty-hall.kif", include_str!("monty-hall-1.kif"));
+    assert_eq!(folder.run(toml).unwrap().played, 2);
+    assert_eq!(folder.run(&toml.replace(".kif", "").replace("= 2", "= 3")).unwrap().played, 3);
+}
