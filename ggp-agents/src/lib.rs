@@ -18,6 +18,7 @@ mod logical;
 mod mcts;
 mod moments;
 mod options;
+mod own_terms;
 mod registry;
 mod repeated;
 mod shares;

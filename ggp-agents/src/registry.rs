@@ -8,6 +8,7 @@ use std::{fmt, io};
 use ggp_runtime::search::Deducing;
 use ggp_runtime::{Agent, Game, Limits, Role, Start};
 
+use crate::own_terms::OwnTerms;
 use crate::trained::file::{self, CHECKSUM};
 use crate::training::Trainer;
 use crate::{Options, Setting, SpecError, TrainError, Value, catalogue};
@@ -69,6 +70,17 @@ impl Entry {
         self.trainer.is_some()
     }
 
+    /// Makes the option `memory`, if it has that, cover the interpreter's terms.
+    fn with_own_terms(self) -> Self {
+        if self.settings.iter().all(|setting| setting.name != catalogue::memory_setting().name) {
+            return self;
+        }
+        let make = Arc::clone(&self.factory);
+        let factory: Factory =
+            Arc::new(move |options| Box::new(OwnTerms::new(make(options), catalogue::memory(options))));
+        Self { factory, ..self }
+    }
+
     pub(crate) fn trained_by(
         self,
         trainer: impl Fn(&Options, &Start, &mut dyn FnMut(&str)) -> Result<String, TrainError> + Send + Sync + 'static,
@@ -98,7 +110,7 @@ pub struct Registry(Vec<Entry>);
 
 impl Default for Registry {
     fn default() -> Self {
-        Self(catalogue::entries())
+        Self(catalogue::entries().into_iter().map(Entry::with_own_terms).collect())
     }
 }
 

@@ -260,7 +260,11 @@ impl Limits {
 
 /// A flag that ends a search from another thread. Its clones are the same flag.
 #[derive(Clone, Debug, Default)]
-pub struct Stop(Arc<AtomicBool>);
+pub struct Stop {
+    flag: Arc<AtomicBool>,
+    /// Another flag, which counts as this one when it is raised.
+    other: Option<Arc<Stop>>,
+}
 
 impl Stop {
     /// A flag that is not raised.
@@ -270,12 +274,20 @@ impl Stop {
 
     /// Asks every search that holds this flag to return its best move so far.
     pub fn raise(&self) {
-        self.0.store(true, Ordering::Relaxed);
+        self.flag.store(true, Ordering::Relaxed);
     }
 
     /// Whether the flag was raised.
     pub fn is_raised(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
+        self.flag.load(Ordering::Relaxed) || self.other.as_ref().is_some_and(|other| other.is_raised())
+    }
+
+    /// The same flag, which also counts as raised once `other` is. Raising it leaves `other` as it was.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn or(&self, other: &Self) -> Self {
+        let other = self.other.as_ref().map_or_else(|| other.clone(), |earlier| earlier.or(other));
+        Self { flag: Arc::clone(&self.flag), other: Some(Arc::new(other)) }
     }
 }
 

@@ -10,6 +10,7 @@ mod learned;
 mod logical;
 mod mcts;
 mod odd_games;
+mod own_terms;
 mod policies;
 mod registry;
 mod repeated;
