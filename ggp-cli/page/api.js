@@ -20,7 +20,7 @@
  * @typedef {"nothing" | "everything" | number} View
  * @typedef {string[] | string} Joint A move for each role, or a token that stands for them.
  * @typedef {{ facts: Fact[] | null, percepts: Fact[] | null, legal: (Move[] | null)[], goals: number[][] | null,
- *   terminal: boolean }} Position
+ *   invalid_scores: string[], terminal: boolean }} Position
  * @typedef {{ role: number, agent: string, move: string, values: number[], solved: boolean, playouts: number,
  *   depth: number | null, candidates: { move: string, value: number | null, visits: number }[],
  *   line: string[][] }} Thought

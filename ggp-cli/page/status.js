@@ -16,10 +16,12 @@ import { dot } from "./pieces.js";
  */
 export function status(step, { roles, players, chance }, { role, isPerson, isRunning }, ask) {
   if (!step.position) return [];
-  const { terminal, facts, goals, legal } = step.position;
+  const { terminal, facts, goals, legal, invalid_scores } = step.position;
   const says = (/** @type {number} */ role, /** @type {string} */ words) => html("span", {}, dot(role), `${roles[role]} ${words}`);
   if (terminal) {
-    return [html("span", {}, "Game over: "), ...players.map((role) => says(role, `${goals?.[role]?.at(-1) ?? 0} `))];
+    const scores = players.map((role) => says(role, `${goals?.[role]?.at(-1) ?? 0} `));
+    const faults = invalid_scores.slice(0, 1).map((fault) => html("span", {}, `Warning: ${fault}.`));
+    return [html("span", {}, "Game over: "), ...scores, ...faults];
   }
   const stuck = legal.findIndex((moves) => moves?.length === 0);
   if (stuck >= 0) {

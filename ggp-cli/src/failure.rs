@@ -6,6 +6,7 @@ use std::process::ExitCode;
 
 use ggp_arena::{BenchmarkError, MatchError, tournament};
 use ggp_compiler::ErrorKind;
+use ggp_compiler::output::{Cause, OutputError};
 use ggp_runtime::PlayError;
 
 use crate::output::note;
@@ -56,6 +57,15 @@ impl From<ggp_compiler::Error> for Failure {
     fn from(error: ggp_compiler::Error) -> Self {
         let status = if matches!(error.kind(), ErrorKind::Fault) { 1 } else { 3 };
         Self { status, message: Some(error.to_string()) }
+    }
+}
+
+impl From<OutputError> for Failure {
+    fn from(error: OutputError) -> Self {
+        match error.cause {
+            Cause::Io(cause) if cause.kind() == io::ErrorKind::BrokenPipe => cause.into(),
+            _ => Self::input(error),
+        }
     }
 }
 

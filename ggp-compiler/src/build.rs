@@ -1,18 +1,24 @@
 //! Compiles rule sheets from a build script.
 
 use std::collections::BTreeMap;
+use std::env;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::{env, fs};
 
 use crate::emit::names::{check_module_name, module_name};
-use crate::sheet::sheets_in;
+use crate::folder::{self, ListedGame};
+use crate::output::{FileKind, OutputFile};
 use crate::{Error, ErrorKind, Sheet};
 
 /// The file in `OUT_DIR` that `include_games!` reads, and the name that it gives the runtime.
 const OUTPUT: &str = "ggp_games.rs";
 pub(crate) const RUNTIME: &str = "super::ggp_games_runtime";
+
+/// What [`Build`] or [`compile_repertoire`](crate::compile_repertoire) writes.
+const MODULES: FileKind = FileKind::new("the output of a build script", |text| {
+    ["pub mod ", "mod game_", "fn compiled_games"].iter().any(|opening| text.starts_with(opening))
+});
 
 /// From a build script, compiles each `.kif` and `.gdl` file of a folder to a module.
 ///
@@ -47,6 +53,8 @@ pub struct Build {
 #[derive(Clone, Debug)]
 struct Input {
     path: PathBuf,
+    /// What the module is named after, unless a name was chosen. In a repository that is the game's key.
+    file_name: PathBuf,
     module: Option<String>,
     /// The rules, if they are not to be read from `path`.
     text: Option<String>,
@@ -58,7 +66,7 @@ impl Build {
         Self::default()
     }
 
-    /// Adds the `.kif` and `.gdl` files of a folder, but not hidden ones, nor those of folders below it.
+    /// Adds the games of a folder, as [`folder::list`] finds them.
     pub fn dir(mut self, folder: impl AsRef<Path>) -> Self {
         self.folders.push(folder.as_ref().to_owned());
         self
@@ -66,17 +74,17 @@ impl Build {
 
     /// Adds a file.
     pub fn file(self, path: impl AsRef<Path>) -> Self {
-        self.with(Input { path: path.as_ref().to_owned(), module: None, text: None })
+        self.with(Input::at(path.as_ref()))
     }
 
     /// Adds a file and names its module. If [`dir`](Self::dir) finds the same file, only this counts.
     pub fn file_as(self, path: impl AsRef<Path>, module: &str) -> Self {
-        self.with(Input { path: path.as_ref().to_owned(), module: Some(module.to_owned()), text: None })
+        self.with(Input { module: Some(module.to_owned()), ..Input::at(path.as_ref()) })
     }
 
     /// Adds rules that are in no file, as if they were in one called `name`.
     pub fn text(self, name: &str, rules: &str) -> Self {
-        self.with(Input { path: name.into(), module: None, text: Some(rules.to_owned()) })
+        self.with(Input { text: Some(rules.to_owned()), ..Input::at(name.as_ref()) })
     }
 
     fn with(mut self, input: Input) -> Self {
@@ -98,21 +106,22 @@ impl Build {
             .chain(files.clone())
             .for_each(|path| tell_cargo(format!("rerun-if-changed={}", path.display())));
         let mut known: Vec<PathBuf> = files.filter_map(|path| path.canonicalize().ok()).collect();
+        let (mut modules, mut faults) = (BTreeMap::new(), Vec::new());
         for folder in &self.folders {
-            let sheets = sheets_in(folder)?;
-            if sheets.is_empty() {
-                tell_cargo(format!("warning={} has no .kif or .gdl file", folder.display()));
+            let games = folder::list(folder)?.into_games();
+            if games.is_empty() {
+                tell_cargo(format!("warning={}", folder::describe_empty(folder)));
             }
-            for path in sheets {
+            for ListedGame { file_name, path, .. } in games {
+                let Ok(path) = path.map_err(|error| faults.push(error)) else { continue };
                 let real = path.canonicalize().unwrap_or_else(|_| path.clone());
                 if !known.contains(&real) {
                     known.push(real);
-                    self.inputs.push(Input { path, module: None, text: None });
+                    self.inputs.push(Input { file_name: file_name.into(), ..Input::at(&path) });
                 }
             }
         }
 
-        let (mut modules, mut faults) = (BTreeMap::new(), Vec::new());
         for input in &self.inputs {
             match input.module_name().map(|name| (modules.insert(name.clone(), input), name)) {
                 Ok((None, _)) => {}
@@ -135,10 +144,14 @@ impl Build {
 }
 
 impl Input {
+    fn at(path: &Path) -> Self {
+        Self { path: path.to_owned(), file_name: path.to_owned(), module: None, text: None }
+    }
+
     fn module_name(&self) -> Result<String, Error> {
         let name = match &self.module {
             Some(name) => check_module_name(name).map(|()| name.clone()),
-            None => module_name(&self.path),
+            None => module_name(&self.file_name),
         };
         name.map_err(|why| self.misnamed(format_args!("cannot name a module for {}: {why}", self.path.display())))
     }
@@ -171,9 +184,8 @@ pub(crate) fn write_output(
     if HAS_RUN.swap(true, Ordering::Relaxed) {
         return Err(fault("this script has compiled its games already\n  = help: add them all to one `Build`"));
     }
-    let text = generate(&mut |instruction| println!("cargo::{instruction}"))?;
-    let file = Path::new(&folder).join(OUTPUT);
-    fs::write(&file, text).map_err(|cause| fault(format_args!("cannot write {}: {cause}", file.display())))
+    let file = OutputFile::claim(Path::new(&folder).join(OUTPUT), MODULES, &[]).map_err(fault)?;
+    file.write(generate(&mut |instruction| println!("cargo::{instruction}"))?).map_err(fault)
 }
 
 fn fault(message: impl Display) -> Error {
@@ -182,6 +194,8 @@ fn fault(message: impl Display) -> Error {
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use super::*;
 
     const RULES: &str = "(role solo) (legal solo wait) (<= terminal (true done)) (next done) (goal solo 100)";
@@ -221,6 +235,16 @@ mod tests {
         ] {
             assert!(error.contains(words), "{words}: {error}");
         }
+    }
+
+    #[test]
+    fn a_game_of_a_repository_is_named_after_its_key() {
+        let clone = folder(&[]);
+        let game = clone.path().join("war/root/games/longWait");
+        fs::create_dir_all(&game).unwrap();
+        fs::write(game.join("METADATA"), r#"{"rulesheet":"rules.kif"}"#).unwrap();
+        fs::write(game.join("rules.kif"), RULES).unwrap();
+        assert!(Build::new().dir(&clone).generate(&mut |_| {}).unwrap().starts_with("pub mod long_wait {"));
     }
 
     #[test]

@@ -7,6 +7,8 @@
 //! | Write a sheet as Rust | [`Sheet::compile`] and [`Compilation::to_rust`] |
 //! | Find the faults of a sheet | [`Sheet::warnings`], [`explore()`], [`why`] |
 //! | Reason about the rules | [`view`] |
+//! | List a folder of games | [`folder`] |
+//! | Write a file without losing another | [`output`] |
 //! | Send rules to a player, or know them again under other names | [`Transcript`], [`Repertoire`] |
 
 mod budget;
@@ -21,6 +23,7 @@ mod error;
 mod expand;
 mod explain;
 mod explore;
+pub mod folder;
 mod front;
 mod goal_value;
 mod ground;
@@ -33,6 +36,7 @@ mod library;
 mod load;
 mod logic;
 mod plain_roles;
+pub mod output;
 mod recognise;
 mod renaming;
 mod rules;

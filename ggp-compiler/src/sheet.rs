@@ -2,13 +2,14 @@
 
 use std::ffi::OsString;
 use std::fmt;
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use crate::diagnostic::{Diagnostic, Source};
 use crate::error::{Error, ErrorKind, Location, Warning};
+use crate::folder;
 use crate::front::{self, limits};
 use crate::rules::{RuleId, Rules};
 
@@ -47,15 +48,15 @@ impl Sheet {
         Self::from_bytes(&name, &bytes)
     }
 
-    /// Reads the `.kif` and `.gdl` files of a folder, but not hidden ones, nor those of folders below it.
+    /// Reads the games that [`folder::list`] finds.
     ///
     /// Each comes with its file's name, in the order of those. The error has the faults of all sheets.
     #[doc(hidden)]
     pub fn read_dir(folder: impl AsRef<Path>) -> Result<Vec<(OsString, Self)>, Error> {
         let (mut sheets, mut faults) = (Vec::new(), Vec::new());
-        for path in sheets_in(folder.as_ref())? {
-            match Self::read(&path) {
-                Ok(sheet) => sheets.push((path.file_name().unwrap_or_default().to_owned(), sheet)),
+        for game in folder::list(folder)?.into_games() {
+            match game.read() {
+                Ok(sheet) => sheets.push((game.file_name, sheet)),
                 Err(error) => faults.push(error),
             }
         }
@@ -72,13 +73,6 @@ impl Sheet {
     #[doc(hidden)]
     pub fn decode(bytes: &[u8]) -> String {
         front::normalise(&front::decode(bytes))
-    }
-
-    /// Whether a folder's entry at `path` counts as a sheet. A link that leads nowhere does, and is a faulty one.
-    #[doc(hidden)]
-    pub fn is_at(path: &Path) -> bool {
-        let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-        !name.starts_with('.') && (name.ends_with(".kif") || name.ends_with(".gdl")) && !path.is_dir()
     }
 
     /// Checks a sheet in prefix or infix syntax. Messages call it `name`.
@@ -124,17 +118,6 @@ impl Sheet {
     pub(crate) fn error(&self, kind: ErrorKind, diagnostic: Diagnostic) -> Error {
         Error::new(kind, &self.0.source, &[diagnostic])
     }
-}
-
-/// The files that `Sheet::read_dir` reads.
-pub(crate) fn sheets_in(folder: &Path) -> Result<Vec<PathBuf>, Error> {
-    let paths = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-    let mut paths: Vec<PathBuf> = paths.map_err(|cause| {
-        Error::plain(ErrorKind::Fault, format_args!("cannot read the folder {}: {cause}", folder.display()))
-    })?;
-    paths.retain(|path| Sheet::is_at(path));
-    paths.sort_unstable();
-    Ok(paths)
 }
 
 fn check_size(name: &str, bytes: usize) -> Result<(), Error> {

@@ -1,14 +1,19 @@
 //! `ggp compile`: a game as Rust, or at a stage on the way there.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use ggp_compiler::output::{Cause, FileKind, OutputFile};
 use ggp_compiler::{Allowance, Stage};
 
 use crate::args::GameArg;
 use crate::failure::Failure;
 use crate::progress::Progress;
 use crate::{output, source};
+
+/// Opens a stage's text in a file. Without it, the checked rules could not be told from a sheet that someone wrote.
+const LISTING_HEADER: &str = "; Written by `ggp compile --emit`, which may replace this file.";
+const LISTING: FileKind = FileKind::new("what `--emit` wrote", |text| text.starts_with(LISTING_HEADER));
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -45,9 +50,10 @@ enum Emit {
 
 pub fn run(args: &Args) -> Result<(), Failure> {
     let sheet = source::sheet(&args.game)?;
+    let file = args.output.as_deref().map(|path| claim(path, args)).transpose()?;
     sheet.warnings().iter().for_each(|warning| output::note(format_args!("{warning}\n")));
     if matches!(args.emit, Emit::Rules) && !args.stats {
-        return write(args, &sheet.to_string());
+        return write(file, args.emit, &sheet.to_string());
     }
     let mut progress = Progress::new(false);
     let compilation = sheet.compile_within(&Allowance::new(), &mut |event| progress.show(event))?;
@@ -64,13 +70,21 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         Emit::Lanes => compilation.show(Stage::Lanes),
         Emit::Rust => compilation.to_rust(&args.runtime)?,
     };
-    write(args, &text)
+    write(file, args.emit, &text)
 }
 
-fn write(args: &Args, text: &str) -> Result<(), Failure> {
-    let Some(path) = &args.output else { return Ok(io::stdout().write_all(text.as_bytes())?) };
-    if path.canonicalize().is_ok_and(|path| args.game.game.canonicalize().is_ok_and(|sheet| sheet == path)) {
-        return Err(Failure::usage(format_args!("{} is the rule sheet itself, which would be lost", path.display())));
+fn claim(path: &Path, args: &Args) -> Result<OutputFile, Failure> {
+    let kind = if matches!(args.emit, Emit::Rust) { FileKind::MODULE } else { LISTING };
+    OutputFile::claim(path, kind, &[&args.game.game]).map_err(|error| match error.cause {
+        Cause::Input(_) => Failure::usage(error),
+        _ => error.into(),
+    })
+}
+
+fn write(file: Option<OutputFile>, emit: Emit, text: &str) -> Result<(), Failure> {
+    match (file, emit) {
+        (None, _) => Ok(io::stdout().write_all(text.as_bytes())?),
+        (Some(file), Emit::Rust) => Ok(file.write(text)?),
+        (Some(file), _) => Ok(file.write(format!("{LISTING_HEADER}\n{text}"))?),
     }
-    std::fs::write(path, text).map_err(|cause| Failure::input(format_args!("cannot write {}: {cause}", path.display())))
 }

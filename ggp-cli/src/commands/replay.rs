@@ -124,7 +124,7 @@ impl Answer {
 fn replay(position: &mut Position) -> Result<(), Failure> {
     let mut input = io::stdin().lock();
     let mut line = String::new();
-    let mut started = false;
+    let (mut started, mut has_warned) = (false, false);
     for number in 1_u64.. {
         let fault = |cause: String| Failure::input(format_args!("line {number} of the input: {cause}"));
         let refusal = |error: PlayError| match error {
@@ -149,8 +149,18 @@ fn replay(position: &mut Position) -> Result<(), Failure> {
         };
         started = true;
         output::json_line(&Answer::new(after, position).map_err(refusal)?)?;
+        has_warned = has_warned || warn_of_invalid_score(position);
     }
     Ok(())
+}
+
+/// Says whether the match has ended with a score that is not what the rules give.
+fn warn_of_invalid_score(position: &Position) -> bool {
+    let is_adjusted = position.is_terminal() && position.roles().any(|role| position.scores(role).is_adjusted());
+    if is_adjusted && let Some(score) = position.game().invalid_scores(position.state()).first() {
+        output::note(format_args!("warning: {score}"));
+    }
+    is_adjusted
 }
 
 /// Returns the moves as the game spells them.

@@ -1,18 +1,21 @@
 //! `ggp train`: what an agent learns of a game, in a file.
 
-use std::fs::{self, File};
 use std::io::{self, IsTerminal, Write, stdout};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use clap::value_parser;
 use ggp_agents::{Registry, TrainError};
+use ggp_compiler::output::{FileKind, OutputFile};
 use ggp_runtime::Limits;
-use tempfile::NamedTempFile;
 
 use crate::args::{EngineArg, GameArg, SeedArg, seconds};
 use crate::failure::Failure;
 use crate::{output, source};
+
+const TRAINED: FileKind = FileKind::new("a file that `ggp train` wrote", |text| {
+    text.lines().next().is_some_and(|first| first.contains(r#""format":"ggp-trained""#))
+});
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -39,10 +42,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let registry = Registry::default();
     let spec = registry.parse(&args.agent).map_err(Failure::usage)?;
     let game = source::load(&args.game, &args.engine)?;
-    let cannot_write = |error| Failure::input(format_args!("cannot write `{}`: {error}", args.output.display()));
-    let target = target(args).map_err(cannot_write)?;
-    // Tried now, so that no training is lost to a wrong path.
-    draft_beside(&target).map_err(cannot_write)?;
+    let file = OutputFile::claim(&args.output, TRAINED, &[&args.game.game])?;
 
     let limits = args.playouts.map_or_else(|| Limits::time(args.seconds), Limits::playouts);
     let (seed, mut progress) = (args.seed.get(), Progress::new());
@@ -56,36 +56,9 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         TrainError::HasFile => Failure::usage(error),
         _ => Failure::input(error),
     })?;
-    replace(&target, &text).map_err(cannot_write)?;
+    file.write(text)?;
     let reached = if progress.line.is_empty() { String::new() } else { format!(" ({})", progress.line) };
     Ok(writeln!(stdout(), "Wrote {} with seed {seed}{reached}", args.output.display())?)
-}
-
-/// The file to replace, with links followed.
-fn target(args: &Args) -> io::Result<PathBuf> {
-    match fs::canonicalize(&args.output) {
-        Ok(path) if !path.is_file() => Err(io::Error::other("it is not a plain file")),
-        Ok(path) if fs::canonicalize(&args.game.game).is_ok_and(|sheet| sheet == path) => {
-            Err(io::Error::other("it is the rule sheet"))
-        }
-        Ok(path) => Ok(path),
-        Err(error) if args.output.to_string_lossy().ends_with(std::path::is_separator) => Err(error),
-        Err(_) => std::path::absolute(&args.output),
-    }
-}
-
-/// A new file in the folder of `target`, with the usual permissions. It is removed when dropped.
-fn draft_beside(target: &Path) -> io::Result<NamedTempFile> {
-    tempfile::Builder::new().make_in(target.parent().unwrap_or(target), |path| File::create_new(path))
-}
-
-/// A reader sees the old file or the new one, and never a part.
-fn replace(target: &Path, text: &str) -> io::Result<()> {
-    let mut draft = draft_beside(target)?;
-    draft.write_all(text.as_bytes())?;
-    draft.as_file().sync_all()?;
-    draft.persist(target)?;
-    Ok(())
 }
 
 /// One line that changes on a terminal, and a line now and then in a log.

@@ -2,14 +2,14 @@
 
 use std::fs::{self, File};
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use ggp_compiler::Sheet;
+use ggp_compiler::output::{FileKind, OutputFile};
 use serde::Deserialize;
 use serde_json::json;
-use tempfile::NamedTempFile;
 
 use super::http::{Refusal, Status};
 use super::lock;
@@ -17,6 +17,8 @@ use super::routes::Reply;
 
 /// Half of a request's limit, which leaves room for JSON's escapes.
 const MOST_BYTES: usize = 2 << 20;
+/// A sheet that is being mended may hold anything. Its revision shows that it is still what the page was given.
+const EDITED: FileKind = FileKind::new("the sheet in the editor", |_| true);
 
 pub struct Document {
     pub name: String,
@@ -96,16 +98,8 @@ impl Document {
 
     fn replace(&self, bytes: &[u8]) -> io::Result<()> {
         check_size(bytes)?;
-        let mut copy = NamedTempFile::new_in(self.path.parent().unwrap_or(&self.path))?;
-        if let Ok(old) = fs::metadata(&self.path) {
-            if old.permissions().readonly() {
-                return Err(io::Error::other("it is read-only"));
-            }
-            copy.as_file().set_permissions(old.permissions())?;
-        }
-        copy.write_all(bytes)?;
-        copy.as_file().sync_all()?;
-        Ok(copy.persist(&self.path).map(drop)?)
+        let written = OutputFile::claim(&self.path, EDITED, &[]).and_then(|file| file.write(bytes));
+        written.map_err(|error| io::Error::other(error.cause))
     }
 
     fn trouble(&self, verb: &str, cause: &io::Error) -> Refusal {

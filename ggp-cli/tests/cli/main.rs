@@ -6,6 +6,7 @@ mod basics;
 mod check;
 mod compile;
 mod explain;
+mod invalid_scores;
 mod matches;
 mod play;
 mod player;

@@ -26,12 +26,16 @@ fn training_that_fails_leaves_the_old_file_alone() {
     let folder = TempDir::new().unwrap();
     let (path, rules) = (folder.path().join("nim.kif"), ggp_games::find("nim").unwrap().rules);
     fs::write(&path, rules).unwrap();
-    ggp_in(&folder, "train hex uct -o nim.kif").assert_fails(2, "the agents that can are chinook, samuel");
-    ggp_in(&folder, "train hex neat -o nim.kif --playouts 5").assert_fails(1, "nothing was learned");
-    ggp_in(&folder, "train pig neat -o nim.kif").assert_fails(1, "games without chance");
-    ggp_in(&folder, "train nim.kif neat -o nim.kif").assert_fails(1, "it is the rule sheet");
+    assert_eq!(ggp_in(&folder, "train tictactoe samuel -o w.json --playouts 5000").status, 0);
+    let trained = fs::read(folder.path().join("w.json")).unwrap();
+    ggp_in(&folder, "train hex uct -o w.json").assert_fails(2, "the agents that can are chinook, samuel");
+    ggp_in(&folder, "train hex neat -o w.json --playouts 5").assert_fails(1, "nothing was learned");
+    ggp_in(&folder, "train pig neat -o w.json").assert_fails(1, "games without chance");
+    assert_eq!(fs::read(folder.path().join("w.json")).unwrap(), trained);
+    ggp_in(&folder, "train hex neat -o nim.kif").assert_fails(1, "it is not a file that `ggp train` wrote");
+    ggp_in(&folder, "train nim.kif neat -o nim.kif").assert_fails(1, "it is the input `nim.kif`");
     ggp_in(&folder, "train nim neat -o none/w.json").assert_fails(1, "cannot write `none/w.json`");
-    ggp_in(&folder, "train nim neat -o .").assert_fails(1, "it is not a plain file");
+    ggp_in(&folder, "train nim neat -o .").assert_fails(1, "it is a folder");
     assert_eq!(fs::read_to_string(path).unwrap(), rules);
 }
 

@@ -304,3 +304,14 @@ fn web_asks_an_agent_the_same_whatever_is_hidden_from_it() {
     };
     assert_eq!(advice("(throw 3 1)"), advice("(throw 3 6)"));
 }
+
+#[test]
+fn web_names_an_invalid_score_at_the_end_of_a_match() {
+    let web = Web::start(&[]);
+    let loaded = web.ask("rules/load", json!({ "name": "take.kif", "text": crate::invalid_scores::RULES }));
+    let after = |action| web.ask("play/position", json!({ "sheet": loaded["sheet"], "line": [[action]] }));
+    assert_eq!(after("(take small)")["invalid_scores"], json!([]));
+    let end = after("(take big)");
+    assert_eq!(end["goals"], json!([[100]]));
+    assert!(end["invalid_scores"][0].as_str().unwrap().contains("take.kif:3:1 gives `p` the score `150`"), "{end}");
+}

@@ -7,11 +7,14 @@ mod dependence;
 mod expand;
 mod graph;
 mod heads;
+mod infix_in_prefix;
 mod keywords;
+mod knows;
 pub(crate) mod limits;
 mod lints;
 mod lower;
 mod parse;
+mod percept_slips;
 mod percepts;
 mod print;
 mod recursion;
@@ -45,6 +48,7 @@ pub fn fuzz_parser(bytes: &[u8]) -> Result<usize, crate::Error> {
 pub(crate) fn check(text: &str) -> Result<(Rules, Vec<Diagnostic>), Vec<Diagnostic>> {
     let report = &mut Report::default();
     let trees = parse::parse(text)?;
+    infix_in_prefix::check(text, &trees)?;
     semicolons::check(text, &trees, report);
     let mut program = lower::lower(text, trees, report);
     let roles = keywords::check(&program, report);
@@ -53,6 +57,7 @@ pub(crate) fn check(text: &str) -> Result<(Rules, Vec<Diagnostic>), Vec<Diagnost
 
     let heads = Heads::new(&program);
     let graph = RuleGraph::new(&program, &heads).map_err(|fault| report.fatal(fault))?;
+    knows::check(&program, &graph, report);
     safety::check(&program, &graph, report);
     recursion::check(&program, &graph, report);
     let dependence = dependence::check(&program, &graph, report);

@@ -108,7 +108,19 @@ fn unexpected(error: &pest::error::Error<Rule>, text: &str, offset: usize) -> Di
         }
     };
     let at = (offset + at).min(text.trim_end().len());
-    Diagnostic::error(format!("expected {expected}"))
+    let line = text[..at].rfind('\n').map_or(0, |end| end + 1);
+    let fault = match starts_prefix_list(&text[line..]) || starts_prefix_list(&text[at..]) {
+        true => Diagnostic::error("this is prefix syntax, but the sheet is in infix syntax"),
+        false => Diagnostic::error(format!("expected {expected}")),
+    };
+    fault
         .at(at..at, "here")
         .help("this sheet is in infix syntax, where a rule looks like `legal(P,wait) :- role(P) & ~true(turn(P))`")
+}
+
+/// Whether a bracket opens on a word that is followed by another, or by a list, with no operator between them.
+fn starts_prefix_list(text: &str) -> bool {
+    let mut words = text.trim_start().strip_prefix('(').unwrap_or_default().split_whitespace();
+    let is_name = |word: &str| !word.contains(['(', ')', ',', '&', '|', '~']);
+    words.next().is_some_and(is_name) && words.next().is_some_and(|next| !next.starts_with([',', '&', '|', ')']))
 }

@@ -3,42 +3,41 @@
 use rustc_hash::FxHashSet;
 
 use super::clause::{Clause, Program};
-use super::lints::arguments;
+use super::percept_slips;
 use super::report::Report;
 use crate::diagnostic::Diagnostic;
-use crate::rules::{Atom, Literal, RelationId, Slot, Span, Term, Variable, slots};
+use crate::rules::{Atom, Literal, RelationId, Rule, Slot, Span, Term, Variable, slots};
 
 /// Roles are followed through the rules for at most this many rounds. After that any variable may be one.
 const MOST_ROUNDS: usize = 32;
 
-const EXAMPLE: &str = "a percept is written `(sees white (card ace))`";
+pub(super) const EXAMPLE: &str = "a percept is written `(sees white (card ace))`";
 
-/// Makes `sees` an ordinary relation if play reads it, or if it can never be about a role.
+/// How a sheet with `random` says that it hides nothing. It means the same in GDL-II.
+const SHOWS_EVERY_MOVE: &str = "(<= (sees ?r (does ?p ?m)) (role ?r) (does ?p ?m))";
+
+/// Makes `sees` an ordinary relation if play reads it, if it can never be about a role, or if it only says that every
+/// move is seen.
 pub(super) fn settle(program: &mut Program<'_>, roles: &[Term], report: &mut Report) {
-    let has_chance =
-        roles.iter().any(|role| matches!(role, Term::Constant(name) if program.symbols[name.index()] == "random"));
-    // A sheet with chance is GDL-II, and a warning would let a referee show every card.
-    let doubt =
-        |message| if has_chance { Diagnostic::error(message) } else { Diagnostic::warning(message) }.about_percepts();
+    let is_chance = |role: &Term| matches!(role, Term::Constant(name) if program.symbols[name.index()] == "random");
+    let chance = (program.clauses.iter())
+        .find(|clause| clause.rule.head.relation == RelationId::ROLE && is_chance(&clause.rule.head.args[0]));
     let read: FxHashSet<_> = program.clauses.iter().flat_map(Clause::atoms).map(|(_, atom)| atom.relation).collect();
     let heads = || program.clauses.iter().filter(|clause| clause.rule.head.relation == RelationId::SEES);
-    let is_gdl2 = has_chance || heads().next().is_some();
-    for Clause { rule, head, .. } in program.clauses.iter().filter(|it| !read.contains(&it.rule.head.relation)) {
-        let name = program.name(rule.head.relation);
-        if is_gdl2 && rule.head.args.len() == 2 && name.len() <= 5 && strsim::osa_distance(name, "sees") == 1 {
-            let warning = Diagnostic::warning(format!("nothing reads `{name}`")).about_percepts();
-            report.add(warning.at(head.clone(), "it gives no percept").help("did you mean `sees`?"));
-        } else if name == "sees" && rule.head.args.len() != 2 {
-            let label = format!("it has {}", arguments(rule.head.args.len()));
-            report
-                .add(doubt("nothing reads this `sees`, and it gives no percept").at(head.clone(), label).help(EXAMPLE));
-        }
-    }
+    percept_slips::check(program, roles, chance.is_some() || heads().next().is_some(), report);
 
-    let Some(first) = heads().next() else { return };
+    let two_readings = chance.filter(|_| roles.len() > 1).map(two_readings);
+    let Some(first) = heads().next() else { return two_readings.into_iter().for_each(|it| report.add(it)) };
+    if chance.is_some() && !read.contains(&RelationId::SEES) && heads().all(|it| shows_every_move(program, &it.rule)) {
+        return make_ordinary(program);
+    }
     let places = RolePlaces::new(program, roles);
     let is_about_role = |clause: &&Clause| places.test(clause)(&clause.rule.head.args[0]);
-    let ordinary = doubt("`sees` can only be an ordinary relation here, so this game would hide nothing");
+    // A warning would let a referee show every secret. Only a sheet with no chance, and a use for it, can mean that.
+    let may_be_meant = chance.is_none() && read.contains(&RelationId::SEES);
+    let message = "`sees` can only be an ordinary relation here, so this game would hide nothing";
+    let ordinary =
+        if may_be_meant { Diagnostic::warning(message) } else { Diagnostic::error(message) }.about_percepts();
     match (heads().any(|clause| is_about_role(&clause)), reading_by_play(program)) {
         (true, None) => {
             for clause in heads().filter(|clause| !is_about_role(clause) && !read.contains(&RelationId::SEES)) {
@@ -55,9 +54,33 @@ pub(super) fn settle(program: &mut Program<'_>, roles: &[Term], report: &mut Rep
         (false, None) => {
             report.add(ordinary.at(first.head.clone(), "its first argument is never a role").help(EXAMPLE))
         }
-        (false, Some(_)) => {}
+        (false, Some(_)) => two_readings
+            .into_iter()
+            .for_each(|it| report.add(it.help("in either case, first rename this sheet's own relation `sees`"))),
     }
     make_ordinary(program);
+}
+
+/// The warning for a sheet that has `random` and no percepts.
+fn two_readings(chance: &Clause) -> Diagnostic {
+    Diagnostic::warning("this game has `random` and no `sees`, so every role is shown every move")
+        .about_percepts()
+        .at(chance.head.clone(), "this role's moves are shown too")
+        .note("GGP-Base reads such a sheet in the same way, but in GDL-II nobody is shown another role's move")
+        .help(format!("to show every move, add `{SHOWS_EVERY_MOVE}`"))
+        .help("to show each role only its own move, add `(sees random nothing)`")
+}
+
+/// Whether `rule` is [`SHOWS_EVERY_MOVE`], but for the names of its variables and the order of its conditions.
+fn shows_every_move(program: &Program<'_>, rule: &Rule) -> bool {
+    let [viewer @ Term::Variable(_), Term::Compound(name, shown)] = &rule.head.args[..] else { return false };
+    let [mover @ Term::Variable(_), action @ Term::Variable(_)] = &shown[..] else { return false };
+    let has = |relation, args: &[Term]| rule.body.contains(&Literal::Holds(Atom { relation, args: args.to_vec() }));
+    program.symbols[name.index()] == "does"
+        && (viewer != mover && viewer != action && mover != action)
+        && rule.body.len() == 2
+        && has(RelationId::ROLE, &rule.head.args[..1])
+        && has(RelationId::DOES, shown)
 }
 
 /// A condition on `sees` that a keyword other than `sees` depends on.
@@ -95,14 +118,14 @@ fn make_ordinary(program: &mut Program<'_>) {
 }
 
 /// The arguments that may hold a role. It errs towards more, which only keeps `sees` a keyword.
-struct RolePlaces<'a> {
+pub(super) struct RolePlaces<'a> {
     roles: &'a [Term],
     /// `None` for all.
     slots: Option<FxHashSet<Slot>>,
 }
 
 impl<'a> RolePlaces<'a> {
-    fn new(program: &Program<'_>, roles: &'a [Term]) -> Self {
+    pub(super) fn new(program: &Program<'_>, roles: &'a [Term]) -> Self {
         let mut places = Self { roles, slots: Some(FxHashSet::default()) };
         for _ in 0..MOST_ROUNDS {
             let mut found = FxHashSet::default();
@@ -120,7 +143,7 @@ impl<'a> RolePlaces<'a> {
     }
 
     /// Says whether a term in the head of `clause` may be a role.
-    fn test(&self, clause: &Clause) -> impl Fn(&Term) -> bool + use<'a> {
+    pub(super) fn test(&self, clause: &Clause) -> impl Fn(&Term) -> bool + use<'a> {
         let read =
             clause.rule.body.iter().filter_map(|it| if let Literal::Holds(atom) = it { Some(atom) } else { None });
         let is_barred = |slot| self.slots.as_ref().is_some_and(|filled| !filled.contains(&slot));

@@ -69,15 +69,13 @@ fn sees_gives_percepts_only_where_it_can_be_meant_to() {
         ("(eye ann) (<= (watcher ?p) (eye ?p)) (<= (sees ?p flash) (watcher ?p))", true, ""),
         ("(<= (next (saw ?p)) (does ?p press)) (<= (sees ?p flash) (true (saw ?p)))", true, ""),
         ("(sees ann flash) (<= (sees ann (again ?x)) (sees ann ?x) (light ?x)) (light flash)", true, ""),
-        ("(seed ann 1) (sets 1 2) (see ann 1)", false, ""),
+        ("(seed ann 1) (sets 1 2) (<= (seen ?x) (true (lamp ?x)))", false, ""),
+        ("(see ann 1) (<= terminal (see ann ?x) (true (lamp on)))", false, ""),
         ("(sees ann) (<= terminal (sees ann) (true (lamp on)))", false, ""),
         ("(sees a1 b2) (<= (lit ?x) (sees ?x b2)) (<= (legal ann (go ?x)) (lit ?x))", false, ""),
         ("(sees ann b2) (<= (lit ?x) (sees ann ?x)) (<= (legal ann (go ?x)) (lit ?x))", false, "play reads it here"),
-        ("(near a1 b2) (<= (sees ?x ?y) (near ?x ?y))", false, "never a role"),
-        ("(<= (sees ?x ?unbound) (true (lamp ?x)))", false, "never a role"),
         ("(sees ann flash) (sees nan flash)", true, "never a role"),
-        ("(sees ann flash) (see ann bang)", true, "did you mean `sees`?"),
-        ("(sees ann flash twice)", false, "it has 3 arguments"),
+        ("(sees ann flash) (see nan bang)", true, "did you mean `sees`?"),
     ] {
         let sheet = Sheet::parse("test.kif", &format!("{GAME}{extra}")).unwrap();
         let warnings: String = sheet.warnings().iter().map(ToString::to_string).collect();
@@ -109,6 +107,83 @@ fn a_sees_that_gives_no_percept_is_an_error_in_a_game_of_chance() {
         let rules = format!("{GAME} (role random) (legal random roll) {extra}");
         let error = Sheet::parse("test.kif", &rules).err().unwrap().to_string();
         assert!(error.contains(label), "{error}");
+    }
+}
+
+#[test]
+fn a_slip_for_sees_is_an_error_with_or_without_chance() {
+    for extra in [
+        "(see ann flash)",
+        "(sees ann flash) (see ann bang)",
+        "(<= (seen ?p flash) (does ?p press))",
+        "(<= (seed ?p flash) (does ?p press))",
+        "(<= (sess ann flash twice) (true (lamp on)))",
+        "(<= (perceives ann flash) (true (lamp on)))",
+        "(see ann flash) (<= (see ann bang) (see ann flash))",
+        "(sees ann flash twice)",
+        "(sees flash)",
+        "(sees flash ann)",
+        "(near a1 b2) (<= (sees ?x ?y) (near ?x ?y))",
+    ] {
+        for chance in ["", "(role random) (legal random roll)"] {
+            assert!(refusal(&format!("{GAME} {chance} {extra}")).contains("`sees`"), "{extra}");
+        }
+    }
+}
+
+#[test]
+fn chance_without_sees_gets_a_warning_that_either_help_removes() {
+    let rules = format!("{GAME} (role random) (legal random roll)");
+    let sheet = Sheet::parse("test.kif", &rules).unwrap();
+    let [warning] = sheet.warnings() else { panic!("{:?}", sheet.warnings()) };
+    let text = warning.to_string();
+    let helps: Vec<_> = text.lines().filter_map(|line| line.split_once("add `")?.1.strip_suffix('`')).collect();
+    assert_eq!(helps.len(), 2, "{text}");
+    for (help, has_percepts) in helps.iter().zip([false, true]) {
+        let mended = Sheet::parse("test.kif", &format!("{rules} {help}")).unwrap();
+        assert!(mended.warnings().is_empty(), "{:?}", mended.warnings());
+        for engine in [Engine::Tape, Engine::Interpreter] {
+            assert_eq!(mended.load(Some(engine)).unwrap().has_percepts(), has_percepts, "{help}");
+        }
+    }
+    assert_eq!(printed(&format!("{rules} {}", helps[0])), printed(&rules));
+}
+
+#[test]
+fn a_rule_that_shows_less_than_every_move_gives_percepts() {
+    for rule in [
+        "(<= (sees ?r (does ?r ?m)) (role ?r) (does ?r ?m))",
+        "(<= (sees ann (does ?p ?m)) (role ann) (does ?p ?m))",
+        "(<= (sees ?r (does ?p ?m)) (role ?r) (does ?p ?m) (distinct ?p random))",
+        "(<= (sees ?r (does ?p ?m)) (role ?r) (legal ?p ?m))",
+        "(<= (sees ?r (does ?p ?m)) (role ?r) (does ?p ?m)) (sees ann flash)",
+    ] {
+        let sheet = Sheet::parse("test.kif", &format!("{GAME} (role random) (legal random roll) {rule}")).unwrap();
+        assert!(sheet.rules().has_percepts(), "{rule}");
+    }
+}
+
+#[test]
+fn knows_is_refused_unless_the_sheet_defines_it() {
+    for condition in ["(knows ann lit)", "(not (knows lit))"] {
+        assert!(refusal(&format!("{GAME}(<= terminal {condition})")).contains("GDL-III"));
+    }
+    assert_eq!(added("(knows ann lit) (<= terminal (knows ann lit))").len(), 2);
+    assert!(added("(<= unused (knows ann lit))").is_empty());
+}
+
+#[test]
+fn a_sentence_in_the_other_syntax_is_refused_at_its_line() {
+    for pasted in ["terminal :- over.", "terminal:-over", "legal(P,go) :- role(P)", "succ(1, 2)", "(over :- lit)"] {
+        let error = refusal(&format!("{GAME}{pasted}"));
+        assert!(error.contains("this is infix syntax") && error.contains("test.kif:8:"), "{error}");
+    }
+    assert!(added("For two player(s) only").is_empty());
+    for pasted in ["(<= terminal (true over))", "(goal ann 100)"] {
+        for before in ["terminal :- true(over)", "terminal :- over"] {
+            let error = refusal(&format!("role(ann)\n{before}\n{pasted}"));
+            assert!(error.contains("this is prefix syntax") && error.contains("test.kif:3:"), "{error}");
+        }
     }
 }
 

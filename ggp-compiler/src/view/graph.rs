@@ -35,6 +35,7 @@ pub struct GroundRules {
     pub(super) facts: Vec<GroundFact>,
     pub(super) moves: Vec<GroundMove>,
     pub(super) goals: Vec<Goal>,
+    pub(super) adjusted_scores: Vec<(Role, Literal)>,
     pub(super) terminal: Literal,
     /// Its definitions are the last nodes.
     pub(super) logic: Logic,
@@ -198,6 +199,13 @@ impl GroundRules {
     /// The scores, by role and then by value.
     pub fn goals(&self) -> &[Goal] {
         &self.goals
+    }
+
+    /// For each role that may get a value that is no valid score, whether it does.
+    ///
+    /// In [`GroundRules::goals`] such a number counts as the nearest valid score.
+    pub fn adjusted_scores(&self) -> &[(Role, Literal)] {
+        &self.adjusted_scores
     }
 
     /// Whether the game is over.

@@ -68,14 +68,17 @@ impl Sheet {
             term: show(names.moves[action]),
             legal: literal(outputs.legal[action]),
         });
-        let goals =
-            names.goals.iter().zip(&outputs.goals).filter(|(goal, lit)| goal.1 != ADJUSTED_GOAL && **lit != Lit::FALSE);
+        let possible = names.goals.iter().zip(&outputs.goals).filter(|(_, lit)| **lit != Lit::FALSE);
+        let (adjusted, goals): (Vec<Goal>, Vec<Goal>) = possible
+            .map(|(&(role, value), &lit)| Goal { role, value, holds: literal(lit) })
+            .partition(|goal| goal.value == ADJUSTED_GOAL);
         GroundRules {
             nodes: nodes.collect(),
             cycles: logic.cycles.iter().map(|cycle| first_def + cycle.start..first_def + cycle.end).collect(),
             facts: facts.collect(),
             moves: moves.collect(),
-            goals: goals.map(|(&(role, value), &lit)| Goal { role, value, holds: literal(lit) }).collect(),
+            goals,
+            adjusted_scores: adjusted.iter().map(|goal| (goal.role, goal.holds)).collect(),
             terminal: literal(outputs.terminal),
             logic,
             names,

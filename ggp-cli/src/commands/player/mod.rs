@@ -2,18 +2,19 @@
 
 mod origin;
 
-use std::fs::{self, File};
-use std::io::{self, Write, stdout};
+use std::fs;
+use std::io::{Write, stdout};
 use std::path::{Path, PathBuf};
 
-use ggp_compiler::Sheet;
+use ggp_compiler::output::{FileKind, OutputFile};
+use ggp_compiler::{Sheet, folder};
 
 use self::origin::{Origin, OriginArgs};
 use crate::failure::Failure;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A folder of .kif and .gdl files, which are copied into the crate
+    /// A folder of .kif and .gdl files, or a ggp.org repository. Its games are copied into the crate
     games: PathBuf,
     /// Where to make the crate: a new or empty folder
     #[arg(short, long, value_name = "DIR")]
@@ -31,7 +32,7 @@ pub fn run(Args { games, output, origin }: &Args) -> Result<(), Failure> {
     }
     let sheets = Sheet::read_dir(games)?;
     if sheets.is_empty() {
-        return Err(Failure::input(format_args!("{} has no .kif or .gdl file", games.display())));
+        return Err(Failure::input(folder::describe_empty(games)));
     }
 
     create(&output.join("Cargo.toml"), &manifest(&origin))?;
@@ -73,11 +74,11 @@ opt-level = 1
     )
 }
 
-/// Fails rather than replace a file.
+/// Fails rather than replace what a file holds.
 fn create(path: &Path, text: &str) -> Result<(), Failure> {
-    let write = || -> io::Result<()> {
-        path.parent().map_or(Ok(()), fs::create_dir_all)?;
-        File::create_new(path)?.write_all(text.as_bytes())
-    };
-    write().map_err(|cause| Failure::input(format_args!("cannot write {}: {cause}", path.display())))
+    const NEW: FileKind = FileKind::new("a new file", |_| false);
+    let folder = path.parent().unwrap_or(path);
+    fs::create_dir_all(folder)
+        .map_err(|cause| Failure::input(format_args!("cannot write `{}`: {cause}", path.display())))?;
+    Ok(OutputFile::claim(path, NEW, &[])?.write(text)?)
 }
