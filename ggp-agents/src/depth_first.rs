@@ -16,22 +16,31 @@ pub(crate) fn entry<E: Evaluator + 'static>(
     make: impl Fn(&Options) -> E + Send + Sync + 'static,
 ) -> Entry {
     Entry::new(name, about, move |options| Limited::new(search(options).with_evaluator(make(options)), options))
-        .with(settings())
+        .with(one_thread_settings())
 }
 
-/// The options of [`search`] and of [`Limited`].
+/// The options of [`search`] and of [`Limited`], for an agent that can run several searches on as many threads.
 pub(crate) fn settings() -> impl Iterator<Item = Setting> {
-    let own = [
+    search_settings().into_iter().chain(limited::settings())
+}
+
+/// The options of [`search`] and of [`Limited`], for an agent that runs one search.
+pub(crate) fn one_thread_settings() -> impl Iterator<Item = Setting> {
+    search_settings().into_iter().chain(limited::one_thread_settings())
+}
+
+fn search_settings() -> [Setting; 8] {
+    [
         depth_setting(),
         Setting::flag("table", true, "Remember values and best moves by state"),
-        Setting::flag("counters", true, "Leave step counters out of the table's keys where that is sound"),
+        Setting::flag("counters", true, "Leave step counters out of the table's keys where that is sound")
+            .needs("table", &["true"]),
         Setting::flag("history", true, "Try first the moves that caused cutoffs elsewhere"),
         Setting::flag("reductions", false, "Search late moves less deeply, and forced steps for free"),
         Setting::count("quiescence", 4, 0..=64, "The most moves to follow past the horizon"),
         Setting::number("swing", 2.0, 0.0..=100.0, "The points that a move must gain to be followed past the horizon"),
-        memory_setting(),
-    ];
-    own.into_iter().chain(limited::settings())
+        memory_setting().needs("table", &["true"]),
+    ]
 }
 
 /// The standard alpha-beta, still to be given its evaluator.
@@ -50,7 +59,7 @@ pub(crate) fn search(options: &Options) -> AlphaBeta {
 }
 
 fn depth_setting() -> Setting {
-    Setting::count("depth", 1000, 1..=1000, "The most joint moves to look ahead")
+    Setting::count("depth", 1000, 1..=1000, "The most joint moves to look ahead; 1000 leaves it to the limits")
 }
 
 pub(crate) fn minimax() -> Entry {
@@ -59,7 +68,7 @@ pub(crate) fn minimax() -> Entry {
         Limited::new(agent.with_evaluator(evaluators::chosen(options)), options)
     })
     .with([evaluators::setting("goal"), depth_setting()])
-    .with(limited::settings())
+    .with(limited::one_thread_settings())
 }
 
 pub(crate) fn alphabeta() -> Entry {
@@ -72,7 +81,7 @@ pub(crate) fn mtdf() -> Entry {
         let agent = search(options).with_mtdf(options.number("grain") as f32);
         Limited::new(agent.with_evaluator(evaluators::chosen(options)), options)
     })
-    .with(settings())
+    .with(one_thread_settings())
     .with([
         evaluators::setting("goal"),
         Setting::number("grain", 0.25, 0.001..=50.0, "Estimates are rounded to multiples of this many points"),

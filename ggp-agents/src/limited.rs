@@ -18,6 +18,12 @@ pub(crate) fn settings() -> [Setting; 2] {
     ]
 }
 
+/// The same options for an agent that cannot use a second thread.
+pub(crate) fn one_thread_settings() -> [Setting; 2] {
+    let [_, playouts] = settings();
+    [Setting::count("threads", 0, 0..=1, "This agent searches on one thread"), playouts]
+}
+
 impl<A> Limited<A> {
     pub(crate) fn new(agent: A, options: &Options) -> Self {
         let given = |name| Some(options.count(name)).filter(|&count| count > 0);
@@ -59,5 +65,13 @@ impl<A: Agent> Agent for Limited<A> {
 
     fn remembers(&self) -> bool {
         self.agent.remembers()
+    }
+
+    fn is_deterministic(&self) -> bool {
+        self.agent.is_deterministic()
+    }
+
+    fn shortfall(&self) -> Option<String> {
+        self.agent.shortfall()
     }
 }

@@ -4,6 +4,8 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
+use crate::SpecError;
+
 /// The value of an option.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -61,22 +63,30 @@ pub struct Setting {
     /// Its value when none is given.
     pub default: Value,
     domain: Domain,
+    needs: Vec<Need>,
 }
 
+/// Another option, and the values of it with which a setting has any effect.
+type Need = (&'static str, &'static [&'static str]);
+
 impl Setting {
+    fn new(name: &'static str, about: &'static str, default: Value, domain: Domain) -> Self {
+        Self { name, about, default, domain, needs: Vec::new() }
+    }
+
     /// An option that takes a real number.
     pub fn number(name: &'static str, default: f64, range: RangeInclusive<f64>, about: &'static str) -> Self {
-        Self { name, about, default: Value::Number(default), domain: Domain::Number(range) }
+        Self::new(name, about, Value::Number(default), Domain::Number(range))
     }
 
     /// An option that takes a whole number.
     pub fn count(name: &'static str, default: u64, range: RangeInclusive<u64>, about: &'static str) -> Self {
-        Self { name, about, default: Value::Count(default), domain: Domain::Count(range) }
+        Self::new(name, about, Value::Count(default), Domain::Count(range))
     }
 
     /// An option that is on or off.
     pub fn flag(name: &'static str, default: bool, about: &'static str) -> Self {
-        Self { name, about, default: Value::Flag(default), domain: Domain::Flag }
+        Self::new(name, about, Value::Flag(default), Domain::Flag)
     }
 
     /// An option that takes one of `words`.
@@ -86,12 +96,34 @@ impl Setting {
         words: &'static [&'static str],
         about: &'static str,
     ) -> Self {
-        Self { name, about, default: Value::Word(default), domain: Domain::Word(words) }
+        Self::new(name, about, Value::Word(default), Domain::Word(words))
     }
 
     /// An option that takes the path of a file for the agent to read. There is none unless one is given.
     pub fn file(name: &'static str, about: &'static str) -> Self {
-        Self { name, about, default: Value::NoFile, domain: Domain::File }
+        Self::new(name, about, Value::NoFile, Domain::File)
+    }
+
+    /// Declares that it has an effect only while `option` has one of `values`, as they are written in a spec.
+    ///
+    /// A spec that moves it from its default at any other time is refused. Several such needs must all be met.
+    #[must_use]
+    pub fn needs(mut self, option: &'static str, values: &'static [&'static str]) -> Self {
+        self.needs.push((option, values));
+        self
+    }
+
+    /// Refuses a value for this option that `options` leave with no effect.
+    pub(crate) fn check_needs(&self, agent: &'static str, options: &Options) -> Result<(), SpecError> {
+        let is_met =
+            |(option, values): &&Need| options.get(option).is_some_and(|it| values.contains(&&*it.to_string()));
+        match self.needs.iter().find(|need| !is_met(need)) {
+            Some((other, values)) if options.get(self.name) != Some(self.default) => {
+                let choices: Vec<_> = values.iter().map(|value| format!("`{other}={value}`")).collect();
+                Err(SpecError::NoEffect { agent, option: self.name, needs: choices.join(" or ") })
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Whether it is a [`Setting::file`].

@@ -171,6 +171,7 @@ impl Registry {
         let values =
             entry.settings.iter().zip(values).map(|(setting, value)| (setting.name, value.unwrap_or(setting.default)));
         let options = Options { values: values.collect(), files };
+        entry.settings.iter().try_for_each(|setting| setting.check_needs(agent, &options))?;
         let make = Arc::clone(&entry.factory);
         let factory: Factory =
             if entry.takes_percepts { make } else { Arc::new(move |options| Box::new(Deducing::new(make(options)))) };

@@ -37,6 +37,17 @@ pub enum SpecError {
         /// The values it takes.
         accepts: String,
     },
+    /// An option would have no effect, because of the value of another.
+    #[error("the option `{option}` of `{agent}` has an effect only with {needs}")]
+    #[non_exhaustive]
+    NoEffect {
+        /// The agent.
+        agent: &'static str,
+        /// The key.
+        option: &'static str,
+        /// The settings of another option, any of which would give it an effect.
+        needs: String,
+    },
     /// An option is given twice.
     #[error("the option `{option}` of `{agent}` is given twice")]
     #[non_exhaustive]

@@ -20,7 +20,11 @@ pub(crate) fn entry() -> Entry {
         },
     )
     .with([Setting::count("level", 0, levels, "Holds back, from 1 (easiest); 0 is full strength"), memory_setting()])
-    .with(limited::settings())
+    .with({
+        // A level plays alike on any machine, so it keeps to one thread.
+        let [threads, playouts] = limited::settings();
+        [threads.needs("level", &["0"]), playouts]
+    })
     .with_percepts()
 }
 

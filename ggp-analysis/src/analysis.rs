@@ -20,8 +20,8 @@ use crate::{Board, Counter, Facts, Finding, Latch, Moving, Quantity, Subgame, Su
 use crate::{board, conduct, latches, orders, subgames};
 
 /// The proofs that facts exclude each other cannot be cancelled, so they start only with this much to spare.
-const EXCLUSION_STEPS: usize = 6_000_000;
-const EXCLUSION_TIME: Duration = Duration::from_secs(1);
+pub(crate) const EXCLUSION_STEPS: usize = 6_000_000;
+pub(crate) const EXCLUSION_TIME: Duration = Duration::from_secs(1);
 
 /// The structures of a game. Roles serialise as their places in [`Analysis::roles`].
 ///

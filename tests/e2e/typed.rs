@@ -184,3 +184,14 @@ fn a_player_blocks_whether_or_not_it_was_told_of_the_moves() {
         assert_eq!(player.choose(&state, &Limits::playouts(5_000)).unwrap().as_str(), "(mark 1 3)");
     }
 }
+
+#[test]
+fn after_a_forced_move_a_player_does_not_report_on_the_position_before() {
+    let game = tictactoe::Game;
+    let (mut player, mut state) = (game.player(Role::X, Auto::new(), 1).unwrap(), game.initial());
+    player.choose(&state, &Limits::playouts(100)).unwrap();
+    assert!(!ggp::Agent::report(player.agent()).candidates.is_empty());
+    game.play_text(&mut state, &["(mark 1 1)", "noop"]).unwrap();
+    assert_eq!(player.choose(&state, &Limits::playouts(100)).unwrap().as_str(), "noop");
+    assert_eq!(ggp::Agent::report(player.agent()), ggp::Report::default());
+}

@@ -20,11 +20,7 @@ fn values_and_lines_agree_with_brute_force() {
             let graph = Graph::random(shape, seed);
             let solution = solve(&graph.game()).unwrap();
             assert_eq!(replay(&graph.game(), &solution.line), solution.values, "{shape:?}, seed {seed}");
-            // A duel whose sums agree by chance at every end that matters has another equilibrium too.
-            if solution.values != graph.values(0) {
-                assert_eq!((shape.roles, shape.constant_sum), (2, false), "seed {seed}");
-                assert_eq!(solution.values[0], graph.guarantee(0, 0, usize::MAX), "seed {seed}");
-            }
+            assert_eq!(solution.values, graph.values(0), "{shape:?}, seed {seed}");
         }
     }
 }

@@ -36,6 +36,7 @@ pub struct GroundRules {
     pub(super) moves: Vec<GroundMove>,
     pub(super) goals: Vec<Goal>,
     pub(super) adjusted_scores: Vec<(Role, Literal)>,
+    pub(super) adjusted_goals: Vec<Literal>,
     pub(super) terminal: Literal,
     /// Its definitions are the last nodes.
     pub(super) logic: Logic,
@@ -206,6 +207,11 @@ impl GroundRules {
     /// In [`GroundRules::goals`] such a number counts as the nearest valid score.
     pub fn adjusted_scores(&self) -> &[(Role, Literal)] {
         &self.adjusted_scores
+    }
+
+    /// One of these holds just when some role's scores are [adjusted](ggp_runtime::Scores::is_adjusted).
+    pub fn adjusted_goals(&self) -> &[Literal] {
+        &self.adjusted_goals
     }
 
     /// Whether the game is over.

@@ -72,6 +72,7 @@ impl Sheet {
         let (adjusted, goals): (Vec<Goal>, Vec<Goal>) = possible
             .map(|(&(role, value), &lit)| Goal { role, value, holds: literal(lit) })
             .partition(|goal| goal.value == ADJUSTED_GOAL);
+        let adjusted_goals = names.goals.iter().zip(&outputs.goals).filter(|(goal, _)| goal.1 == ADJUSTED_GOAL);
         GroundRules {
             nodes: nodes.collect(),
             cycles: logic.cycles.iter().map(|cycle| first_def + cycle.start..first_def + cycle.end).collect(),
@@ -79,6 +80,7 @@ impl Sheet {
             moves: moves.collect(),
             goals,
             adjusted_scores: adjusted.iter().map(|goal| (goal.role, goal.holds)).collect(),
+            adjusted_goals: adjusted_goals.map(|(_, &lit)| literal(lit)).collect(),
             terminal: literal(outputs.terminal),
             logic,
             names,

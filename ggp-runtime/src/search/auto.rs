@@ -143,4 +143,8 @@ impl Agent for Auto {
     fn remembers(&self) -> bool {
         self.method.as_ref().is_some_and(Agent::remembers)
     }
+
+    fn shortfall(&self) -> Option<String> {
+        self.method.as_ref()?.shortfall()
+    }
 }

@@ -105,4 +105,8 @@ impl Agent for FirstLegal {
     fn choose(&mut self, limits: &Limits) -> Option<Move> {
         self.0.as_mut()?.first_move(limits)
     }
+
+    fn is_deterministic(&self) -> bool {
+        true
+    }
 }

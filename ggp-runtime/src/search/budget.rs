@@ -77,6 +77,11 @@ impl Budget {
         self.clock.as_ref().map(|clock| clock.deadline.saturating_duration_since(Instant::now()))
     }
 
+    /// The time and the count that are left, and the flag, for work that takes [`Limits`].
+    pub fn limits_left(&self) -> Limits {
+        Limits { time: self.time_left(), playouts: self.count_left(), stop: self.stop.clone(), ..Limits::default() }
+    }
+
     /// A new budget with a `share`, from 0 to 1, of the time and count that are left.
     ///
     /// What it spends is not recorded here.
@@ -95,6 +100,13 @@ impl Budget {
     pub(crate) fn capped(self, count: u64) -> Self {
         let count = self.spent.saturating_add(count);
         Self { count: Some(self.count.map_or(count, |own| own.min(count))), ..self }
+    }
+
+    /// For when the work to come is unlike the work that was done since the last [`Self::has_more`].
+    pub(crate) fn forget_pace(&mut self) {
+        if let Some(clock) = &mut self.clock {
+            (clock.last_reading, clock.calls_to_skip) = (None, 0);
+        }
     }
 
     /// The same time and flag, for work that has bounds of its own.

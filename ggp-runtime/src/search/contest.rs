@@ -10,7 +10,9 @@ use crate::{Agent, Candidate, Declined, Limits, Move, Observation, Report, Start
 /// The shares of the start clock, and of a move's, in which to try to solve the game.
 const SOLVER_START_SHARE: f64 = 0.25;
 const SOLVER_SHARE: f64 = 0.2;
-/// The same for learning an evaluator, and the most steps of learning before a move.
+/// The share of what is left in which to prove a solution that presumed a constant sum.
+const PROOF_SHARE: f64 = 0.5;
+/// The shares of the two clocks in which to learn an evaluator, and the most steps of learning before a move.
 const STUDY_START_SHARE: f64 = 0.75;
 const STUDY_SHARE: f64 = 0.1;
 const STUDY_STEPS: u32 = 200;
@@ -32,7 +34,7 @@ const SOLVER_RETRY: f32 = 8.0;
 pub(super) struct Contest {
     mcts: Mcts,
     memory: usize,
-    oracle: Option<Oracle>,
+    scheduler: Option<SolverScheduler>,
     tactician: Option<Tactician>,
     /// The mean length of a playout, at which a count of playouts becomes a count of states.
     length: u64,
@@ -42,17 +44,22 @@ pub(super) struct Contest {
 }
 
 /// The solver, with what is known of its chances.
-struct Oracle {
+struct SolverScheduler {
     seat: Seat,
+    /// It presumes that a duel's sum is constant, which is nearly always so and reaches much further.
     solver: Solver,
+    /// It presumes nothing, and is asked once the other has an answer that rests on that presumption.
+    strict_solver: Solver,
+    /// Whether the last advice is proved.
+    is_proved: bool,
     /// The states visited by the last attempt, if it failed.
     last_reach: Option<f32>,
-    /// The same, if more budget would not have helped.
+    /// The states visited by the last attempt, if it failed for a reason that more budget would not mend.
     ceiling: Option<f32>,
     states_a_second: Option<f32>,
 }
 
-impl Oracle {
+impl SolverScheduler {
     fn consult(&mut self, budget: &mut Budget, share: f64) -> Option<Advice> {
         let mut part = budget.part(SURVEY_SHARE);
         let survey = Survey::take(&mut self.seat, None, SURVEY_PLAYOUTS, &mut part);
@@ -78,6 +85,27 @@ impl Oracle {
         if outcome.as_ref().is_err_and(|reason| *reason == SolveError::OutOfMemory) {
             self.solver.forget();
         }
+        let advice = outcome.ok()?;
+        if !self.solver.has_presumed() {
+            self.is_proved = true;
+            return Some(advice);
+        }
+        let proved = self.prove(budget, length);
+        self.is_proved = proved.is_some();
+        proved.or(Some(advice))
+    }
+
+    /// The strict solver's advice, if a share of `budget` is enough. A playout has about `length` states.
+    fn prove(&mut self, budget: &mut Budget, length: u64) -> Option<Advice> {
+        let mut part = budget.part(PROOF_SHARE).in_states(length);
+        if !part.has_known_end() {
+            part = part.capped(SOLVER_STATES_UNLIMITED);
+        }
+        let outcome = self.strict_solver.advise(&self.seat.state, &mut part, true);
+        budget.spend(part.spent() / length);
+        if outcome.as_ref().is_err_and(|reason| *reason == SolveError::OutOfMemory) {
+            self.strict_solver.forget();
+        }
         outcome.ok()
     }
 
@@ -96,7 +124,7 @@ impl Contest {
         Self {
             mcts: Mcts::new(),
             memory,
-            oracle: None,
+            scheduler: None,
             tactician: None,
             length: 1,
             hurried_start: None,
@@ -120,14 +148,21 @@ impl Contest {
         let mut part = budget.part(SOLVER_START_SHARE);
         let survey = Survey::take(&mut seat, None, SURVEY_PLAYOUTS, &mut part);
         budget.spend(part.spent());
-        self.mcts = Self::tree_search().with_memory(self.memory / 8 * 5);
+        self.mcts = Self::tree_search().with_memory(self.memory / 16 * 9);
         self.mcts.start(&start.clone().with_seed(seat.rng.next_u64()).with_limits(Limits::default()))?;
         self.length = (survey.mean_length as u64).max(1);
         let is_wide = survey.log_tree_size >= survey.mean_length * LEAST_WIDTH_FOR_TACTICS.ln();
         let may_suit = survey.saw_an_end && survey.is_duel && is_wide;
         self.tactician = may_suit.then(|| Tactician::new(start, self.memory / 8)).flatten();
-        let solver = Solver::new(&*start.game).with_memory(self.memory / 4);
-        self.oracle = Some(Oracle { seat, solver, last_reach: None, ceiling: None, states_a_second: None });
+        self.scheduler = Some(SolverScheduler {
+            seat,
+            solver: Solver::new(&*start.game).for_play().presuming().with_memory(self.memory / 4),
+            strict_solver: Solver::new(&*start.game).for_play().with_memory(self.memory / 16),
+            is_proved: false,
+            last_reach: None,
+            ceiling: None,
+            states_a_second: None,
+        });
         Ok(survey)
     }
 
@@ -140,7 +175,8 @@ impl Contest {
                 let mut part = budget.part(1.0).in_states(self.length);
                 self.report = tactician.analyse(&mut part, threads);
                 budget.spend(part.spent() / self.length);
-                self.report.playouts = budget.spent();
+                // The rival's value is taken to be 100 minus this role's, which only a sample suggests.
+                (self.report.playouts, self.report.solved) = (budget.spent(), false);
                 // Where every move loses against best play, tree search finds the one that a rival may still miss.
                 let best = self.report.candidates.first().filter(|best| best.value > 0.0);
                 if let Some(best) = best {
@@ -154,13 +190,13 @@ impl Contest {
     }
 
     fn think(&mut self, budget: &mut Budget, threads: usize, solver_share: f64) -> Option<Move> {
-        let oracle = self.oracle.as_mut()?;
-        let advice = oracle.consult(budget, solver_share);
+        let scheduler = self.scheduler.as_mut()?;
+        let advice = scheduler.consult(budget, solver_share);
         let Some(Advice { values, joint, mixes, ties }) = advice else {
             return self.search(budget, threads);
         };
-        let role = oracle.seat.role.index();
-        let own_ties = ties.len() > 1 && oracle.seat.legal().len() > 1;
+        let role = scheduler.seat.role.index();
+        let own_ties = ties.len() > 1 && scheduler.seat.legal().len() > 1;
         let chosen = if own_ties {
             // Of moves that are equal against best play, the search prefers those that give a rival room to err.
             let chosen = self.mcts.search(budget, threads, |action| ties.contains(&action));
@@ -170,16 +206,18 @@ impl Contest {
             chosen?
         } else {
             let chosen = match (mixes.get(role), &joint) {
-                (Some(mix), _) => mix[oracle.seat.rng.weighted(mix.iter().map(|&(_, p)| p))].0,
+                (Some(mix), _) => mix[scheduler.seat.rng.weighted(mix.iter().map(|&(_, p)| p))].0,
                 (None, Some(joint)) => joint[role],
-                (None, None) => oracle.seat.random_move()?,
+                (None, None) => scheduler.seat.random_move()?,
             };
             let candidates = vec![Candidate::new(chosen, values[role], 0)];
-            let line = oracle.solver.solve(&oracle.seat.state, &mut budget.part(0.1)).map(|solution| solution.line);
+            let is_strict = scheduler.is_proved && scheduler.solver.has_presumed();
+            let solver = if is_strict { &mut scheduler.strict_solver } else { &mut scheduler.solver };
+            let line = solver.solve(&scheduler.seat.state, &mut budget.part(0.1)).map(|solution| solution.line);
             self.report = Report { line: line.unwrap_or(Vec::from_iter(joint)), candidates, ..Report::default() };
             chosen
         };
-        (self.report.values, self.report.solved, self.report.playouts) = (values, true, budget.spent());
+        (self.report.values, self.report.solved, self.report.playouts) = (values, scheduler.is_proved, budget.spent());
         Some(chosen)
     }
 }
@@ -188,6 +226,7 @@ impl Agent for Contest {
     fn start(&mut self, start: &Start) -> Result<(), Declined> {
         start.require_full_state()?;
         let mut budget = Budget::new(&start.limits);
+        self.report = Report::default();
         let survey = self.prepare(start, &mut budget)?;
         self.hurried_start = (!survey.saw_an_end).then(|| start.clone());
         if start.limits.is_set() {
@@ -201,20 +240,20 @@ impl Agent for Contest {
 
     fn observe(&mut self, observation: Observation<'_>) {
         self.mcts.observe(observation);
-        if let Some(oracle) = &mut self.oracle {
-            oracle.seat.observe(observation);
-            self.tactician.iter_mut().for_each(|tactician| tactician.observe(observation, &oracle.seat.state));
+        if let Some(scheduler) = &mut self.scheduler {
+            scheduler.seat.observe(observation);
+            self.tactician.iter_mut().for_each(|tactician| tactician.observe(observation, &scheduler.seat.state));
         }
     }
 
     fn choose(&mut self, limits: &Limits) -> Option<Move> {
         let mut budget = Budget::new(limits);
-        if let forced @ ([] | [_]) = self.oracle.as_mut()?.seat.legal() {
+        if let forced @ ([] | [_]) = self.scheduler.as_mut()?.seat.legal() {
             self.report = Report::default();
             return forced.first().copied();
         }
         if let Some(start) = self.hurried_start.take() {
-            let start = start.with_state(&self.oracle.as_ref()?.seat.state);
+            let start = start.with_state(&self.scheduler.as_ref()?.seat.state);
             self.prepare(&start, &mut budget).ok()?;
         }
         self.think(&mut budget, limits.threads, SOLVER_SHARE)

@@ -103,8 +103,3 @@ impl Frames {
         self.0.push(frame);
     }
 }
-
-/// Each role's score in the machine's state.
-pub(crate) fn goals(machine: &mut dyn Machine) -> Vec<f32> {
-    Role::all(machine.role_count()).map(|role| f32::from(machine.goal(role))).collect()
-}

@@ -130,7 +130,13 @@ impl Bits {
     /// A hash of the other bits of `state`. It is not the key of the state that has only those.
     #[inline]
     pub fn key_without(&self, state: &[u64]) -> u64 {
-        mix(key_of_words(state.iter().enumerate().map(|(nth, word)| word & !self.0.get(nth).unwrap_or(&0))))
+        mix(key_of_words(self.cleared_in(state)))
+    }
+
+    /// The words of `state`, without these bits.
+    #[inline]
+    pub fn cleared_in(&self, state: &[u64]) -> impl Iterator<Item = u64> {
+        state.iter().enumerate().map(|(nth, word)| word & !self.0.get(nth).unwrap_or(&0))
     }
 }
 

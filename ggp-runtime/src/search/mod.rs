@@ -9,6 +9,9 @@ mod auto;
 mod baseline;
 mod belief;
 mod budget;
+mod checked;
+#[cfg(test)]
+mod collisions;
 mod contest;
 mod deducing;
 mod equilibrium;
@@ -24,6 +27,7 @@ mod policy;
 mod puzzle;
 mod seat;
 mod solver;
+mod states;
 mod survey;
 mod table;
 mod tactician;

@@ -21,7 +21,7 @@ impl MonteCarlo {
 impl Agent for MonteCarlo {
     fn start(&mut self, start: &Start) -> Result<(), Declined> {
         start.require_full_state()?;
-        self.seat = Some(Seat::new(start));
+        (self.seat, self.report) = (Some(Seat::new(start)), Report::default());
         Ok(())
     }
 
@@ -33,6 +33,7 @@ impl Agent for MonteCarlo {
 
     fn choose(&mut self, limits: &Limits) -> Option<Move> {
         let mut budget = Budget::new(limits);
+        self.report = Report::default();
         let seat = self.seat.as_mut()?;
         let roles = Role::all(seat.game.roles().len());
         let legal: Vec<_> = roles.clone().map(|role| seat.rewind().legal(role).to_vec()).collect();
@@ -63,7 +64,7 @@ impl Agent for MonteCarlo {
         let mut order: Vec<_> = (0..moves.len()).collect();
         order.sort_by(|&a, &b| mean(b, seat.role).total_cmp(&mean(a, seat.role)));
         let best = *order.first()?;
-        self.report = Report { playouts: budget.spent(), ..Report::default() };
+        self.report.playouts = budget.spent();
         if totals[best].0 > 0 {
             let candidate = |index| Candidate::new(moves[index], mean(index, seat.role), totals[index].0);
             self.report.candidates = order.into_iter().map(candidate).collect();

@@ -1,11 +1,15 @@
-//! Tables keyed by state, and by move.
+//! Tables keyed by hash, and by move.
 
 use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, Hasher};
 
 use crate::{Move, Role};
 
+const FIRST_KEY: u64 = 0x243f_6a88_85a3_08d3;
+
 /// A 64-bit hash of a state. Among ten million states, two share one with odds of 1 in 370,000.
+///
+/// So a proof never rests on it alone: see [`StateTable`](super::states::StateTable).
 #[inline]
 pub(crate) fn key_of(state: &[u64]) -> u64 {
     key_of_words(state.iter().copied())
@@ -13,7 +17,13 @@ pub(crate) fn key_of(state: &[u64]) -> u64 {
 
 #[inline]
 pub(crate) fn key_of_words(words: impl Iterator<Item = u64>) -> u64 {
-    mix(words.fold(0x243f_6a88_85a3_08d3, |key, word| mix(key ^ word)))
+    mix(words.fold(FIRST_KEY, |key, word| mix(key ^ word)))
+}
+
+/// The word that gives a state of two words the same hash, whatever its `first` is.
+#[cfg(test)]
+pub(crate) fn word_that_collides(first: u64) -> u64 {
+    mix(FIRST_KEY ^ first)
 }
 
 #[inline]

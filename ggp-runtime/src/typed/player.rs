@@ -33,13 +33,13 @@ impl<G: Generated, A: Agent> Player<G, A> {
     /// A legal move, chosen within `limits`. `None` if the role has none, or the agent declines to play from here.
     pub fn choose(&mut self, state: &State<G>, limits: &Limits) -> Option<Move<G>> {
         let legal = G::default().legal(state, self.role);
+        // The agent is asked even when the move is forced, so that its report is about this state.
+        let is_ready = *state == self.state || self.start(*state).is_ok();
+        let chosen = if is_ready { self.agent.choose(limits) } else { None };
         if legal.len() <= 1 {
             return legal.get(0);
         }
-        if *state != self.state {
-            self.start(*state).ok()?;
-        }
-        Move::from_dyn(self.role, self.agent.choose(limits)?).filter(|&action| legal.contains(action))
+        Move::from_dyn(self.role, chosen?).filter(|&action| legal.contains(action))
     }
 
     /// Tells the agent of a joint move that was played. This is optional: an agent that hears of
@@ -50,7 +50,7 @@ impl<G: Generated, A: Agent> Player<G, A> {
         }
     }
 
-    /// The agent, as for its [`report`](Agent::report).
+    /// The agent, as for its [`report`](Agent::report) and its [`shortfall`](Agent::shortfall).
     pub fn agent(&self) -> &A {
         &self.agent
     }
@@ -114,7 +114,7 @@ impl<G: Generated, A: Agent> PerceptPlayer<G, A> {
         self.agent.start(&start::<G>(self.role, &mut self.seeds)?)
     }
 
-    /// The agent, as for its [`report`](Agent::report).
+    /// The agent, as for its [`report`](Agent::report) and its [`shortfall`](Agent::shortfall).
     pub fn agent(&self) -> &A {
         &self.agent
     }

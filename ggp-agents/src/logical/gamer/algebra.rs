@@ -1,6 +1,6 @@
 //! Operations on sets of states, held as BDDs, within a budget and a limit on memory.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 
 use biodivine_lib_bdd::{Bdd, BddNode, BddPartialValuation, BddValuation, BddVariable, BddVariableSet, op_function};
 use ggp_compiler::view::{GroundRules, Term};
@@ -137,12 +137,12 @@ pub(super) struct Algebra<'a> {
     memory: usize,
     held: Cell<usize>,
     steps: Cell<usize>,
-    halt: Cell<Option<SymbolicError>>,
+    halt: OnceCell<SymbolicError>,
 }
 
 impl<'a> Algebra<'a> {
     pub fn new(budget: &'a mut Budget, memory: usize) -> Self {
-        Self { budget: RefCell::new(budget), memory, held: Cell::new(0), steps: Cell::new(0), halt: Cell::new(None) }
+        Self { budget: RefCell::new(budget), memory, held: Cell::new(0), steps: Cell::new(0), halt: OnceCell::new() }
     }
 
     /// Counts `set` against the memory.
@@ -217,15 +217,15 @@ impl<'a> Algebra<'a> {
         }
         let mut budget = self.budget.borrow_mut();
         if self.held.get() + (steps - first) * BYTES_FOR_A_STEP >= self.memory {
-            self.halt.set(Some(SymbolicError::OutOfMemory));
+            self.halt.get_or_init(|| SymbolicError::OutOfMemory);
         } else if !budget.has_more() {
-            self.halt.set(Some(SymbolicError::OutOfBudget));
+            self.halt.get_or_init(|| SymbolicError::OutOfBudget);
         }
         budget.spend(1);
     }
 
     fn checked<T>(&self, result: T) -> Outcome<T> {
-        self.halt.get().map_or(Ok(result), Err)
+        self.halt.get().cloned().map_or(Ok(result), Err)
     }
 }
 

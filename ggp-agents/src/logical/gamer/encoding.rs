@@ -41,7 +41,8 @@ impl<'a> Encoding<'a> {
             reads_moves[step.clone()].fill(found);
             found
         });
-        let of_goals = schedule(rules.cone(rules.goals().iter().map(|goal| goal.holds))).collect();
+        let goals = rules.goals().iter().map(|goal| goal.holds).chain(rules.adjusted_goals().iter().copied());
+        let of_goals = schedule(rules.cone(goals)).collect();
         let values = nodes.iter().map(|_| algebra.hold(variables.constant(false))).collect();
         Self { rules, variables, algebra, of_state, of_move, of_goals, settled: Vec::new(), values }
     }
@@ -105,6 +106,13 @@ impl<'a> Encoding<'a> {
             }
         }
         Ok(classes)
+    }
+
+    /// Those of `ends` in which a score is invalid. Call [`Self::by_scores`] on them first.
+    pub fn with_invalid_scores(&self, ends: &Bdd) -> Outcome<Bdd> {
+        self.rules.adjusted_goals().iter().try_fold(self.variables.constant(false), |found, &is_adjusted| {
+            self.algebra.or(&found, &self.filter(ends, is_adjusted)?)
+        })
     }
 
     fn constant(&self, literal: Literal) -> Option<bool> {

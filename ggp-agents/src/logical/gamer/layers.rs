@@ -19,6 +19,8 @@ struct Layer {
     states: Bdd,
     /// The states in which play ends, by their scores.
     ends: Vec<(Vec<u8>, Bdd)>,
+    /// Those of them in which a score is invalid.
+    invalid_ends: Bdd,
     /// By role, the states in which it chooses. The first role has those in which nobody does.
     turns: Vec<Bdd>,
     transitions: Vec<Transition>,
@@ -29,14 +31,31 @@ pub(super) fn preference(scores: &[u8], role: usize) -> (u8, Reverse<u8>) {
     (scores[role], Reverse(scores[scores.len() - 1 - role]))
 }
 
-/// The classes of each layer, from that of the states `first` on.
-pub(super) fn classify(encoding: &mut Encoding, first: Bdd) -> Outcome<Vec<Classes>> {
+/// What to do about a score that is not a whole number from 0 to 100.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum InvalidScores {
+    Refuse,
+    CountTheNearest,
+}
+
+/// A list by layer, from that of the first state on.
+pub(super) enum Found {
+    Values(Vec<Classes>),
+    /// The states from which play can reach an invalid score, in the first layer that has one.
+    WayToInvalidScore(Vec<Bdd>),
+}
+
+/// Solves the game from the states `first`.
+pub(super) fn classify(encoding: &mut Encoding, first: Bdd, invalid_scores: InvalidScores) -> Outcome<Found> {
     let (mut layers, mut states) = (Vec::<Layer>::new(), first);
     while !states.is_false() {
         if layers.len() > MOST_LAYERS || layers.iter().any(|layer| layer.states == states) {
             return Err(SymbolicError::TooDeep);
         }
         let (layer, next) = Layer::expand(encoding, states)?;
+        if invalid_scores == InvalidScores::Refuse && !layer.invalid_ends.is_false() {
+            return way_to(encoding, layer.invalid_ends, &layers).map(Found::WayToInvalidScore);
+        }
         layers.push(layer);
         states = next;
     }
@@ -45,7 +64,22 @@ pub(super) fn classify(encoding: &mut Encoding, first: Bdd) -> Outcome<Vec<Class
         solved.push(layer.classify(encoding, &solved[solved.len() - 1])?);
     }
     solved.reverse();
-    Ok(solved)
+    Ok(Found::Values(solved))
+}
+
+/// The states of each of `layers` that can lead to `targets` in the layer after them all, and then `targets`.
+fn way_to(encoding: &Encoding, targets: Bdd, layers: &[Layer]) -> Outcome<Vec<Bdd>> {
+    let (algebra, mut way) = (encoding.algebra, vec![targets]);
+    for layer in layers.iter().rev() {
+        let mut before = encoding.variables.constant(false);
+        for transition in &layer.transitions {
+            before = algebra.or(&before, &algebra.preimage(&way[way.len() - 1], transition)?)?;
+        }
+        let before = algebra.and(&before, &layer.states)?;
+        way.push(layer.ends.iter().try_fold(before, |open, (_, ends)| algebra.minus(&open, ends))?);
+    }
+    way.reverse();
+    Ok(way)
 }
 
 impl Layer {
@@ -89,9 +123,11 @@ impl Layer {
                 transitions.push(transition);
             }
         }
-        let ends = encoding.by_scores(algebra.minus(&states, &open)?)?;
+        let all_ends = algebra.minus(&states, &open)?;
+        let ends = encoding.by_scores(all_ends.clone())?;
+        let invalid_ends = encoding.with_invalid_scores(&all_ends)?;
         let turns = turns.into_iter().map(|turn| algebra.hold(turn)).collect();
-        Ok((Self { states: algebra.hold(states), ends, turns, transitions }, next))
+        Ok((Self { states: algebra.hold(states), ends, invalid_ends, turns, transitions }, next))
     }
 
     /// Each mover takes the class that it likes best among those that it can reach in the `next` layer.

@@ -9,6 +9,7 @@ use ggp_analysis::RandomPlay;
 use ggp_runtime::search::{Budget, Mcts, Seat};
 use ggp_runtime::{Agent, Candidate, Declined, Limits, Move, Observation, Report, Role, Start};
 
+use self::layers::InvalidScores;
 pub use self::solution::{SymbolicError, SymbolicSolution};
 use crate::explain::Voice;
 use crate::shares::share_of_time;
@@ -83,7 +84,8 @@ impl Agent for Gamer {
         self.fallback.start(&start.clone().with_limits(Limits::default()))?;
         if start.limits.is_set() {
             let limits = share_of_time(&start.limits, &budget, START_SHARE);
-            match SymbolicSolution::in_plain_sight(&start.game, &start.state, &limits, self.memory) {
+            let invalid_scores = InvalidScores::CountTheNearest;
+            match SymbolicSolution::in_plain_sight(&start.game, &start.state, &limits, self.memory, invalid_scores) {
                 Ok(solution) => {
                     self.voice.say(start, format_args!("solved, with the scores {:?}", solution.values()));
                     self.solution = Some(solution);
@@ -114,5 +116,9 @@ impl Agent for Gamer {
 
     fn report(&self) -> Report {
         self.proof.clone().unwrap_or_else(|| self.fallback.report())
+    }
+
+    fn is_deterministic(&self) -> bool {
+        self.solution.is_some()
     }
 }

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use ggp_runtime::search::Budget;
-use ggp_runtime::{Game, Limits, Machine, Move, Role};
+use ggp_runtime::{Game, InvalidScore, Limits, Machine, Move, Role};
 
 use super::algebra::{Algebra, Variables};
 use super::encoding::Encoding;
-use super::layers::{self, Classes, MOST_LAYERS, preference};
+use super::layers::{self, Classes, Found, InvalidScores, MOST_LAYERS, preference};
 
 /// The value of every state that play can reach, found by symbolic breadth-first search.
 ///
@@ -32,7 +32,7 @@ pub struct SymbolicSolution {
 }
 
 /// Why a game was not solved with BDDs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum SymbolicError {
     /// The time or the count ran out, or the search was stopped.
@@ -59,6 +59,10 @@ pub enum SymbolicError {
     /// The game has `sees`.
     #[error("symbolic search takes games that show every move, and this game has `sees`")]
     Percepts,
+    /// Play can end with a score that is not a whole number from 0 to 100: a fault of the sheet. It comes with its
+    /// rule, if the game can name that.
+    #[error("{}", .0.as_ref().map_or("the rules give a score that is not valid".to_owned(), ToString::to_string))]
+    InvalidScore(Option<Box<InvalidScore>>),
 }
 
 impl SymbolicSolution {
@@ -68,20 +72,21 @@ impl SymbolicSolution {
     ///
     /// # Errors
     ///
-    /// The game is beyond the limits, or of a kind that this search does not take.
+    /// The game is beyond the limits, is of a kind that this search does not take, or gives an invalid score.
     pub fn new(game: &Arc<dyn Game>, state: &[u64], limits: &Limits, memory: usize) -> Result<Self, SymbolicError> {
         if game.has_percepts() {
             return Err(SymbolicError::Percepts);
         }
-        Self::in_plain_sight(game, state, limits, memory)
+        Self::in_plain_sight(game, state, limits, memory, InvalidScores::Refuse)
     }
 
-    /// The same, for a player that knows the state whatever the percepts are.
+    /// Solves `game` for a player that knows the state whatever the percepts are.
     pub(super) fn in_plain_sight(
         game: &Arc<dyn Game>,
         state: &[u64],
         limits: &Limits,
         memory: usize,
+        invalid_scores: InvalidScores,
     ) -> Result<Self, SymbolicError> {
         let mut budget = Budget::new(limits);
         if game.chance().is_some() {
@@ -94,9 +99,23 @@ impl SymbolicSolution {
         let variables = Variables::new(&rules)?;
         let algebra = Algebra::new(&mut budget, memory);
         let first = variables.singleton(&variables.valuation(&game.facts(state)));
-        let layers = layers::classify(&mut Encoding::new(&rules, &variables, &algebra), first)?;
-        let values = layers[0].keys().next().expect("the first layer has one state").clone();
-        Ok(Self { game: Arc::clone(game), first: state.to_vec(), values, variables, layers })
+        let found = layers::classify(&mut Encoding::new(&rules, &variables, &algebra), first, invalid_scores)?;
+        let solution =
+            |values, layers| Self { game: Arc::clone(game), first: state.to_vec(), values, variables, layers };
+        match found {
+            Found::Values(layers) => {
+                Ok(solution(layers[0].keys().next().expect("the first layer has one state").clone(), layers))
+            }
+            Found::WayToInvalidScore(way) => {
+                // Only an engine's state can name the rule. With one class in each layer, best play follows the way.
+                let scores = vec![0; game.roles().len()];
+                let layers = way.into_iter().map(|states| Classes::from([(scores.clone(), states)])).collect();
+                let mut machine = game.machine();
+                machine.load(state);
+                solution(scores, layers).line().iter().for_each(|joint| machine.advance(joint));
+                Err(SymbolicError::InvalidScore(game.invalid_scores(machine.state()).into_iter().next().map(Box::new)))
+            }
+        }
     }
 
     /// Each role's score under best play.

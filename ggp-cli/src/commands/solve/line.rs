@@ -4,7 +4,7 @@ use std::io::{Write, stdout};
 use std::sync::Arc;
 
 use ggp_agents::{SymbolicError, SymbolicSolution};
-use ggp_runtime::search::{Budget, SolveError, Solver};
+use ggp_runtime::search::{Budget, SolveError};
 use ggp_runtime::{Game, Limits, Move, Role};
 use serde_json::{Map, Value, json};
 
@@ -19,16 +19,17 @@ pub struct Solution {
     states: u64,
 }
 
-pub fn by_search(game: &dyn Game, limits: &Limits, memory: usize) -> Result<Result<Solution, Refusal>, Failure> {
-    if let Err(refusal) = require_full_state(game) {
+pub fn by_search(game: &Arc<dyn Game>, limits: &Limits, memory: usize) -> Result<Result<Solution, Refusal>, Failure> {
+    if let Err(refusal) = require_full_state(&**game) {
         return Ok(Err(refusal));
     }
     let mut budget = Budget::new(limits);
-    let outcome = Solver::new(game).with_memory(memory).solve(game.initial(), &mut budget);
+    let outcome = ggp_agents::solver(game).with_memory(memory).solve(game.initial(), &mut budget);
     let states = budget.spent();
     let (reason, more) = match outcome {
         Ok(found) => return Ok(Ok(Solution { values: found.values, line: found.line, mixes: found.mixes, states })),
         Err(SolveError::Failure(reason)) => return Err(Failure::limit(reason)),
+        Err(fault @ SolveError::InvalidScore { .. }) => return Err(Failure::input(fault.describe(&**game))),
         Err(reason @ SolveError::OutOfBudget) => (reason, Some("--seconds")),
         Err(reason @ SolveError::OutOfMemory) => (reason, Some("--memory")),
         Err(reason) => (reason, None),
@@ -36,18 +37,21 @@ pub fn by_search(game: &dyn Game, limits: &Limits, memory: usize) -> Result<Resu
     Ok(Err(Refusal { reason: reason.to_string(), more, states: Some(states) }))
 }
 
-pub fn by_bdd(game: &Arc<dyn Game>, limits: &Limits, memory: usize) -> Result<Solution, Refusal> {
-    require_full_state(&**game)?;
-    let found = SymbolicSolution::new(game, game.initial(), limits, memory).map_err(|error| {
-        let more = match error {
-            SymbolicError::OutOfBudget => Some("--seconds"),
-            SymbolicError::OutOfMemory => Some("--memory"),
-            _ => None,
-        };
-        Refusal { reason: error.to_string(), more, states: None }
-    })?;
-    let values = found.values().iter().copied().map(f32::from).collect();
-    Ok(Solution { values, line: found.line(), mixes: Vec::new(), states: found.states() })
+pub fn by_bdd(game: &Arc<dyn Game>, limits: &Limits, memory: usize) -> Result<Result<Solution, Refusal>, Failure> {
+    if let Err(refusal) = require_full_state(&**game) {
+        return Ok(Err(refusal));
+    }
+    let (reason, more) = match SymbolicSolution::new(game, game.initial(), limits, memory) {
+        Ok(found) => {
+            let values = found.values().iter().copied().map(f32::from).collect();
+            return Ok(Ok(Solution { values, line: found.line(), mixes: Vec::new(), states: found.states() }));
+        }
+        Err(fault @ SymbolicError::InvalidScore(_)) => return Err(Failure::input(fault)),
+        Err(reason @ SymbolicError::OutOfBudget) => (reason, Some("--seconds")),
+        Err(reason @ SymbolicError::OutOfMemory) => (reason, Some("--memory")),
+        Err(reason) => (reason, None),
+    };
+    Ok(Err(Refusal { reason: reason.to_string(), more, states: None }))
 }
 
 fn require_full_state(game: &dyn Game) -> Result<(), Refusal> {

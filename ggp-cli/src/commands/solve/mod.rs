@@ -80,8 +80,8 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let cfr = Cfr::new().with_memory(memory).with_exploitability(target);
     let lp = LinearProgram::new().with_memory(memory);
     match method {
-        Method::Search => answer_line(&*game, line::by_search(&*game, &limits, memory)?, args),
-        Method::Bdd => answer_line(&*game, line::by_bdd(&game, &limits, memory), args),
+        Method::Search => answer_line(&*game, line::by_search(&game, &limits, memory)?, args),
+        Method::Bdd => answer_line(&*game, line::by_bdd(&game, &limits, memory)?, args),
         Method::Cfr => answer_equilibrium(&*game, cfr.solve(&*game, &limits), target, args),
         Method::Lp => answer_equilibrium(&*game, lp.solve(&*game, &limits), target, args),
     }
@@ -112,6 +112,7 @@ fn answer_equilibrium(
     let (by_lp, is_open) = (args.method == Some(Method::Lp), !game.has_percepts());
     let more = match error {
         EquilibriumError::Failure(reason) => return Err(Failure::limit(reason)),
+        EquilibriumError::InvalidScore(fault) => return Err(Failure::input(fault)),
         EquilibriumError::OutOfBudget if is_open => Some("--seconds, or --method search"),
         EquilibriumError::OutOfMemory if is_open => Some("--memory, or --method search"),
         EquilibriumError::OutOfBudget if by_lp => Some("--seconds, or --method cfr"),

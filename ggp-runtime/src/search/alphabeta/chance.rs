@@ -18,6 +18,8 @@ impl Search<'_> {
             self.play(frame, number)?;
             sum += f64::from(self.below(|this| this.value(depth - 1, [0.0, 100.0]))?);
         }
-        Some((sum / dice.count as f64) as f32)
+        // Rounding must not turn a mean into a certain win.
+        let highest = if sum < 100.0 * dice.count as f64 { 100.0_f32.next_down() } else { 100.0 };
+        Some(highest.min((sum / dice.count as f64) as f32))
     }
 }

@@ -11,6 +11,7 @@ use std::sync::Arc;
 pub use self::lookahead::Lookahead;
 use self::search::Search;
 pub(super) use self::transpositions::Transpositions;
+use super::checked::Checked;
 use super::frame::{DEEPEST, Frames};
 use super::hints::{Adviser, StepCounter};
 use super::table::ByMove;
@@ -22,6 +23,9 @@ use crate::{Agent, Candidate, Declined, Limits, Move, Observation, Report, Role,
 /// With more roles than two it is paranoid: all the others play to lower its score. Where roles
 /// move together it supposes that they see its move first. So its value is one that it can guarantee.
 /// Where chance moves it takes the expectation, and prunes nothing.
+///
+/// Its report is [solved](Report::solved) when that guarantee is proved, every end that it met gave each rival 100 minus
+/// its own score, and it never moved together with a rival. Its seed decides among equal moves.
 pub struct AlphaBeta {
     options: Options,
     evaluator: Box<dyn Evaluator>,
@@ -52,11 +56,24 @@ struct Memory {
     frames: Frames,
     counter: Option<StepCounter>,
     chance: Option<Role>,
+    /// Whether play has shown that what the role can guarantee may not be the result of best play.
+    is_only_a_guarantee: bool,
+    /// Scratch space for [`Self::identity`].
+    words: Vec<u64>,
 }
 
 impl Memory {
     fn new(start: &Start) -> Self {
         Self { chance: start.game.chance(), ..Self::default() }
+    }
+
+    /// The words by which the table knows `state`. Those of an entry that is shared among steps leave out the counter.
+    fn identity<'a>(&'a mut self, state: &'a [u64], is_shared: bool) -> &'a [u64] {
+        let Some(counter) = self.counter.as_ref().filter(|_| is_shared) else { return state };
+        self.words.clear();
+        // One more word tells it from a state in which the counter has run out.
+        self.words.extend(counter.bits.cleared_in(state).chain([0]));
+        &self.words
     }
 }
 
@@ -98,13 +115,15 @@ impl AlphaBeta {
         agent
     }
 
-    /// Sets what judges positions at the horizon.
+    /// Sets what judges positions at the horizon. A value outside 0 to 100 is reported as a [shortfall](Agent::shortfall).
     #[must_use]
     pub fn with_evaluator(self, evaluator: impl Evaluator + 'static) -> Self {
-        Self { evaluator: Box::new(evaluator), ..self }
+        Self { evaluator: Box::new(Checked::new(evaluator)), ..self }
     }
 
-    /// Deepens no further than `depth` joint moves.
+    /// Deepens to `depth` joint moves, from 1 to 999, unless a limit ends the search first. A greater depth sets none.
+    ///
+    /// It takes the place of the [default count](Limits::DEFAULT_PLAYOUTS), so with no limit set the depth is reached.
     #[must_use]
     pub fn with_depth(mut self, depth: u32) -> Self {
         self.options.depth = depth.clamp(1, DEEPEST);
@@ -125,7 +144,7 @@ impl AlphaBeta {
         self
     }
 
-    /// Follows, for up to `depth` moves past the horizon, those that gain their mover at least `swing` points.
+    /// Follows, for up to `depth` moves past the horizon and at most 64, those that gain their mover at least `swing` points.
     ///
     /// That is for an even position. The gain needed shrinks towards either end of the scale.
     #[must_use]
@@ -220,8 +239,8 @@ impl AlphaBeta {
                 order.sort_by_key(|&pick| root.legal[role][pick] != chosen);
                 report.line = search.line(&mut root, best, depth);
             }
-            report.solved =
-                is_whole && (search.estimates == 0 || value == 0.0 || value == 100.0 && !search.has_skipped_replies);
+            let is_certain = is_whole && (search.estimates == 0 || value == 0.0 || value == 100.0);
+            report.solved = is_certain && !search.memory.is_only_a_guarantee;
             report.values =
                 (0..root.legal.len()).map(|other| if other == role { value } else { 100.0 - value }).collect();
             if let Some(chance) = search.memory.chance {
@@ -229,7 +248,7 @@ impl AlphaBeta {
             }
             report.candidates = vec![Candidate::new(chosen, value, 0)];
             report.depth = Some(depth - u32::from(!is_whole));
-            if report.solved || !is_whole {
+            if is_certain || !is_whole {
                 break;
             }
         }
@@ -242,7 +261,7 @@ impl Agent for AlphaBeta {
     fn start(&mut self, start: &Start) -> Result<(), Declined> {
         start.require_full_state()?;
         let mut budget = Budget::new(&start.limits);
-        self.seat = None;
+        (self.seat, self.report) = (None, Report::default());
         let (hints, start) = Hints::seek(self.adviser.as_ref().filter(|_| self.options.uses_table), start);
         self.evaluator.start(&start)?;
         (self.seat, self.memory) = (Some(Seat::new(&start)), Memory { counter: hints.counter, ..Memory::new(&start) });
@@ -261,6 +280,9 @@ impl Agent for AlphaBeta {
 
     fn choose(&mut self, limits: &Limits) -> Option<Move> {
         let mut budget = Budget::new(limits);
+        if !limits.is_set() && self.options.depth < DEEPEST {
+            budget = budget.without_count();
+        }
         if let &[forced] = self.seat.as_mut()?.legal() {
             self.report = Report::default();
             return Some(forced);
@@ -276,5 +298,9 @@ impl Agent for AlphaBeta {
 
     fn report(&self) -> Report {
         self.report.clone()
+    }
+
+    fn shortfall(&self) -> Option<String> {
+        self.evaluator.shortfall()
     }
 }

@@ -7,10 +7,12 @@ use super::{Memory, Options};
 use crate::search::frame::Frame;
 use crate::search::table::key_of;
 use crate::search::{Budget, Evaluator, Seat};
-use crate::{Move, Role};
+use crate::{Move, Role, Scores};
 
 /// Estimates stay this far inside the scale, so that a real win or loss outranks them.
 const ESTIMATE_MARGIN: f32 = 0.5;
+/// The most that a move is worth if some replies to it were not searched: more than any estimate, and less than a win.
+const UNREFUTED: f32 = 100.0 - ESTIMATE_MARGIN / 2.0;
 /// With reductions, this many moves are searched in full at once, and a line has this many steps that cost no depth.
 const FULL_MOVES: usize = 3;
 const MOST_EXTENSIONS: u32 = 16;
@@ -34,8 +36,6 @@ pub(super) struct Search<'a> {
     pub leader: Option<(f32, usize)>,
     /// How many of them it has finished.
     pub finished: usize,
-    /// Whether some replies were too many to search, so that a win is no proof.
-    pub has_skipped_replies: bool,
     /// The most steps below the state being searched on which its value so far rests.
     reach: u32,
 }
@@ -49,21 +49,8 @@ impl<'a> Search<'a> {
         table: &'a Transpositions,
         budget: &'a mut Budget,
     ) -> Self {
-        let (estimates, extensions, leader, finished, has_skipped_replies, reach) = Default::default();
-        Self {
-            options,
-            evaluator,
-            seat,
-            memory,
-            table,
-            budget,
-            estimates,
-            extensions,
-            leader,
-            finished,
-            has_skipped_replies,
-            reach,
-        }
+        let (estimates, extensions, leader, finished, reach) = Default::default();
+        Self { options, evaluator, seat, memory, table, budget, estimates, extensions, leader, finished, reach }
     }
 
     pub(super) fn play(&mut self, frame: &mut Frame, number: usize) -> Option<()> {
@@ -73,8 +60,19 @@ impl<'a> Search<'a> {
         })
     }
 
+    /// The score in a state in which play ends. Where the engine gave up, play only seems to end, and nothing is known.
     fn goal(&mut self) -> f32 {
-        f32::from(self.seat.machine.goal(self.seat.role))
+        let (machine, own) = (&mut *self.seat.machine, self.seat.role);
+        let score = machine.goal(own);
+        if !self.memory.is_only_a_guarantee {
+            let mut rivals = Role::all(machine.role_count()).filter(|&it| it != own && Some(it) != self.memory.chance);
+            self.memory.is_only_a_guarantee = rivals.any(|rival| machine.goal(rival) + score != Scores::MAX);
+        }
+        if machine.failure().is_some() {
+            self.estimates += 1;
+            return 50.0;
+        }
+        f32::from(score)
     }
 
     fn exact(&mut self) -> Option<f32> {
@@ -167,7 +165,12 @@ impl<'a> Search<'a> {
             return Some(value);
         }
         let (key, room) = self.key(depth);
-        let known = self.table.get(key);
+        let known = self.table.get(key).and_then(|entry| {
+            if !entry.is_conclusive() {
+                return Some(entry);
+            }
+            self.table.get_conclusive(key, self.memory.identity(self.seat.machine.state(), room < FAR))
+        });
         if let Some(Entry { value, bounds: [is_floor, is_ceiling], depth: known_depth, reach, .. }) = known
             && known_depth >= depth
             && reach <= room
@@ -184,7 +187,11 @@ impl<'a> Search<'a> {
         let depth = if estimates == self.estimates { TO_THE_END } else { depth };
         // A value that came to rest on the counter after all is true of this step alone, so only its move is shared.
         let reach = if self.reach <= room { self.reach } else { FAR };
-        self.table.insert(key, Entry { value, bounds: [value > alpha, value < beta], depth, reach, best });
+        let entry = Entry { value, bounds: [value > alpha, value < beta], depth, reach, best };
+        if entry.is_conclusive() && self.options.uses_table {
+            self.table.insert_conclusive(key, self.memory.identity(&frame.state, room < FAR), entry);
+        }
+        self.table.insert(key, entry);
         self.memory.frames.close(frame);
         Some(value)
     }
@@ -212,6 +219,9 @@ impl<'a> Search<'a> {
     ) -> Option<(f32, usize)> {
         let (place, mut replies) = (self.place(frame), self.replies(frame, hint));
         let joint = |reply: usize, pick: usize| reply.saturating_add(pick.saturating_mul(place));
+        let own = frame.legal[self.seat.role.index()].len();
+        let highest = if frame.width() / own > MOST_REPLIES { UNREFUTED } else { 100.0 };
+        self.memory.is_only_a_guarantee |= own > 1 && replies.len() > 1;
         let mut best = (-1.0, 0);
         for (nth, &pick) in order.iter().enumerate() {
             let (mut worst, mut refutation) = (101.0_f32, 0);
@@ -227,6 +237,7 @@ impl<'a> Search<'a> {
                     break;
                 }
             }
+            worst = worst.min(highest);
             if worst > best.0 {
                 best = (worst, joint(replies[refutation], pick));
             }
@@ -245,7 +256,6 @@ impl<'a> Search<'a> {
         let (place, own) = (self.place(frame), frame.legal[self.seat.role.index()].len());
         let count = frame.width() / own;
         self.estimates += u64::from(count > MOST_REPLIES);
-        self.has_skipped_replies |= count > MOST_REPLIES;
         let mut replies: Vec<_> = (0..count.min(MOST_REPLIES)).map(|n| n / place * place * own + n % place).collect();
         if let Some(dice) = self.dice(frame) {
             replies.retain(|&number| dice.of(number) == 0);

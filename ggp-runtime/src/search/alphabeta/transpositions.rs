@@ -2,11 +2,15 @@
 //!
 //! Threads share the table without locks. A slot is two words, the first being the key mixed with the
 //! second, so an entry that two threads wrote at once reads as absent. A new entry always replaces the old.
+//!
+//! A slot knows its state only by a hash. So an entry on which a proof could rest is also kept under its whole state.
 
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::search::Budget;
+use crate::search::states::StateTable;
 use crate::search::table::mix;
 
 /// The depth stored for a value that no horizon affects.
@@ -21,6 +25,8 @@ const ENTRIES_A_SECOND: f64 = 1e6;
 const STATES_AN_ENTRY: u64 = 2;
 const FEWEST_SLOTS: u64 = 1 << 10;
 const SLOTS_WITHOUT_LIMIT: u64 = 1 << 20;
+/// The conclusive entries are in so many parts, each with its own lock.
+const PARTS: usize = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Entry {
@@ -34,10 +40,42 @@ pub(super) struct Entry {
     pub best: usize,
 }
 
+impl Entry {
+    /// Whether a proof could rest on it. Estimates stay inside the scale, so a value at either end is never one.
+    pub fn is_conclusive(&self) -> bool {
+        self.depth == TO_THE_END || self.value <= 0.0 || self.value >= 100.0
+    }
+
+    #[inline]
+    fn pack(self) -> u64 {
+        let Self { value, bounds, depth, reach, best } = self;
+        u64::from(value.to_bits()) << 32
+            | u64::from(bounds[0]) << 31
+            | u64::from(bounds[1]) << 30
+            | u64::from(depth) << (BEST_BITS + REACH_BITS)
+            | u64::from(reach.min(FAR)) << BEST_BITS
+            | if best < 1 << BEST_BITS { best as u64 } else { 0 }
+    }
+
+    #[inline]
+    fn unpack(data: u64) -> Self {
+        Self {
+            value: f32::from_bits((data >> 32) as u32),
+            bounds: [data >> 31 & 1 == 1, data >> 30 & 1 == 1],
+            depth: (data >> (BEST_BITS + REACH_BITS)) as u32 & TO_THE_END,
+            reach: (data >> BEST_BITS) as u32 & FAR,
+            best: data as usize & ((1 << BEST_BITS) - 1),
+        }
+    }
+}
+
 #[derive(Default)]
 pub(in crate::search) struct Transpositions {
     slots: Box<[[AtomicU64; 2]]>,
     salt: u64,
+    /// Packed entries by their whole state. A part that outgrows its bytes is emptied.
+    conclusive: Box<[Mutex<StateTable<u64>>]>,
+    bytes_a_part: usize,
 }
 
 impl Transpositions {
@@ -46,15 +84,18 @@ impl Transpositions {
         let by_time = budget.time_left().map(|time| (time.as_secs_f64() * ENTRIES_A_SECOND) as u64);
         let by_count = budget.count_left().map(|count| count / STATES_AN_ENTRY);
         let wanted = by_time.into_iter().chain(by_count).min().unwrap_or(SLOTS_WITHOUT_LIMIT);
-        let slots = 1 << wanted.min((memory / size_of::<[AtomicU64; 2]>()) as u64).max(FEWEST_SLOTS).ilog2();
+        let slots = 1 << wanted.min((memory / 2 / size_of::<[AtomicU64; 2]>()) as u64).max(FEWEST_SLOTS).ilog2();
         if slots > self.slots.len() {
             self.slots = Box::default();
             self.slots = std::iter::repeat_with(Default::default).take(slots).collect();
+            self.conclusive = std::iter::repeat_with(Mutex::default).take(PARTS).collect();
         }
+        self.bytes_a_part = memory.saturating_sub(size_of_val(&*self.slots)) / PARTS;
     }
 
-    /// Makes every entry read as absent, at no cost.
+    /// Makes every entry read as absent.
     pub fn forget(&mut self) {
+        self.conclusive.fill_with(Mutex::default);
         self.salt = mix(self.salt);
     }
 
@@ -66,24 +107,31 @@ impl Transpositions {
     #[inline]
     pub(super) fn get(&self, key: u64) -> Option<Entry> {
         let [check, data] = self.slot(key)?.each_ref().map(|word| word.load(Relaxed));
-        (check ^ data == key ^ self.salt).then(|| Entry {
-            value: f32::from_bits((data >> 32) as u32),
-            bounds: [data >> 31 & 1 == 1, data >> 30 & 1 == 1],
-            depth: (data >> (BEST_BITS + REACH_BITS)) as u32 & TO_THE_END,
-            reach: (data >> BEST_BITS) as u32 & FAR,
-            best: data as usize & ((1 << BEST_BITS) - 1),
-        })
+        (check ^ data == key ^ self.salt).then(|| Entry::unpack(data))
+    }
+
+    fn part(&self, key: u64) -> Option<MutexGuard<'_, StateTable<u64>>> {
+        let part = self.conclusive.get((key >> 56) as usize % PARTS)?;
+        Some(part.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    /// The conclusive entry of the state that has this `key` and these `words`.
+    pub(super) fn get_conclusive(&self, key: u64, words: &[u64]) -> Option<Entry> {
+        self.part(key)?.get(words).copied().map(Entry::unpack)
+    }
+
+    pub(super) fn insert_conclusive(&self, key: u64, words: &[u64], entry: Entry) {
+        let Some(mut part) = self.part(key) else { return };
+        if part.bytes() >= self.bytes_a_part {
+            *part = StateTable::default();
+        }
+        part.insert(words, entry.pack());
     }
 
     #[inline]
-    pub(super) fn insert(&self, key: u64, Entry { value, bounds, depth, reach, best }: Entry) {
+    pub(super) fn insert(&self, key: u64, entry: Entry) {
         let Some([check, stored]) = self.slot(key) else { return };
-        let data = u64::from(value.to_bits()) << 32
-            | u64::from(bounds[0]) << 31
-            | u64::from(bounds[1]) << 30
-            | u64::from(depth) << (BEST_BITS + REACH_BITS)
-            | u64::from(reach.min(FAR)) << BEST_BITS
-            | if best < 1 << BEST_BITS { best as u64 } else { 0 };
+        let data = entry.pack();
         check.store(key ^ self.salt ^ data, Relaxed);
         stored.store(data, Relaxed);
     }

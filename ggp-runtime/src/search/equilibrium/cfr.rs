@@ -15,7 +15,7 @@ const ITERATIONS_PER_MEASURE: u64 = 16;
 /// Finds an [`Equilibrium`] by discounted counterfactual regret minimisation.
 ///
 /// It takes games of one player, or of two whose scores have a constant sum, if their whole tree can be walked.
-/// They may have chance, percepts and simultaneous moves. Information sets are told apart by a 64-bit hash.
+/// They may have chance, percepts and simultaneous moves.
 ///
 /// ```
 /// use ggp_runtime::search::{Cfr, EquilibriumError};

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::MAX_PLAYOUT_LENGTH;
+use crate::{InvalidScore, MAX_PLAYOUT_LENGTH};
 
 /// Why no [`Equilibrium`](super::Equilibrium) was found.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -34,6 +34,8 @@ pub enum EquilibriumError {
     },
     /// The engine gave up on a state, or the arithmetic of a method failed.
     Failure(String),
+    /// An ending has a score that is not a whole number from 0 to 100: a fault of the sheet.
+    InvalidScore(Box<InvalidScore>),
 }
 
 impl fmt::Display for EquilibriumError {
@@ -50,6 +52,7 @@ impl fmt::Display for EquilibriumError {
                 write!(f, "what {role} is shown does not tell it whether `{action}` is legal at step {step}")
             }
             Self::Failure(reason) => f.write_str(reason),
+            Self::InvalidScore(score) => score.fmt(f),
         }
     }
 }

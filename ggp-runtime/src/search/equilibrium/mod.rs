@@ -16,8 +16,7 @@ pub use self::cfr::Cfr;
 pub use self::error::EquilibriumError;
 pub use self::form::SequenceForm;
 pub use self::player::EquilibriumPlayer;
-use self::side::{Options, view_after};
-use super::View;
+use self::side::{Options, Side};
 use crate::{Move, Observation, Role};
 
 /// A mixed strategy for each player, with its exact distance from an equilibrium. [`Cfr`] finds one.
@@ -84,12 +83,17 @@ impl Equilibrium {
 
     /// The legal moves of `role` after `history`, with their probabilities. `None` if no match goes on from there.
     pub fn mix(&self, role: Role, history: &[Observation<'_>]) -> Option<Vec<(Move, f64)>> {
-        self.mix_at(role, history.iter().copied().fold(View::START, view_after))
+        let side = self.side(role)?;
+        self.mix_at(role, history.iter().try_fold(side.start()?, |place, &step| side.after(place, step))?)
     }
 
-    fn mix_at(&self, role: Role, view: View) -> Option<Vec<(Move, f64)>> {
+    fn side(&self, role: Role) -> Option<&Side> {
+        Some(&self.form.sides[self.form.side_of(role)?])
+    }
+
+    fn mix_at(&self, role: Role, place: u32) -> Option<Vec<(Move, f64)>> {
         let index = self.form.side_of(role)?;
-        Some(self.mix_among(index, self.form.sides[index].find(view)?.options))
+        Some(self.mix_among(index, self.form.sides[index].places[place as usize].options))
     }
 
     fn mix_among(&self, index: usize, options: Options) -> Vec<(Move, f64)> {

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use super::cfr::Regrets;
 use super::form::MODEST_COUNT;
-use super::side::view_after;
+use super::side::Side;
 use super::walk::Walk;
 use super::{Cfr, EquilibriumError};
-use crate::search::{Budget, DEFAULT_MEMORY, Random, View};
+use crate::search::{Budget, DEFAULT_MEMORY, Random};
 use crate::{Agent, Declined, Game, Limits, Move, Observation, Rng, Role, Start};
 
 /// The share of the start clock in which the tree must be walked.
@@ -18,7 +18,8 @@ const WALK_SHARE: f64 = 0.5;
 /// It declines a game that does not suit, or whose tree it cannot walk in half of the start clock. With no start
 /// clock, or a smaller count, it takes a count of 100,000. Until it reaches [`Cfr::DEFAULT_EXPLOITABILITY`] it goes on
 /// solving on the play clock. It keeps the solution for the next match of the same [`Game`], in either role.
-/// After an observation that the rules do not allow, it plays random legal moves.
+/// After an observation that the rules do not allow, it plays random legal moves, and reports that as a
+/// [shortfall](Agent::shortfall).
 ///
 /// ```
 /// use ggp_runtime::search::EquilibriumPlayer;
@@ -40,7 +41,9 @@ struct Solved {
 
 struct Session {
     role: Role,
-    view: View,
+    /// `None` once the match has ended, or has left the game's tree.
+    place: Option<u32>,
+    has_fallen_back: bool,
     rng: Rng,
     fallback: Random,
 }
@@ -66,7 +69,7 @@ impl EquilibriumPlayer {
     fn prepare(&self, start: &Start, budget: &mut Budget) -> Result<Box<Solved>, Declined> {
         let mut part = budget.part(WALK_SHARE);
         let form = Walk::new(&*start.game, start.percepts_only, self.memory, &mut part)
-            .and_then(|walk| walk.run(&start.state))
+            .and_then(|walk| walk.for_play().run(&start.state))
             .map_err(|error| match error {
                 EquilibriumError::OutOfBudget => Declined::new(format!("{error}; try a longer start clock")),
                 _ => Declined::new(error.to_string()),
@@ -93,29 +96,35 @@ impl Agent for EquilibriumPlayer {
         }
         let known = self.solved.take().filter(|solved| solved.is_for(start));
         let solved = known.map_or_else(|| self.prepare(start, &mut budget), Ok)?;
-        self.solved.insert(solved).regrets.improve(Cfr::DEFAULT_EXPLOITABILITY, &mut budget);
+        let regrets = &mut self.solved.insert(solved).regrets;
+        regrets.improve(Cfr::DEFAULT_EXPLOITABILITY, &mut budget);
+        let place = regrets.best.side(start.role).and_then(Side::start);
 
         let (mut fallback, rng) = (Random::default(), Rng::new(start.seed));
         fallback.start(start)?;
-        self.session = Some(Box::new(Session { role: start.role, view: View::START, rng, fallback }));
+        self.session = Some(Box::new(Session { role: start.role, place, has_fallen_back: false, rng, fallback }));
         Ok(())
     }
 
     fn observe(&mut self, observation: Observation<'_>) {
-        if let Some(session) = &mut self.session {
-            session.view = view_after(session.view, observation);
+        if let (Some(session), Some(solved)) = (&mut self.session, &self.solved) {
+            let side = solved.regrets.best.side(session.role);
+            session.place = session.place.and_then(|place| side?.after(place, observation));
             session.fallback.observe(observation);
         }
     }
 
     fn choose(&mut self, limits: &Limits) -> Option<Move> {
         let (session, regrets) = (self.session.as_mut()?, &mut self.solved.as_mut()?.regrets);
-        let Some(mut mix) = regrets.best.mix_at(session.role, session.view) else {
-            return session.fallback.choose(limits);
+        let Some(place) = session.place else {
+            let chosen = session.fallback.choose(limits);
+            session.has_fallen_back |= chosen.is_some();
+            return chosen;
         };
+        let mut mix = regrets.best.mix_at(session.role, place)?;
         if mix.len() > 1 {
             regrets.improve(Cfr::DEFAULT_EXPLOITABILITY, &mut Budget::new(limits));
-            mix = regrets.best.mix_at(session.role, session.view)?;
+            mix = regrets.best.mix_at(session.role, place)?;
         }
         let drawn = session.rng.weighted(mix.iter().map(|&(_, probability)| probability as f32));
         mix.get(drawn).map(|&(action, _)| action)
@@ -123,5 +132,10 @@ impl Agent for EquilibriumPlayer {
 
     fn remembers(&self) -> bool {
         self.solved.is_some()
+    }
+
+    fn shortfall(&self) -> Option<String> {
+        let reason = "it was shown something that the rules do not allow, and played at random from there";
+        self.session.as_ref()?.has_fallen_back.then(|| reason.to_owned())
     }
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::EquilibriumError;
 use super::ledger::Ledger;
-use crate::search::View;
+use crate::search::table::key_of_words;
 use crate::{Move, Observation, Percept};
 
 /// The vectors by sequence that a method holds at once, of which the ledger is told in advance.
@@ -13,13 +13,14 @@ const VECTORS: usize = 7;
 
 /// A sequence is the list of a player's own choices so far. Number 0 is the empty one.
 pub(super) struct Side {
-    /// Every view that the player has while play goes on. The first is the start.
+    /// Every history that the player can have while play goes on. The first is the start.
     pub places: Vec<Place>,
     /// Each comes after the one that ends its parent.
     pub choices: Vec<Choice>,
     /// By sequence: its last move.
     pub moves: Vec<Move>,
-    by_view: HashMap<View, u32>,
+    /// The places after the first, by the hash of the step to each. One whose hash is taken has the next that is free.
+    by_step: HashMap<u64, u32>,
     percepts: Vec<Percept>,
     joints: Vec<Move>,
 }
@@ -54,17 +55,18 @@ impl Choice {
 /// How a player came to a state.
 #[derive(Clone, Copy)]
 pub(super) struct Arrival<'a> {
-    pub view: View,
     pub sequence: u32,
     /// The place before, and what was learned on leaving it.
     pub step: Option<(u32, Observation<'a>)>,
 }
 
-pub(super) fn view_after(view: View, observation: Observation<'_>) -> View {
-    match observation {
-        Observation::Percepts(action, percepts) => view.after(action, percepts),
-        Observation::Joint(joint) => joint.iter().fold(view, |view, &action| view.after(action, &[])),
-    }
+fn key_of_step(before: u32, observation: Observation<'_>) -> u64 {
+    let (moves, percepts) = match &observation {
+        Observation::Percepts(action, percepts) => (std::slice::from_ref(action), *percepts),
+        Observation::Joint(joint) => (*joint, &[][..]),
+    };
+    let numbers = moves.iter().map(|action| action.index()).chain(percepts.iter().map(|percept| percept.index()));
+    key_of_words([before as usize].into_iter().chain(numbers).map(|number| number as u64))
 }
 
 impl Side {
@@ -73,21 +75,50 @@ impl Side {
             places: Vec::new(),
             choices: Vec::new(),
             moves: vec![Move::default()],
-            by_view: HashMap::new(),
+            by_step: HashMap::new(),
             percepts: Vec::new(),
             joints: Vec::new(),
         }
     }
 
-    pub fn find(&self, view: View) -> Option<&Place> {
-        self.by_view.get(&view).map(|&index| &self.places[index as usize])
+    /// The first place, unless the game is over before it begins.
+    pub fn start(&self) -> Option<u32> {
+        (!self.places.is_empty()).then_some(0)
+    }
+
+    /// The place that `observation` leads to from `before`, if play goes on there.
+    pub fn after(&self, before: u32, observation: Observation<'_>) -> Option<u32> {
+        self.find(before, observation).ok()
+    }
+
+    /// The place after a step, or else the key that is free for it.
+    fn find(&self, before: u32, observation: Observation<'_>) -> Result<u32, u64> {
+        let mut key = key_of_step(before, observation);
+        while let Some(&number) = self.by_step.get(&key) {
+            let place = &self.places[number as usize];
+            if place.before == before && self.last_step(place) == observation {
+                return Ok(number);
+            }
+            key = key.wrapping_add(1);
+        }
+        Err(key)
+    }
+
+    fn last_step(&self, place: &Place) -> Observation<'_> {
+        let shown = place.shown.start as usize..place.shown.end as usize;
+        match place.action {
+            Some(action) => Observation::Percepts(action, &self.percepts[shown]),
+            None => Observation::Joint(&self.joints[shown]),
+        }
     }
 
     /// The number of the place for `arrival`. If it is new, `legal` are its moves.
     pub fn enter(&mut self, arrival: Arrival, legal: &[Move], ledger: &mut Ledger) -> Result<u32, EquilibriumError> {
-        if let Some(&known) = self.by_view.get(&arrival.view) {
-            return Ok(known);
-        }
+        let key = match arrival.step.map(|(before, observation)| self.find(before, observation)) {
+            Some(Ok(known)) => return Ok(known),
+            Some(Err(free)) => Some(free),
+            None => None,
+        };
         let options = if let [action] = *legal {
             Options::Forced(action)
         } else {
@@ -106,7 +137,9 @@ impl Side {
         };
         let number = self.places.len() as u32;
         ledger.push(&mut self.places, Place { before, action, shown, options })?;
-        ledger.insert(&mut self.by_view, arrival.view, number)?;
+        if let Some(key) = key {
+            ledger.insert(&mut self.by_step, key, number)?;
+        }
         Ok(number)
     }
 
@@ -129,11 +162,7 @@ impl Side {
     pub fn history<'a>(&'a self, mut place: &'a Place) -> Vec<Observation<'a>> {
         let mut history = Vec::new();
         while !std::ptr::eq(place, &self.places[0]) {
-            let shown = place.shown.start as usize..place.shown.end as usize;
-            history.push(match place.action {
-                Some(action) => Observation::Percepts(action, &self.percepts[shown]),
-                None => Observation::Joint(&self.joints[shown]),
-            });
+            history.push(self.last_step(place));
             place = &self.places[place.before as usize];
         }
         history.reverse();
@@ -163,4 +192,22 @@ fn append<T: Copy>(list: &mut Vec<T>, items: &[T], ledger: &mut Ledger) -> Resul
     let start = list.len() as u32;
     ledger.extend(list, items)?;
     Ok(start..list.len() as u32)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn two_histories_with_one_hash_are_two_information_sets() {
+        let (mut side, mut ledger) = (Side::new(), Ledger { left: usize::MAX / 2 });
+        let (legal, cards) = ([Move::new(0), Move::new(1)], [[Percept::new(0)], [Percept::new(1)]]);
+        let [low, high] = cards.each_ref().map(|card| Observation::Percepts(legal[0], card));
+        let mut enter = |side: &mut Side, step| side.enter(Arrival { sequence: 0, step }, &legal, &mut ledger).unwrap();
+        assert_eq!([enter(&mut side, None), enter(&mut side, Some((0, low)))], [0, 1]);
+        side.by_step.insert(key_of_step(0, high), 1);
+        assert_eq!(side.after(0, high), None);
+        assert_eq!(enter(&mut side, Some((0, high))), 2);
+        assert_eq!([side.after(0, low), side.after(0, high)], [Some(1), Some(2)]);
+    }
 }

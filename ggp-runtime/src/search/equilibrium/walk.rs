@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use super::form::Payoffs;
 use super::ledger::Ledger;
-use super::side::{Arrival, Side, view_after};
+use super::side::{Arrival, Side};
 use super::{EquilibriumError, SequenceForm};
-use crate::search::{Budget, View};
+use crate::search::Budget;
 use crate::{Game, MAX_PLAYOUT_LENGTH, Machine, Move, Observation, Role};
 
 /// Two players and chance.
@@ -17,6 +17,7 @@ const PACE_INTERVAL: u64 = 1 << 12;
 pub(super) struct Walk<'a> {
     game: &'a dyn Game,
     percepts_only: bool,
+    refuses_invalid_scores: bool,
     form: SequenceForm,
     pub machine: Box<dyn Machine>,
     pub ledger: Ledger,
@@ -36,8 +37,8 @@ struct Frame {
     picks: Option<[usize; MOST_ROLES]>,
     /// The probability of chance's moves up to any one child.
     chance: f64,
-    /// By side: its view, its place and its sequence.
-    stands: Vec<(View, u32, u32)>,
+    /// By side: its place and its sequence.
+    stands: Vec<(u32, u32)>,
 }
 
 impl Frame {
@@ -75,13 +76,28 @@ impl<'a> Walk<'a> {
             spare_memory: 0,
         };
         let (machine, ledger) = (game.machine(), Ledger { left: memory });
-        Ok(Self { game, percepts_only, form, machine, ledger, budget, frames: Vec::new(), depth: 0 })
+        Ok(Self {
+            game,
+            percepts_only,
+            refuses_invalid_scores: true,
+            form,
+            machine,
+            ledger,
+            budget,
+            frames: Vec::new(),
+            depth: 0,
+        })
+    }
+
+    /// Counts an invalid score as the nearest valid one, as a match does.
+    pub fn for_play(self) -> Self {
+        Self { refuses_invalid_scores: false, ..self }
     }
 
     pub fn run(mut self, root: &[u64]) -> Result<SequenceForm, EquilibriumError> {
         let least_states = self.least_states(root)?;
         let time = self.budget.time_left();
-        let start = Arrival { view: View::START, sequence: 0, step: None };
+        let start = Arrival { sequence: 0, step: None };
         self.machine.load(root);
         self.visit([start; 2], 1.0)?;
 
@@ -102,9 +118,8 @@ impl<'a> Walk<'a> {
                 } else {
                     Observation::Joint(joint)
                 };
-                let (view, place, sequence) = frame.stands[side];
+                let (place, sequence) = frame.stands[side];
                 arrivals[side] = Arrival {
-                    view: view_after(view, observation),
                     sequence: self.form.sides[side].extended(sequence, place, picks[role.index()]),
                     step: Some((place, observation)),
                 };
@@ -162,7 +177,7 @@ impl<'a> Walk<'a> {
                     step: self.depth,
                 });
             }
-            self.ledger.push(&mut frame.stands, (arrival.view, place, arrival.sequence))?;
+            self.ledger.push(&mut frame.stands, (place, arrival.sequence))?;
         }
         Ok(())
     }
@@ -184,9 +199,21 @@ impl<'a> Walk<'a> {
     /// The scores of the first player and of chance, in a state that ends play.
     pub fn goals(&mut self) -> Result<[u8; 2], EquilibriumError> {
         let (machine, form) = (&mut self.machine, &mut self.form);
-        let first = machine.goal(form.players[0]);
-        let sum = form.players.get(1).map(|&second| u16::from(first) + u16::from(machine.goal(second)));
-        let of_chance = form.chance.map_or(0, |role| machine.goal(role));
+        let mut is_adjusted = false;
+        let mut goal = |role| {
+            let scores = machine.scores(role);
+            is_adjusted |= scores.is_adjusted();
+            scores.goal()
+        };
+        let first = goal(form.players[0]);
+        let sum = form.players.get(1).map(|&second| u16::from(first) + u16::from(goal(second)));
+        let of_chance = form.chance.map_or(0, goal);
+        if is_adjusted && self.refuses_invalid_scores {
+            return Err(match self.game.invalid_scores(machine.state()).into_iter().next() {
+                Some(score) => EquilibriumError::InvalidScore(Box::new(score)),
+                None => EquilibriumError::Failure("the rules give a score that is not valid".to_owned()),
+            });
+        }
         if let Some(reason) = machine.failure() {
             return Err(EquilibriumError::Failure(reason.to_owned()));
         }

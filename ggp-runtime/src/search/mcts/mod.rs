@@ -24,6 +24,7 @@ pub use self::selection::{
 };
 use self::tree::Tree;
 use self::worker::{Rules, Worker};
+use super::checked::Checked;
 use super::survey::Survey;
 use super::threads::{MOST_THREADS, run_all};
 use super::{Budget, DEFAULT_MEMORY, Evaluator, GoalValue, Mast, Policy, Seat};
@@ -36,6 +37,17 @@ const SMALLEST_GENERATION: usize = 1 << 20;
 const LEAST_MEMORY: usize = 1 << 16;
 
 type Factory<T> = Box<dyn Fn() -> Box<T> + Send>;
+
+/// An evaluator that studies the game once, and is then copied for each thread.
+trait Prototype: Evaluator {
+    fn copy(&self) -> Box<dyn Prototype>;
+}
+
+impl<E: Evaluator + Clone + 'static> Prototype for E {
+    fn copy(&self) -> Box<dyn Prototype> {
+        Box::new(self.clone())
+    }
+}
 
 /// Monte Carlo tree search, for any number of roles and any scores.
 ///
@@ -53,9 +65,9 @@ pub struct Mcts {
     simultaneous: Option<Box<dyn Selection>>,
     final_choice: Box<dyn FinalChoice>,
     policy: Option<Factory<dyn Policy>>,
-    evaluator: Option<Factory<dyn Evaluator>>,
+    evaluator: Option<Box<dyn Prototype>>,
     lanes: Option<LanePlayouts>,
-    cutoff: Cutoff,
+    cutoff: Option<Cutoff>,
     proves: bool,
     shares_nodes: bool,
     reuses_tree: bool,
@@ -66,7 +78,10 @@ pub struct Mcts {
 
 /// What lasts for one match.
 struct Session {
+    /// Without its limits, which a thread that joins during a move must not spend again.
     start: Start,
+    /// It has been started.
+    evaluator: Box<dyn Prototype>,
     seat: Seat,
     tree: Mutex<Tree>,
     workers: Vec<Worker>,
@@ -96,7 +111,7 @@ impl Mcts {
             policy: None,
             evaluator: None,
             lanes: None,
-            cutoff: Cutoff::Never,
+            cutoff: None,
             proves: false,
             shares_nodes: false,
             reuses_tree: false,
@@ -133,7 +148,7 @@ impl Mcts {
     /// Plays out many leaves at once, in lanes.
     ///
     /// A [policy](Mcts::with_policy) or an [evaluator](Mcts::with_evaluator) needs a machine, so with
-    /// either this has no effect. On an engine without lanes the same playouts run one at a time.
+    /// either the agent declines to play. On an engine without lanes the same playouts run one at a time.
     #[must_use]
     pub fn with_lanes(self, playouts: LanePlayouts) -> Self {
         Self { lanes: Some(playouts), ..self }
@@ -142,13 +157,16 @@ impl Mcts {
     /// Sets when playouts stop early.
     #[must_use]
     pub fn with_cutoff(self, cutoff: Cutoff) -> Self {
-        Self { cutoff, ..self }
+        Self { cutoff: Some(cutoff), ..self }
     }
 
     /// Sets what scores a playout that was [cut off](Mcts::with_cutoff). The default is [`GoalValue`].
+    ///
+    /// If no cut-off is set, it judges each leaf itself. With [`Cutoff::Never`] the agent declines to play.
+    /// A value outside 0 to 100 is reported as a [shortfall](Agent::shortfall).
     #[must_use]
     pub fn with_evaluator(self, evaluator: impl Evaluator + Clone + 'static) -> Self {
-        Self { evaluator: Some(Box::new(move || Box::new(evaluator.clone()))), ..self }
+        Self { evaluator: Some(Box::new(Checked::new(evaluator))), ..self }
     }
 
     /// Sets whether results at the end of the game are passed up as proofs (MCTS-Solver).
@@ -175,23 +193,37 @@ impl Mcts {
         Self { memory: memory.max(LEAST_MEMORY), ..self }
     }
 
-    fn worker(&self, start: &Start, rng: &mut Rng) -> Result<Worker, Declined> {
-        Ok(Worker::new(self.simulator(start)?, start.game.machine(), rng.fork()))
+    fn cutoff(&self) -> Cutoff {
+        self.cutoff.unwrap_or(if self.evaluator.is_some() { Cutoff::After(0) } else { Cutoff::Never })
     }
 
-    fn simulator(&self, start: &Start) -> Result<Box<dyn Simulator>, Declined> {
-        let lanes = self.lanes.filter(|_| self.policy.is_none() && self.evaluator.is_none());
-        let mast = lanes.and_then(|lanes| lanes.epsilon).map(|epsilon| Box::new(Mast::greedy(epsilon)) as _);
+    /// Refuses parts of which one would go unused.
+    fn check_parts(&self) -> Result<(), Declined> {
+        if self.evaluator.is_some() && self.cutoff() == Cutoff::Never {
+            return Err(Declined::new("its evaluator would never be asked, since its playouts are never cut off"));
+        }
+        if self.lanes.is_some() && (self.policy.is_some() || self.evaluator.is_some()) {
+            return Err(Declined::new(
+                "it cannot play out in lanes with a policy or an evaluator, which need a machine",
+            ));
+        }
+        Ok(())
+    }
+
+    fn worker(&self, start: &Start, evaluator: &dyn Prototype, rng: &mut Rng) -> Worker {
+        Worker::new(self.simulator(start, evaluator.copy()), start.game.machine(), rng.fork())
+    }
+
+    fn simulator(&self, start: &Start, evaluator: Box<dyn Evaluator>) -> Box<dyn Simulator> {
+        let mast = self.lanes.and_then(|lanes| lanes.epsilon).map(|epsilon| Box::new(Mast::greedy(epsilon)) as _);
         let mut policy = self.policy.as_ref().map(|make| make()).or(mast);
-        let mut evaluator = self.evaluator.as_ref().map_or_else(|| Box::new(GoalValue) as _, |make| make());
         policy.iter_mut().for_each(|policy| policy.start(start));
-        evaluator.start(start)?;
         let keeps_credits = self.selections().iter().any(|selection| selection.amaf_threshold().is_some());
         let scalar = Scalar::new(&*start.game, policy, evaluator, keeps_credits);
-        Ok(match lanes {
+        match self.lanes {
             Some(lanes) => InLanes::or_scalar(&*start.game, lanes, scalar, keeps_credits),
             None => Box::new(scalar),
-        })
+        }
     }
 
     fn selections(&self) -> [&dyn Selection; 2] {
@@ -208,7 +240,6 @@ impl Mcts {
         let mut session = self.session.take()?;
         let threads = threads.clamp(1, MOST_THREADS);
         self.prepare(&mut session, budget, threads);
-        let threads = threads.min(session.workers.len());
         let before = session.tree().young_bytes();
         let [turns, joints] = self.selections();
         let rules = Rules { turns, joints, proves: self.proves, threads };
@@ -224,7 +255,7 @@ impl Mcts {
     }
 
     fn prepare(&self, session: &mut Session, budget: &mut Budget, threads: usize) {
-        let Session { start, seat, tree, workers, survey, .. } = session;
+        let Session { start, evaluator, seat, tree, workers, survey, .. } = session;
         let tree = tree.get_mut().unwrap_or_else(PoisonError::into_inner);
         if !self.reuses_tree {
             tree.reset(seat.rewind());
@@ -233,17 +264,15 @@ impl Mcts {
         {
             tree.recycle();
         }
-        if self.cutoff == Cutoff::Early && survey.is_none() {
+        if self.cutoff() == Cutoff::Early && survey.is_none() {
             let mut part = budget.part(0.25);
             *survey = Some(Survey::take(seat, Some(&start.state), SURVEY_PLAYOUTS, &mut part));
             budget.spend(part.spent());
         }
-        while workers.len() < threads
-            && let Ok(worker) = self.worker(start, &mut seat.rng)
-        {
-            workers.push(worker);
+        while workers.len() < threads {
+            workers.push(self.worker(start, &**evaluator, &mut seat.rng));
         }
-        let cutoff = self.cutoff.steps(survey.as_ref(), tree.roles);
+        let cutoff = self.cutoff().steps(survey.as_ref(), tree.roles);
         let has_moved = std::mem::take(&mut session.has_moved);
         workers.iter_mut().for_each(|worker| worker.simulator.prepare(cutoff, has_moved));
     }
@@ -276,13 +305,24 @@ impl Agent for Mcts {
     fn start(&mut self, start: &Start) -> Result<(), Declined> {
         start.require_full_state()?;
         let mut budget = Budget::new(&start.limits);
+        (self.session, self.report) = (None, Report::default());
+        self.check_parts()?;
+        let mut evaluator = self.evaluator.as_deref().unwrap_or(&GoalValue).copy();
+        evaluator.start(start)?;
         let mut seat = Seat::new(start);
         let tree = Mutex::new(Tree::new(seat.rewind(), start.game.chance(), self.shares_nodes, self.memory));
         // An engine may build its code for lanes on first use, which should not fall in a move's time.
-        let workers = vec![self.worker(start, &mut seat.rng)?];
-        self.report = Report::default();
-        self.session =
-            Some(Session { start: start.clone(), seat, tree, workers, survey: None, has_moved: false, growth: 0 });
+        let workers = vec![self.worker(start, &*evaluator, &mut seat.rng)];
+        self.session = Some(Session {
+            start: start.clone().with_limits(Limits::default()),
+            evaluator,
+            seat,
+            tree,
+            workers,
+            survey: None,
+            has_moved: false,
+            growth: 0,
+        });
         if start.limits.is_set() && self.reuses_tree {
             self.search(&mut budget, start.limits.threads, |_| true);
         }
@@ -317,5 +357,14 @@ impl Agent for Mcts {
 
     fn report(&self) -> Report {
         self.report.clone()
+    }
+
+    fn shortfall(&self) -> Option<String> {
+        let Session { evaluator, survey, seat, .. } = self.session.as_ref()?;
+        let never_cuts = survey.is_some() && self.cutoff().steps(survey.as_ref(), seat.game.roles().len()).is_none();
+        if self.evaluator.is_some() && never_cuts {
+            return Some("its evaluator was never asked, since this game has no place for an early cut-off".to_owned());
+        }
+        evaluator.shortfall()
     }
 }

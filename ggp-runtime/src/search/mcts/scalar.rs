@@ -117,8 +117,7 @@ impl Simulator for Scalar {
                         return 0.0;
                     }
                     self.machine.load(&self.state);
-                    let estimate = self.evaluator.evaluate(&mut *self.machine, role, rng) / 100.0;
-                    if estimate.is_nan() { 0.5 } else { estimate.clamp(0.0, 1.0) }
+                    self.evaluator.evaluate(&mut *self.machine, role, rng) / 100.0
                 }));
             } else {
                 batch.scores.extend(roles.clone().map(|role| f32::from(self.machine.goal(role)) / 100.0));

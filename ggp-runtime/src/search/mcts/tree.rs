@@ -19,6 +19,8 @@ pub(super) struct Tree {
     pub roles: usize,
     pub chance: Option<Role>,
     pub descents: u32,
+    /// Whether the engine gave up on a state. That looks like the end of the game, so no proof can be trusted.
+    pub has_failed: bool,
     shares_nodes: bool,
     generation_bytes: usize,
 }
@@ -82,6 +84,7 @@ impl Tree {
             roles: machine.role_count(),
             chance,
             descents: 0,
+            has_failed: false,
             shares_nodes,
             // Less than half, to leave room for the batch that overfills it and for the allocator.
             generation_bytes: (memory as u64 / 5 * 2).min(Self::LARGEST_GENERATION) as usize,
@@ -206,6 +209,7 @@ impl Tree {
         for (role, side) in Role::all(self.roles).zip(self.sides_mut(id)) {
             side.value = f32::from(machine.goal(role)) / 100.0;
         }
+        self.has_failed |= machine.failure().is_some();
     }
 
     /// Lists the moves of a leaf, whose state the machine is in. If a role has none, the game ends there.

@@ -62,7 +62,7 @@ impl Tree {
             }
             report.line.push(joint);
         }
-        report.solved = self.node(root).is_proved;
+        report.solved = self.node(root).is_proved && !self.has_failed;
         if report.solved || self.node(judge).visits > 0 {
             let is_whole = report.solved && self.chance.is_none();
             let scale = |value: f32| if is_whole { (100.0 * value).round() } else { 100.0 * value };

@@ -5,7 +5,8 @@ use std::collections::VecDeque;
 use super::{SOLO, Trail};
 use crate::Move;
 use crate::search::hints::Bits;
-use crate::search::table::{Table, key_of};
+use crate::search::states::StateTable;
+use crate::search::table::Table;
 use crate::search::{Budget, Evaluator};
 
 /// Estimates are told apart to a quarter of a point, so that the queue can be a row of buckets.
@@ -25,15 +26,13 @@ pub(super) enum Ties {
 struct Node {
     parent: u32,
     action: Move,
-    /// Its state ends here in `words`, and begins where that of the node before it ends.
-    end: u32,
 }
 
 pub(super) struct BestFirst {
     ties: Ties,
-    nodes: Vec<Node>,
-    words: Vec<u64>,
-    seen: Table<()>,
+    nodes: StateTable<Node>,
+    /// The hashes of the states without their ignored bits. A search that ignores any proves nothing.
+    seen_in_part: Table<()>,
     open: Vec<VecDeque<u32>>,
     /// No higher bucket holds anything.
     top: usize,
@@ -43,12 +42,11 @@ pub(super) struct BestFirst {
 
 impl BestFirst {
     pub fn new(ties: Ties) -> Self {
-        let (nodes, words, seen) = Default::default();
+        let (nodes, seen_in_part) = Default::default();
         Self {
             ties,
             nodes,
-            words,
-            seen,
+            seen_in_part,
             open: vec![VecDeque::new(); BUCKETS],
             top: 0,
             is_started: false,
@@ -81,15 +79,12 @@ impl BestFirst {
         }
         let mut moves = Vec::new();
         loop {
-            self.is_full = self.bytes() > memory || self.words.len() > u32::MAX as usize / 2;
+            self.is_full = self.bytes() > memory;
             if self.is_full {
                 return false;
             }
             let Some((bucket, parent)) = self.pop() else { return true };
-            let index = parent as usize;
-            let state = index.checked_sub(1).map_or(0, |before| self.nodes[before].end as usize)
-                ..self.nodes[index].end as usize;
-            trail.machine.load(&self.words[state.clone()]);
+            trail.machine.load(self.nodes.state(parent as usize));
             trail.machine.legal(SOLO).clone_into(&mut moves);
             if moves.is_empty() {
                 trail.finish(|| self.line_to(parent));
@@ -100,7 +95,7 @@ impl BestFirst {
                     self.push(bucket, parent);
                     return false;
                 }
-                trail.machine.load(&self.words[state.clone()]);
+                trail.machine.load(self.nodes.state(parent as usize));
                 trail.machine.advance(&[action]);
                 self.visit(trail, evaluator, ignored, parent, action);
             }
@@ -108,7 +103,7 @@ impl BestFirst {
     }
 
     fn bytes(&self) -> usize {
-        size_of_val(&*self.words) + self.nodes.len() * (size_of::<Node>() + 2 * size_of::<u32>()) + self.seen.bytes()
+        self.nodes.bytes() + self.nodes.len() * 2 * size_of::<u32>() + self.seen_in_part.bytes()
     }
 
     fn visit(
@@ -119,13 +114,13 @@ impl BestFirst {
         parent: u32,
         action: Move,
     ) {
-        let key = |state| ignored.map_or_else(|| key_of(state), |bits| bits.key_without(state));
         if trail.machine.is_terminal() {
-            let last = (!self.nodes.is_empty()).then_some(action);
+            let last = (self.nodes.len() > 0).then_some(action);
             trail.finish(|| self.line_to(parent).into_iter().chain(last).collect());
-        } else if !trail.is_hopeless() && self.seen.insert(key(trail.machine.state()), ()) {
-            self.words.extend_from_slice(trail.machine.state());
-            self.nodes.push(Node { parent, action, end: self.words.len() as u32 });
+        } else if !trail.is_hopeless()
+            && ignored.is_none_or(|bits| self.seen_in_part.insert(bits.key_without(trail.machine.state()), ()))
+            && self.nodes.insert_if_new(trail.machine.state(), Node { parent, action })
+        {
             let estimate = evaluator.evaluate(&mut *trail.machine, SOLO, &mut trail.rng);
             self.push(((estimate * BUCKETS_A_POINT) as usize).min(BUCKETS - 1), self.nodes.len() as u32 - 1);
         }
@@ -145,8 +140,8 @@ impl BestFirst {
     fn line_to(&self, mut node: u32) -> Vec<Move> {
         let mut moves = Vec::new();
         while node != 0 {
-            moves.push(self.nodes[node as usize].action);
-            node = self.nodes[node as usize].parent;
+            moves.push(self.nodes.value(node as usize).action);
+            node = self.nodes.value(node as usize).parent;
         }
         moves.reverse();
         moves

@@ -4,14 +4,14 @@ use super::Trail;
 use crate::Move;
 use crate::search::Budget;
 use crate::search::frame::{DEEPEST, Frames};
-use crate::search::table::{Table, key_of};
+use crate::search::states::StateTable;
 
 #[derive(Default)]
 pub(super) struct Deepening {
     /// The depth of the pass under way. A pass that is interrupted starts again.
     horizon: u32,
     /// The fewest moves in which this pass has reached each state.
-    reached: Table<u32>,
+    reached: StateTable<u32>,
     met_horizon: bool,
     frames: Frames,
     path: Vec<Move>,
@@ -21,7 +21,7 @@ impl Deepening {
     /// Goes on searching, and says whether every state has been seen.
     pub fn run(&mut self, trail: &mut Trail, budget: &mut Budget, memory: usize) -> bool {
         loop {
-            self.reached.clear();
+            self.reached = StateTable::default();
             self.path.clear();
             self.met_horizon = false;
             trail.machine.load(&trail.root);
@@ -36,8 +36,8 @@ impl Deepening {
     }
 
     fn visit(&mut self, trail: &mut Trail, budget: &mut Budget, memory: usize) -> Option<()> {
-        let (key, depth) = (key_of(trail.machine.state()), self.path.len() as u32);
-        if self.reached.get(key).is_some_and(|&before| before <= depth) {
+        let depth = self.path.len() as u32;
+        if self.reached.get(trail.machine.state()).is_some_and(|&before| before <= depth) {
             return Some(());
         }
         let Some(mut frame) = self.frames.open(&mut *trail.machine) else {
@@ -45,7 +45,7 @@ impl Deepening {
             return Some(());
         };
         if self.reached.bytes() < memory {
-            self.reached.insert(key, depth);
+            self.reached.insert(&frame.state, depth);
         }
         self.met_horizon |= depth == self.horizon;
         for number in 0..if depth < self.horizon { frame.width() } else { 0 } {

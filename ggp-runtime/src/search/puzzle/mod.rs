@@ -8,6 +8,7 @@ mod shortcuts;
 use self::best_first::{BestFirst, Ties};
 use self::deepening::Deepening;
 use self::shortcuts::Shortcuts;
+use super::checked::Checked;
 use super::{Budget, DEFAULT_MEMORY, Evaluator, GoalValue, Hints, Seat, SolveError};
 use crate::{
     Agent, Declined, Game, Limits, MAX_PLAYOUT_LENGTH, Machine, Move, Observation, Report, Rng, Role, Scores, Start,
@@ -48,6 +49,8 @@ struct Trail {
     rng: Rng,
     best: Option<Line>,
     failure: Option<String>,
+    /// The first end whose score was invalid. Play counts the nearest valid one, but no solution may rest on it.
+    invalid_end: Option<Vec<u64>>,
     hints: Hints,
 }
 
@@ -59,7 +62,11 @@ impl Trail {
 
     /// Scores the machine's state as the end of a line, and keeps the line if it is the best so far.
     fn finish(&mut self, moves: impl FnOnce() -> Vec<Move>) -> u8 {
-        let score = self.machine.goal(SOLO);
+        let scores = self.machine.scores(SOLO);
+        if scores.is_adjusted() {
+            self.invalid_end.get_or_insert_with(|| self.machine.state().to_vec());
+        }
+        let score = scores.goal();
         if let Some(reason) = self.machine.failure() {
             self.failure.get_or_insert_with(|| reason.to_owned());
         } else if self.best.as_ref().is_none_or(|best| score > best.score) {
@@ -109,6 +116,7 @@ impl Hunt {
                 rng,
                 best: None,
                 failure: None,
+                invalid_end: None,
                 hints: Hints::default(),
             },
             method,
@@ -126,8 +134,12 @@ impl Hunt {
     pub fn solve(&mut self, state: &[u64], budget: &mut Budget, memory: usize) -> Result<&Line, SolveError> {
         if self.trail.root != state {
             self.move_root(state, None);
+            self.trail.invalid_end = None;
         }
         self.search(budget, memory);
+        if let Some(state) = self.trail.invalid_end.clone() {
+            return Err(SolveError::InvalidScore { state });
+        }
         match (&self.trail.best, &self.trail.failure) {
             (Some(best), _) if self.trail.has_top_score() => Ok(best),
             (_, Some(reason)) => Err(SolveError::Failure(reason.clone())),
@@ -198,7 +210,7 @@ impl Hunt {
 /// An agent for games of one role. It keeps the best line that it has found, and plays it.
 pub struct Puzzle {
     method: PuzzleMethod,
-    evaluator: Box<dyn Fn() -> Box<dyn Evaluator> + Send>,
+    evaluator: Option<Box<dyn Fn() -> Box<dyn Evaluator> + Send>>,
     memory: usize,
     hints: Hints,
     play: Option<(Seat, Hunt)>,
@@ -208,20 +220,15 @@ pub struct Puzzle {
 impl Puzzle {
     /// An agent that searches by `method`.
     pub fn new(method: PuzzleMethod) -> Self {
-        Self {
-            method,
-            evaluator: Box::new(|| Box::new(GoalValue)),
-            memory: DEFAULT_MEMORY,
-            hints: Hints::default(),
-            play: None,
-            states: 0,
-        }
+        Self { method, evaluator: None, memory: DEFAULT_MEMORY, hints: Hints::default(), play: None, states: 0 }
     }
 
     /// Sets what guides best-first search. The default is [`GoalValue`].
+    ///
+    /// With a method that has no best-first search, the agent then declines to play.
     #[must_use]
     pub fn with_evaluator(self, evaluator: impl Evaluator + Clone + 'static) -> Self {
-        Self { evaluator: Box::new(move || Box::new(evaluator.clone())), ..self }
+        Self { evaluator: Some(Box::new(move || Box::new(Checked::new(evaluator.clone())))), ..self }
     }
 
     /// Sets the most memory to use, in bytes.
@@ -246,7 +253,7 @@ impl Agent for Puzzle {
     fn start(&mut self, start: &Start) -> Result<(), Declined> {
         start.require_full_state()?;
         let mut budget = Budget::new(&start.limits);
-        self.play = None;
+        (self.play, self.states) = (None, 0);
         if start.game.chance().is_some() {
             return Err(Declined::new(
                 "it plays games without chance, and this game has the role `random`; try `mcts`",
@@ -255,10 +262,15 @@ impl Agent for Puzzle {
         if let roles @ 2.. = start.game.roles().len() {
             return Err(Declined::new(format!("it plays games of one role, and this game has {roles}")));
         }
+        if self.evaluator.is_some() && !matches!(self.method, PuzzleMethod::Portfolio | PuzzleMethod::BestFirst) {
+            return Err(Declined::new("it was given an evaluator, which only best-first search and the portfolio use"));
+        }
         let mut seat = Seat::new(start);
         let mut hunt = Hunt::new(&*start.game, self.method, seat.rng.fork());
         (hunt.shortcuts, hunt.trail.hints) = (Shortcuts::new(&self.hints), self.hints.clone());
-        hunt.evaluator = (self.evaluator)();
+        if let Some(make) = &self.evaluator {
+            hunt.evaluator = make();
+        }
         hunt.evaluator.start(start)?;
         hunt.move_root(&start.state, None);
         self.play = Some((seat, hunt));
@@ -291,8 +303,12 @@ impl Agent for Puzzle {
         {
             report.line = best.moves.iter().map(|&action| vec![action]).collect();
             report.values = vec![f32::from(best.score)];
-            report.solved = hunt.is_done();
+            report.solved = hunt.trail.has_top_score() || hunt.is_exhausted && hunt.trail.failure.is_none();
         }
         report
+    }
+
+    fn shortfall(&self) -> Option<String> {
+        self.play.as_ref()?.1.evaluator.shortfall()
     }
 }

@@ -5,22 +5,32 @@ use std::cmp::Reverse;
 use super::{Advice, Halt, Probe, SolveError, matrix};
 use crate::search::frame::Frame;
 use crate::search::playout::play_out_within;
-use crate::search::table::{ByMove, Table, key_of};
-use crate::{Machine, Rng, Role, Scores};
+use crate::search::states::StateTable;
+use crate::search::table::ByMove;
+use crate::{Rng, Role, Scores};
 
 /// A larger matrix would hold the search for too long between two looks at the clock.
 pub(super) const LARGEST_MATRIX: usize = 4096;
 const TOP: f32 = 100.0;
+/// Random playouts show early that most sums vary. No proof rests on them.
 const SAMPLES_OF_THE_SUM: u64 = 64;
 
-/// Alpha-beta to the end of the game, on the first role's score.
-///
-/// It checks the sum at the ends of some random playouts, and at each end that it meets. Should an
-/// end that it prunes have another sum, the result is still an equilibrium, as each role's strategy
-/// leads only to ends that were met. But it may rest on a threat that a role would not carry out.
-#[derive(Default)]
+/// What is known of the claim that the scores have one sum, at the ends that the search skips too.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum ConstantSum {
+    /// A role's other moves are skipped only when one gives it the top score, which is right for any payoffs.
+    Unknown,
+    /// The search prunes by alpha-beta, and notes when that has gone further than `Unknown` allows.
+    Presumed,
+    Proved,
+}
+
+/// Minimax to the end of the game, on the first role's score. It gives up at the first end that has another sum.
 pub(super) struct Duel {
-    table: Table<Bounds>,
+    pub constant_sum: ConstantSum,
+    /// Whether a skipped end with another sum could change a value in the table.
+    pub has_presumed: bool,
+    table: StateTable<Bounds>,
     sum: Option<u8>,
     samples: u64,
     cutoffs: ByMove<u32>,
@@ -53,16 +63,20 @@ impl Bounds {
 }
 
 impl Duel {
+    pub fn new(constant_sum: ConstantSum) -> Self {
+        let (has_presumed, table, sum, samples, cutoffs, order) = Default::default();
+        Self { constant_sum, has_presumed, table, sum, samples, cutoffs, order }
+    }
+
     pub fn advise(&mut self, probe: &mut Probe<'_>, mut frame: Frame, lists_ties: bool) -> Result<Advice, Halt> {
         while self.samples < SAMPLES_OF_THE_SUM {
             play_out_within(probe.machine, &mut Rng::new(self.samples), probe.budget).ok_or(SolveError::OutOfBudget)?;
             if probe.machine.is_terminal() {
-                self.score(probe.machine)?;
+                self.score(probe)?;
             }
             self.samples += 1;
             probe.machine.load(&frame.state);
         }
-        let key = key_of(&frame.state);
         let value = self.value(probe, 0.0, TOP, 0)?;
         let values = vec![value, f32::from(self.sum.unwrap_or(100)) - value];
         let Some(mover) = frame.mover() else {
@@ -83,39 +97,43 @@ impl Duel {
                 ties.extend(holds.then_some(frame.joint[mover.index()]));
             }
         }
-        frame.select(self.table.get(key).map_or(0, |bounds| bounds.best as usize));
+        frame.select(self.table.get(&frame.state).map_or(0, |bounds| bounds.best as usize));
         Ok(Advice { values, joint: Some(frame.joint), mixes: Vec::new(), ties })
     }
 
-    fn score(&mut self, machine: &mut dyn Machine) -> Result<f32, Halt> {
-        let [first, second] = [0, 1].map(|role| machine.goal(Role::new(role)));
+    fn score(&mut self, probe: &mut Probe<'_>) -> Result<f32, Halt> {
+        let (first, second) = (probe.goal(Role::new(0))?, probe.goal(Role::new(1))?);
         // The search takes the first role's 0 for the best that the second can do.
-        if *self.sum.get_or_insert(first + second) == first + second && (first > 0 || second == Scores::MAX) {
+        let is_bounded = first > 0 || second == Scores::MAX || self.constant_sum == ConstantSum::Proved;
+        if *self.sum.get_or_insert(first + second) == first + second && is_bounded {
             Ok(f32::from(first))
         } else {
             Err(Halt::SumVaries)
         }
     }
 
-    fn known(&mut self, machine: &mut dyn Machine) -> Result<Bounds, Halt> {
-        if machine.is_terminal() {
-            return self.score(machine).map(Bounds::exact);
+    fn known(&mut self, probe: &mut Probe<'_>) -> Result<Bounds, Halt> {
+        if probe.machine.is_terminal() {
+            return self.score(probe).map(Bounds::exact);
         }
-        Ok(self.table.get(key_of(machine.state())).copied().unwrap_or(Bounds::OPEN))
+        Ok(self.table.get(probe.machine.state()).copied().unwrap_or(Bounds::OPEN))
     }
 
     /// The value of the machine's state if it lies within the window, and otherwise a bound beyond it.
     fn value(&mut self, probe: &mut Probe<'_>, alpha: f32, beta: f32, depth: u32) -> Result<f32, Halt> {
-        let mut bounds = self.known(probe.machine)?;
+        let (alpha, beta) = if self.constant_sum == ConstantSum::Unknown { (0.0, TOP) } else { (alpha, beta) };
+        let mut bounds = self.known(probe)?;
         if let Some(value) = bounds.settles(alpha, beta) {
             return Ok(value);
         }
-        let Some(mut frame) = probe.open(depth, self.table.bytes())? else { return self.score(probe.machine) };
+        let Some(mut frame) = probe.open(depth, self.table.bytes())? else { return self.score(probe) };
         let value = if let Some(mover) = frame.mover() {
             let first = self.order.len();
             let outcome = self.best_move(probe, &mut frame, mover, [alpha, beta], depth);
             self.order.truncate(first);
             let (value, best) = outcome?;
+            let was_cut_short = [value >= beta && value < TOP, value <= alpha && value > 0.0][mover.index()];
+            self.has_presumed |= was_cut_short && self.constant_sum == ConstantSum::Presumed && frame.width() > 1;
             let (raises, lowers) = (value > alpha && value > bounds.low, value < beta && value < bounds.high);
             if [raises, lowers][mover.index()] {
                 bounds.best = best;
@@ -127,7 +145,7 @@ impl Duel {
             bounds = Bounds::exact(self.equilibrium(probe, &mut frame, depth)?.value.clamp(0.0, TOP));
             bounds.low
         };
-        self.table.insert(key_of(&frame.state), bounds);
+        self.table.insert(&frame.state, bounds);
         probe.frames.close(frame);
         Ok(value)
     }
@@ -158,7 +176,7 @@ impl Duel {
         let first = self.order.len();
         for number in 0..frame.width() as u32 {
             probe.play(frame, number as usize)?;
-            match self.known(probe.machine)?.settles(window[0], window[1]) {
+            match self.known(probe)?.settles(window[0], window[1]) {
                 Some(value) if take(value, number, &mut window) => return Ok(best),
                 Some(_) => {}
                 None => self.order.push(number),

@@ -3,8 +3,8 @@
 use super::duel::LARGEST_MATRIX;
 use super::induction::MOST_JOINT_MOVES;
 use super::{Advice, Halt, Probe, SolveError, matrix};
-use crate::search::frame::{Frame, goals};
-use crate::search::table::{Table, key_of};
+use crate::search::frame::Frame;
+use crate::search::states::StateTable;
 use crate::{Move, Role, Scores};
 
 /// Expectations that differ by less than this many points count as equal.
@@ -17,7 +17,7 @@ const ROUNDING: f32 = 1e-4;
 pub(super) struct Expectimax {
     chance: Role,
     /// Where each solved state's values begin.
-    table: Table<usize>,
+    table: StateTable<usize>,
     values: Vec<f32>,
 }
 
@@ -38,7 +38,7 @@ enum Strategy {
 
 impl Expectimax {
     pub fn new(chance: Role) -> Self {
-        Self { chance, table: Table::default(), values: Vec::new() }
+        Self { chance, table: StateTable::default(), values: Vec::new() }
     }
 
     pub fn forget(&mut self) {
@@ -74,19 +74,18 @@ impl Expectimax {
     /// Adds the values of the machine's state to `sums`.
     fn add_values(&mut self, probe: &mut Probe<'_>, depth: u32, sums: &mut [f64]) -> Result<(), SolveError> {
         let mut add = |values: &[f32]| sums.iter_mut().zip(values).for_each(|(sum, &value)| *sum += f64::from(value));
-        let key = key_of(probe.machine.state());
-        if let Some(&first) = self.table.get(key) {
+        if let Some(&first) = self.table.get(probe.machine.state()) {
             add(&self.values[first..]);
             return Ok(());
         }
         let Some(frame) = probe.open(depth, self.table.bytes() + 2 * size_of_val(&*self.values))? else {
-            add(&goals(probe.machine));
+            add(&probe.goals()?);
             return Ok(());
         };
         let stage = self.stage(probe, *frame, depth)?;
         let values = stage.values(&stage.strategy(self.chance)?);
         add(&values);
-        self.table.insert(key, self.values.len());
+        self.table.insert(&stage.frame.state, self.values.len());
         self.values.extend(values);
         probe.frames.close(Box::new(stage.frame));
         Ok(())

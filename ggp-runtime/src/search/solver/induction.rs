@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use super::{Advice, Halt, Probe, SolveError};
 use crate::search::frame::Frame;
-use crate::search::table::{Table, key_of};
-use crate::{Machine, Role, Scores};
+use crate::search::states::StateTable;
+use crate::{Role, Scores};
 
 pub(super) const MOST_JOINT_MOVES: usize = 1 << 14;
 
@@ -13,7 +13,7 @@ pub(super) const MOST_JOINT_MOVES: usize = 1 << 14;
 /// roles move together they take the pure equilibrium with the highest total.
 #[derive(Default)]
 pub(super) struct Induction {
-    table: Table<Entry>,
+    table: StateTable<Entry>,
     /// The distinct lists of scores, which are few.
     outcomes: Vec<Vec<u8>>,
     outcome_ids: HashMap<Vec<u8>, u32>,
@@ -48,30 +48,31 @@ impl Induction {
         self.outcomes[outcome as usize][role.index()]
     }
 
-    fn ending(&mut self, machine: &mut dyn Machine) -> Entry {
+    fn ending(&mut self, probe: &mut Probe<'_>) -> Result<Entry, Halt> {
         self.scores.clear();
-        self.scores.extend(Role::all(machine.role_count()).map(|role| machine.goal(role)));
+        for role in Role::all(probe.machine.role_count()) {
+            self.scores.push(probe.goal(role)?);
+        }
         let outcome = self.outcome_ids.get(&self.scores).copied().unwrap_or_else(|| {
             let id = self.outcomes.len() as u32;
             self.outcomes.push(self.scores.clone());
             self.outcome_ids.insert(self.scores.clone(), id);
             id
         });
-        Entry { outcome, best: 0 }
+        Ok(Entry { outcome, best: 0 })
     }
 
     fn settle(&mut self, probe: &mut Probe<'_>, depth: u32) -> Result<Entry, Halt> {
-        let key = key_of(probe.machine.state());
-        if let Some(&entry) = self.table.get(key) {
+        if let Some(&entry) = self.table.get(probe.machine.state()) {
             return Ok(entry);
         }
         let bytes = self.table.bytes() + self.outcomes.len() * 2 * (size_of::<Vec<u8>>() + self.scores.len() + 32);
-        let Some(mut frame) = probe.open(depth, bytes)? else { return Ok(self.ending(probe.machine)) };
+        let Some(mut frame) = probe.open(depth, bytes)? else { return self.ending(probe) };
         let entry = match frame.mover() {
             Some(mover) => self.best_move(probe, &mut frame, mover, depth)?,
             None => self.equilibrium(probe, &mut frame, depth)?,
         };
-        self.table.insert(key, entry);
+        self.table.insert(&frame.state, entry);
         probe.frames.close(frame);
         Ok(entry)
     }

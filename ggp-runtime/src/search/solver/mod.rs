@@ -7,20 +7,25 @@ mod matrix;
 
 use std::fmt;
 
-use self::duel::Duel;
+use self::duel::{ConstantSum, Duel};
 use self::expectimax::Expectimax;
 use self::induction::Induction;
-use super::frame::{DEEPEST, Frame, Frames, goals};
+use super::frame::{DEEPEST, Frame, Frames};
 use super::puzzle::{Hunt, PuzzleMethod};
 use super::{Budget, DEFAULT_MEMORY};
-use crate::{Game, Machine, Move, Rng};
+use crate::{Game, Machine, Move, Rng, Role};
+
+/// A search of so many states costs less than a proof that would shorten it.
+const STATES_BEFORE_PROOF: u64 = 1 << 16;
 
 /// Finds the value of a game under best play, and keeps what it has learned from call to call.
 ///
 /// With one role that is the highest score. With two whose scores have a constant sum it is the
 /// minimax value, in mixed strategies where they move together. Otherwise it is the result of one
-/// equilibrium, found by backward induction. With chance, the values are expectations. States are told apart by a
-/// 64-bit hash.
+/// equilibrium, found by backward induction. With chance, the values are expectations.
+///
+/// A result rests on nothing sampled, and states are compared whole. Unless [a proof](Solver::with_sum_prover) shows that
+/// two roles' scores have a constant sum, it skips a role's other moves only when one gives that role 100.
 ///
 /// It solves the game in which every role knows the state, whatever [percepts](Game::has_percepts) the sheet has.
 pub struct Solver {
@@ -28,7 +33,11 @@ pub struct Solver {
     frames: Frames,
     method: Approach,
     memory: usize,
+    sum_prover: Option<SumProver>,
+    refuses_invalid_scores: bool,
 }
+
+type SumProver = Box<dyn FnOnce(&Budget) -> bool + Send>;
 
 enum Approach {
     Puzzle(Box<Hunt>),
@@ -65,6 +74,20 @@ pub enum SolveError {
     NoPureEquilibrium,
     /// The engine gave up on a state: see [`Machine::failure`].
     Failure(String),
+    /// An end that the search met has a score that is not a whole number from 0 to 100: a fault of the sheet.
+    #[non_exhaustive]
+    InvalidScore {
+        /// That end. [`SolveError::describe`] names the value and its rule.
+        state: Vec<u64>,
+    },
+}
+
+impl SolveError {
+    /// The reason in words, with what only `game` can tell: the value and the rule of an invalid score.
+    pub fn describe(&self, game: &dyn Game) -> String {
+        let invalid = if let Self::InvalidScore { state } = self { game.invalid_scores(state) } else { Vec::new() };
+        invalid.first().map_or_else(|| self.to_string(), ToString::to_string)
+    }
 }
 
 impl fmt::Display for SolveError {
@@ -78,6 +101,7 @@ impl fmt::Display for SolveError {
                 "it needs mixed strategies, which are found only for two roles whose scores have a constant sum",
             ),
             Self::Failure(reason) => f.write_str(reason),
+            Self::InvalidScore { .. } => f.write_str("the rules give a score that is not a whole number from 0 to 100"),
         }
     }
 }
@@ -112,6 +136,7 @@ struct Probe<'a> {
     frames: &'a mut Frames,
     budget: &'a mut Budget,
     memory: usize,
+    refuses_invalid_scores: bool,
 }
 
 impl Probe<'_> {
@@ -125,6 +150,20 @@ impl Probe<'_> {
         }
         let frame = self.frames.open(self.machine);
         self.machine.failure().map_or(Ok(frame), |reason| Err(SolveError::Failure(reason.to_owned())))
+    }
+
+    /// The score of `role`, in a state in which play ends.
+    #[inline]
+    fn goal(&mut self, role: Role) -> Result<u8, SolveError> {
+        let scores = self.machine.scores(role);
+        if scores.is_adjusted() && self.refuses_invalid_scores {
+            return Err(SolveError::InvalidScore { state: self.machine.state().to_vec() });
+        }
+        self.machine.failure().map_or(Ok(scores.goal()), |reason| Err(SolveError::Failure(reason.to_owned())))
+    }
+
+    fn goals(&mut self) -> Result<Vec<f32>, SolveError> {
+        Role::all(self.machine.role_count()).map(|role| self.goal(role).map(f32::from)).collect()
     }
 
     #[inline]
@@ -144,10 +183,44 @@ impl Solver {
         let method = match (game.roles().len(), game.chance()) {
             (_, Some(chance)) => Approach::Expectimax(Expectimax::new(chance)),
             (1, _) => Approach::Puzzle(Box::new(Hunt::new(game, PuzzleMethod::Portfolio, Rng::new(0)))),
-            (2, _) => Approach::Duel(Duel::default()),
+            (2, _) => Approach::Duel(Duel::new(ConstantSum::Unknown)),
             _ => Approach::Induction(Induction::default()),
         };
-        Self { machine: game.machine(), frames: Frames::default(), method, memory: DEFAULT_MEMORY }
+        Self {
+            machine: game.machine(),
+            frames: Frames::default(),
+            method,
+            memory: DEFAULT_MEMORY,
+            sum_prover: None,
+            refuses_invalid_scores: true,
+        }
+    }
+
+    /// Sets who is asked for a proof that the two roles' scores have one sum at every end that play can reach.
+    ///
+    /// With that proof the search prunes by alpha-beta. `prover` is asked at most once, when a short search has not
+    /// solved the game, and is given what is left of the budget. A false proof makes the result wrong.
+    #[must_use]
+    pub fn with_sum_prover(self, prover: impl FnOnce(&Budget) -> bool + Send + 'static) -> Self {
+        Self { sum_prover: Some(Box::new(prover)), ..self }
+    }
+
+    /// Counts an invalid score as the nearest valid one, as a match does.
+    pub(crate) fn for_play(self) -> Self {
+        Self { refuses_invalid_scores: false, ..self }
+    }
+
+    /// Prunes as if the sum were constant until an end shows otherwise. Ask [`Self::has_presumed`] about each result.
+    pub(crate) fn presuming(mut self) -> Self {
+        if let Approach::Duel(duel) = &mut self.method {
+            duel.constant_sum = ConstantSum::Presumed;
+        }
+        self
+    }
+
+    /// Whether its results rest on a constant sum that is not proved.
+    pub(crate) fn has_presumed(&self) -> bool {
+        matches!(&self.method, Approach::Duel(duel) if duel.has_presumed)
     }
 
     /// Sets the most memory to use, in bytes.
@@ -160,12 +233,27 @@ impl Solver {
     ///
     /// # Errors
     ///
-    /// The game is beyond the limits, or of a kind that this search cannot solve.
+    /// The game is beyond the limits, is of a kind that this search cannot solve, or gives an invalid score.
     pub fn solve(&mut self, state: &[u64], budget: &mut Budget) -> Result<Solution, SolveError> {
         if let Approach::Puzzle(hunt) = &mut self.method {
             let best = hunt.solve(state, budget, self.memory)?;
             let line = best.moves.iter().map(|&action| vec![action]).collect();
             return Ok(Solution { values: vec![f32::from(best.score)], line, mixes: Vec::new() });
+        }
+        if let Some(prover) = self.sum_prover.take() {
+            let mut trial = budget.part(1.0).capped(STATES_BEFORE_PROOF);
+            let outcome = self.advise(state, &mut trial, false);
+            budget.spend(trial.spent());
+            match (outcome, &mut self.method) {
+                (Err(SolveError::OutOfBudget), Approach::Duel(duel)) if budget.part(1.0).has_more() => {
+                    if prover(budget) {
+                        duel.constant_sum = ConstantSum::Proved;
+                    }
+                }
+                _ => self.sum_prover = Some(prover),
+            }
+            // The trial and the proof were long steps, which must not be taken for a sign that the next would overrun.
+            budget.forget_pace();
         }
         'anew: loop {
             let mut advice = self.advise(state, budget, false)?;
@@ -194,13 +282,18 @@ impl Solver {
     ) -> Result<Advice, SolveError> {
         loop {
             self.machine.load(state);
-            let mut probe =
-                Probe { machine: &mut *self.machine, frames: &mut self.frames, budget, memory: self.memory };
+            let mut probe = Probe {
+                machine: &mut *self.machine,
+                frames: &mut self.frames,
+                budget,
+                memory: self.memory,
+                refuses_invalid_scores: self.refuses_invalid_scores,
+            };
             let outcome = match (probe.open(0, 0)?, &mut self.method) {
                 (Some(frame), Approach::Duel(duel)) => duel.advise(&mut probe, *frame, lists_ties),
                 (Some(frame), Approach::Induction(induction)) => induction.advise(&mut probe, *frame, lists_ties),
                 (Some(frame), Approach::Expectimax(search)) => search.advise(&mut probe, *frame, lists_ties),
-                _ => Ok(Advice { values: goals(probe.machine), joint: None, mixes: Vec::new(), ties: Vec::new() }),
+                _ => Ok(Advice { values: probe.goals()?, joint: None, mixes: Vec::new(), ties: Vec::new() }),
             };
             match outcome {
                 Ok(advice) => return Ok(advice),
@@ -213,7 +306,7 @@ impl Solver {
     /// Empties the table.
     pub(crate) fn forget(&mut self) {
         match &mut self.method {
-            Approach::Duel(duel) => *duel = Duel::default(),
+            Approach::Duel(duel) => *duel = Duel::new(duel.constant_sum),
             Approach::Induction(induction) => *induction = Induction::default(),
             Approach::Expectimax(search) => search.forget(),
             Approach::Puzzle(_) => {}
