@@ -48,4 +48,16 @@ impl<E: Evaluator + Display> Evaluator for Explained<E> {
     fn evaluate(&mut self, machine: &mut dyn Machine, role: Role, rng: &mut Rng) -> f32 {
         self.0.evaluate(machine, role, rng)
     }
+
+    fn exact(&mut self, state: &[u64], role: Role) -> Option<f32> {
+        self.0.exact(state, role)
+    }
+
+    fn is_deterministic(&self) -> bool {
+        self.0.is_deterministic()
+    }
+
+    fn shortfall(&self) -> Option<String> {
+        self.0.shortfall()
+    }
 }

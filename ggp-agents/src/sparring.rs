@@ -10,6 +10,15 @@ pub(crate) struct Sparring {
     chance: Option<Role>,
     depth: u32,
     random_steps: u32,
+    quota: Option<Quota>,
+    played: u64,
+}
+
+/// No match begins once this many have been played and the budget has spent this many states.
+#[derive(Clone, Copy)]
+pub(crate) struct Quota {
+    pub matches: u64,
+    pub states: u64,
 }
 
 impl Sparring {
@@ -17,7 +26,7 @@ impl Sparring {
     pub(crate) fn new(start: &Start) -> Self {
         let mut seat = Seat::new(start);
         let lookahead = Lookahead::new(&start.clone().with_seed(seat.rng.next_u64()));
-        Self { lookahead, seat, chance: start.game.chance(), depth: 1, random_steps: 2 }
+        Self { lookahead, seat, chance: start.game.chance(), depth: 1, random_steps: 2, quota: None, played: 0 }
     }
 
     /// Sets the joint moves that each side looks ahead.
@@ -30,10 +39,15 @@ impl Sparring {
         Self { random_steps, ..self }
     }
 
+    /// Sets when play ends although the budget has more.
+    pub(crate) fn with_quota(self, quota: Option<Quota>) -> Self {
+        Self { quota, ..self }
+    }
+
     /// One match, in which `own` plays `role` and `rival` every other player. Each is asked for the role it moves for.
     ///
     /// Gives the score of `role` and the mean of the others', which is 0 if there are none.
-    /// Each state visited is spent from `budget`. `None` if that ends first.
+    /// Each state visited is spent from `budget`. `None` if that ends first, or the quota is met.
     pub(crate) fn play(
         &mut self,
         role: Role,
@@ -53,6 +67,10 @@ impl Sparring {
         budget: &mut Budget,
         mut watch: impl FnMut(&mut E, &[u64], Option<f32>),
     ) -> Option<[f32; 2]> {
+        if self.quota.is_some_and(|quota| self.played >= quota.matches && budget.spent() >= quota.states) {
+            return None;
+        }
+        self.played += 1;
         let (roles, chance) = (Role::all(self.seat.rewind().role_count()), self.chance);
         let Seat { machine, rng, .. } = &mut self.seat;
         let mut joint = vec![Move::default(); roles.len()];

@@ -1,8 +1,9 @@
 //! Holding agents to one instruction set.
 
 use std::sync::Arc;
+use std::time::Duration;
 
-use ggp_runtime::internal::TermBudget;
+use ggp_runtime::internal::{TermBudget, GroundGame};
 use ggp_runtime::{Engine, Game, InvalidScore, Lanes, Machine, Move, Percept, Role, Simd};
 
 /// The same game, whose lanes use `simd` whatever an agent asks for.
@@ -97,5 +98,9 @@ impl Game for FixedSimd {
 
     fn lanes(&self, _: Simd) -> Option<Lanes> {
         self.game.lanes(self.simd)
+    }
+
+    fn grounded(&self, time: Option<Duration>) -> Option<GroundGame> {
+        self.game.grounded(time)
     }
 }

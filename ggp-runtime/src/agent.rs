@@ -105,7 +105,7 @@ pub struct Start {
     pub percepts_only: bool,
     /// The source of all the agent's chance.
     pub seed: u64,
-    /// The start clock. With no limit set, the agent does not study the game.
+    /// The start clock. With no limit set, only an agent that cannot play without study does any, by a count of its own.
     pub limits: Limits,
 }
 

@@ -2,10 +2,12 @@
 
 use std::fmt;
 use std::str::FromStr;
-use std::sync::Arc;
+use std::sync::{Arc};
+use std::time::{Duration};
 
-use crate::internal::TermBudget;
+use crate::internal::{TermBudget};
 use crate::{InvalidScore, Lanes, Rng, Scores, Simd, find_term};
+use crate::ground::{GroundGame};
 
 /// A playout is cut off after this many joint moves, since a faulty sheet may never end.
 pub const MAX_PLAYOUT_LENGTH: u32 = 10_000;
@@ -215,6 +217,12 @@ pub trait Game: Send + Sync {
 
     /// New lanes, none of them running, or `None` if the engine has none: the interpreter.
     fn lanes(&self, _simd: Simd) -> Option<Lanes> {
+        None
+    }
+
+    /// The game as a ground program, for reasoning about its rules. The interpreter tries to compile one, within `time`.
+    #[doc(hidden)]
+    fn grounded(&self, _time: Option<Duration>) -> Option<GroundGame> {
         None
     }
 }

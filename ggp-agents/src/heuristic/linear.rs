@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use ggp_runtime::search::Evaluator;
+use ggp_runtime::search::{Evaluator, Studied};
 use ggp_runtime::{Declined, Engine, Machine, Rng, Role, Start};
 
 use super::parts::{Effort, Mobility, Record, Trials};
@@ -20,7 +20,9 @@ const UNKNOWN_MOVES: usize = 100;
 #[derive(Clone, Debug)]
 pub struct Linear {
     effort: Effort,
-    weights: [f32; 5],
+    studied: Studied,
+    /// `None` until a trial has ended.
+    weights: Option<[f32; 5]>,
     gauge: Gauge,
 }
 
@@ -42,13 +44,13 @@ impl Default for Linear {
 impl Linear {
     /// An evaluator that chooses its weights at the start.
     pub fn new() -> Self {
-        Self { effort: Effort::default(), weights: GOAL_ALONE, gauge: Gauge::default() }
+        Self { effort: Effort::default(), studied: Studied::default(), weights: None, gauge: Gauge::default() }
     }
 
     /// Replaces the weights that the start chose.
     #[cfg(test)]
     pub(super) fn with_weights(self, weights: [f32; 5]) -> Self {
-        Self { weights: normalised(weights), ..self }
+        Self { weights: Some(normalised(weights)), ..self }
     }
 
     pub(super) fn of(options: &Options) -> Self {
@@ -94,17 +96,26 @@ impl Evaluator for Linear {
         let roles = Role::all(start.game.roles().len());
         self.gauge.most_moves = roles.map(|role| start.game.move_count(role).unwrap_or(UNKNOWN_MOVES)).collect();
         self.gauge.counts_states = start.game.engine() != Engine::Interpreter;
-        self.weights = self.best_weights(start).unwrap_or(GOAL_ALONE);
+        if !self.studied.covers(start) {
+            self.weights = self.best_weights(start);
+            self.studied = Studied::of(start);
+        }
         Ok(())
     }
 
     fn evaluate(&mut self, machine: &mut dyn Machine, role: Role, _: &mut Rng) -> f32 {
-        self.gauge.value(self.weights, machine, role)
+        self.gauge.value(self.weights.unwrap_or(GOAL_ALONE), machine, role)
+    }
+
+    fn shortfall(&self) -> Option<String> {
+        let reason = "`linear` finished no trial of its weights at the start, so it judged by the goal values";
+        self.weights.is_none().then(|| reason.to_owned())
     }
 }
 
 impl fmt::Display for Linear {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&sum_in_words(self.weights.into_iter().zip(NAMES).filter(|&(weight, _)| weight > 0.0)))
+        let weights = self.weights.unwrap_or(GOAL_ALONE);
+        f.write_str(&sum_in_words(weights.into_iter().zip(NAMES).filter(|&(weight, _)| weight > 0.0)))
     }
 }

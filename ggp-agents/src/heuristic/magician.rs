@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 use std::fmt;
 
 use ggp_compiler::view::{Clause, Condition, Term};
-use ggp_runtime::search::{Budget, Cutoff, Evaluator, GoalValue, Mcts, Ucb1};
+use ggp_runtime::search::{Budget, Cutoff, Evaluator, GoalValue, Mcts, Studied, Ucb1};
 use ggp_runtime::{Agent, Declined, Limits, Machine, Move, Observation, Report, Rng, Role, Start};
 
 use super::parts::{Column, Effort, Feature, Patterns, Reader, Study, Weighted, soften, widenings, with_gaps};
-use super::{NOTHING_FOUND, sum_in_words};
+use super::{NOTHING_FOUND, found_nothing, sum_in_words};
 use crate::catalogue::{memory, memory_setting};
 use crate::explain::Voice;
 use crate::limited::{self, Limited};
@@ -40,6 +40,7 @@ pub(super) struct Component {
 #[derive(Clone, Default)]
 pub struct Magician {
     effort: Effort,
+    studied: Studied,
     function: Option<Function>,
     components: Vec<Component>,
 }
@@ -158,8 +159,11 @@ impl Evaluator for Function {
 
 impl Evaluator for Magician {
     fn start(&mut self, start: &Start) -> Result<(), Declined> {
-        self.components.clear();
-        self.function = self.study(start);
+        if !self.studied.covers(start) {
+            self.components.clear();
+            self.function = self.study(start);
+            self.studied = Studied::of(start);
+        }
         Ok(())
     }
 
@@ -168,6 +172,10 @@ impl Evaluator for Magician {
             Some(function) => function.evaluate(machine, role, rng),
             None => GoalValue.evaluate(machine, role, rng),
         }
+    }
+
+    fn shortfall(&self) -> Option<String> {
+        self.function.is_none().then(|| found_nothing("magician"))
     }
 }
 
@@ -181,18 +189,18 @@ impl fmt::Display for Magician {
 /// UCT whose playouts stop early, and are scored by the function. With no function it is plain UCT.
 struct Guided {
     options: Options,
+    magician: Magician,
     search: Mcts,
 }
 
 impl Agent for Guided {
     fn start(&mut self, start: &Start) -> Result<(), Declined> {
         let (options, budget) = (&self.options, Budget::new(&start.limits));
-        let mut magician = Magician { effort: Effort::of(options), ..Magician::default() };
-        magician.start(start)?;
+        self.magician.start(start)?;
         let mut search = Mcts::new().with_selection(Ucb1::new(options.number("c") as f32)).with_memory(memory(options));
         let voice = Voice::of("magician", options);
-        if let Some(function) = magician.function.take() {
-            voice.say(start, &magician);
+        if let Some(function) = self.magician.function.clone() {
+            voice.say(start, &self.magician);
             search = search.with_cutoff(Cutoff::After(options.count("steps") as u32)).with_evaluator(function);
         } else {
             voice.say(start, "no features, so plain UCT");
@@ -212,10 +220,18 @@ impl Agent for Guided {
     fn report(&self) -> Report {
         self.search.report()
     }
+
+    fn shortfall(&self) -> Option<String> {
+        let reason = "it found no features in its study of the game, so it played as plain UCT";
+        self.magician.function.is_none().then(|| reason.to_owned())
+    }
 }
 
 pub(super) fn entry() -> Entry {
-    let make = |options: &Options| Limited::new(Guided { options: options.clone(), search: Mcts::new() }, options);
+    let make = |options: &Options| {
+        let magician = Magician { effort: Effort::of(options), ..Magician::default() };
+        Limited::new(Guided { options: options.clone(), magician, search: Mcts::new() }, options)
+    };
     Entry::new("magician", "MAGICIAN: UCT guided by weighted counts of facts", make)
         .with([
             // Estimates lie closer together than results do, so it explores less than `uct`.

@@ -1,7 +1,8 @@
 //! Evaluators that are built at the start of a match, from features of the game.
 //!
 //! Each is also an agent of the [`Registry`](crate::Registry), under its name in lower case. Once started, each prints
-//! as what it found. It judges for the role that it was started for, and without a start clock it studies nothing.
+//! as what it found. It judges for the role that it was started for. With no start limits it studies by a default
+//! count, or keeps what it last found for the same game and role.
 //!
 //! ```
 //! use ggp_agents::heuristic::Clune;
@@ -34,6 +35,11 @@ use crate::{Entry, Options, Setting, explain};
 
 /// What an evaluator prints as when it has found nothing to judge by.
 const NOTHING_FOUND: &str = "no features, so the goal value";
+
+/// The shortfall of an evaluator that has found nothing to judge by.
+fn found_nothing(name: &str) -> String {
+    format!("`{name}` found no features in its study of the game, so it judged by the goal values")
+}
 
 pub(crate) fn entries() -> Vec<Entry> {
     vec![

@@ -123,6 +123,15 @@ impl<L: Logic> Evaluator for Graded<L> {
         let change = model.lead(&self.logic, machine.state(), role, self.rivalry) - model.first[role.index()];
         (50.0 + 50.0 * L::stretch(change)) as f32
     }
+
+    fn is_deterministic(&self) -> bool {
+        true
+    }
+
+    fn shortfall(&self) -> Option<String> {
+        let reason = "it judged by the goal values, since the ground goal rules are past its limits or its start clock";
+        self.model.is_none().then(|| reason.to_owned())
+    }
 }
 
 impl<L: Logic> fmt::Display for Graded<L> {

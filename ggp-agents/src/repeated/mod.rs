@@ -30,6 +30,8 @@ struct Session {
     seat: Seat,
     stage: Stage,
     history: Vec<Round>,
+    /// Whether the move of its strategy was ever illegal.
+    has_strayed: bool,
 }
 
 impl Agent for Repeater {
@@ -37,12 +39,12 @@ impl Agent for Repeater {
         self.session = None;
         require_no_chance(&*start.game)?;
         let stage = Stage::find(&*start.game, &start.limits)?;
-        self.session = Some(Session { seat: Seat::new(start), stage, history: Vec::new() });
+        self.session = Some(Session { seat: Seat::new(start), stage, history: Vec::new(), has_strayed: false });
         Ok(())
     }
 
     fn observe(&mut self, observation: Observation<'_>) {
-        let Some(Session { seat, stage, history }) = &mut self.session else { return };
+        let Some(Session { seat, stage, history, .. }) = &mut self.session else { return };
         seat.observe(observation);
         if let Observation::Joint(joint) = observation {
             let choice = |role: Role| stage.choice(role, *joint.get(role.index())?);
@@ -52,9 +54,22 @@ impl Agent for Repeater {
     }
 
     fn choose(&mut self, _: &Limits) -> Option<Move> {
-        let Session { seat, stage, history } = self.session.as_mut()?;
+        let Session { seat, stage, history, has_strayed } = self.session.as_mut()?;
         let wanted = stage.action(seat.role, self.strategy.choose(stage, history, &mut seat.rng));
         // That the moves never change was only sampled.
-        if seat.legal().contains(&wanted) { Some(wanted) } else { seat.random_move() }
+        if seat.legal().contains(&wanted) {
+            return Some(wanted);
+        }
+        *has_strayed = true;
+        seat.random_move()
+    }
+
+    fn is_deterministic(&self) -> bool {
+        !matches!(self.strategy, Strategy::Joss) && self.shortfall().is_none()
+    }
+
+    fn shortfall(&self) -> Option<String> {
+        let reason = "the game ceased to repeat its first round, so it played at random where its move was illegal";
+        self.session.as_ref()?.has_strayed.then(|| reason.to_owned())
     }
 }

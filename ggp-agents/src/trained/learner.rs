@@ -3,8 +3,8 @@
 use std::fmt;
 use std::sync::Arc;
 
-use ggp_runtime::search::{Budget, Evaluator, GoalValue};
-use ggp_runtime::{Declined, Machine, Rng, Role, Start};
+use ggp_runtime::search::{Budget, Evaluator, GoalValue, Studied};
+use ggp_runtime::{Declined, Engine, Machine, Rng, Role, Start};
 use serde::{Deserialize, Serialize};
 
 use super::features::{self, Feature};
@@ -14,7 +14,8 @@ use super::inputs::Inputs;
 use super::network::{Judge, Network};
 use super::sample::Sample;
 use crate::evaluators::Named;
-use crate::sparring::Sparring;
+use crate::shares::share_of_time;
+use crate::sparring::{Quota, Sparring};
 use crate::uncertainty::require_no_chance;
 use crate::{Entry, Options, Setting, TrainError, explain};
 
@@ -24,6 +25,9 @@ const START_SHARE: f64 = 0.9;
 const SAMPLE_SHARE: f64 = 0.1;
 /// Each match of training opens with this many random steps, or a quarter of a short game.
 const RANDOM_STEPS: u32 = 4;
+/// Under a count, the matches that are owed may take this many states each, on average. The interpreter is far slower.
+const STATES_A_MATCH: u64 = 16_000;
+const INTERPRETED_STATES_A_MATCH: u64 = 500;
 /// With larger weights or centres in a file, a sum could overflow and an estimate be no number.
 const LARGEST_NUMBER: f32 = 1e12;
 
@@ -72,6 +76,7 @@ impl Study {
         start: &Start,
         options: &Options,
         budget: Budget,
+        quota: Option<Quota>,
         progress: &'a mut dyn FnMut(&str),
     ) -> Gym<'a> {
         let mut rng = Rng::new(start.seed).fork();
@@ -85,7 +90,8 @@ impl Study {
             sample: &self.sample,
             sparring: sparring
                 .with_depth(options.count("lookahead") as u32)
-                .with_random_steps(RANDOM_STEPS.min(length / 4)),
+                .with_random_steps(RANDOM_STEPS.min(length / 4))
+                .with_quota(quota),
             judges: [judge.clone(), judge],
             rng,
             budget,
@@ -111,6 +117,12 @@ impl Learner {
         let shared = [
             Setting::count("inputs", self.inputs, 1..=4096, "The most features of a state to learn from"),
             Setting::count("lookahead", self.lookahead, 1..=16, "The joint moves to look ahead in training"),
+            Setting::count(
+                "matches",
+                400,
+                0..=1_000_000,
+                "Under a count, the fewest matches to learn from at the start",
+            ),
         ];
         file::settings().into_iter().chain(shared).chain((self.settings)())
     }
@@ -124,7 +136,8 @@ impl Learner {
             let start = Start::new(Arc::clone(&start.game), role).with_seed(start.seed);
             let prefix = if courses > 1 { format!("{}: ", roles[role.index()]) } else { String::new() };
             let mut progress = |line: &str| progress(&format!("{prefix}{line}"));
-            let mut gym = study.gym(&start, options, budget.part(1.0 / (courses - role.index()) as f64), &mut progress);
+            let mut gym =
+                study.gym(&start, options, budget.part(1.0 / (courses - role.index()) as f64), None, &mut progress);
             let Champions { own, rival } = (self.learn)(&mut gym, options).ok_or(TrainError::NothingLearned)?;
             budget.spend(gym.budget.spent());
             networks.push(own);
@@ -134,30 +147,51 @@ impl Learner {
     }
 }
 
-/// An evaluator that reads its network from a file, or else learns it at the start. With neither it is [`GoalValue`].
+/// An evaluator that reads its network from a file, or else learns it at the start. Failing both, it is [`GoalValue`].
 struct Student {
     learner: Learner,
     options: Options,
     judge: Option<Judge>,
+    /// Why the last start gave no judge.
+    failure: Option<&'static str>,
+    studied: Studied,
 }
 
 impl Student {
     fn new(learner: Learner, options: Options) -> Self {
-        Self { learner, options, judge: None }
+        Self { learner, options, judge: None, failure: None, studied: Studied::default() }
     }
 
-    fn learn(&self, start: &Start) -> Option<Judge> {
-        start.limits.is_set().then_some(())?;
-        let mut budget = Budget::new(&start.limits).part(START_SHARE);
-        let study = Study::new(start, &self.options, &mut budget)?;
-        let champions = (self.learner.learn)(&mut study.gym(start, &self.options, budget, &mut |_| {}), &self.options)?;
-        Some(Judge { role: start.role, inputs: study.inputs, network: champions.own })
+    /// The judge, or why there is none.
+    fn learn(&self, start: &Start) -> Result<Judge, &'static str> {
+        let (mut budget, quota) = self.allowance(start);
+        let study = Study::new(start, &self.options, &mut budget).ok_or("no fact varied in its random play")?;
+        let champions =
+            (self.learner.learn)(&mut study.gym(start, &self.options, budget, quota, &mut |_| {}), &self.options);
+        let champions = champions.ok_or(match start.limits.time {
+            Some(_) => "the start clock was too short",
+            None => "it had too few matches or states; raise its option `matches`",
+        })?;
+        Ok(Judge { role: start.role, inputs: study.inputs, network: champions.own })
+    }
+
+    /// A count that suits a move would not pay for one match, so learning goes past it until `matches` are played.
+    fn allowance(&self, start: &Start) -> (Budget, Option<Quota>) {
+        let budget = Budget::new(&start.limits).part(START_SHARE);
+        let Some(states) = budget.count_left() else { return (budget, None) };
+        let matches = self.options.count("matches");
+        let each = if start.game.engine() == Engine::Interpreter { INTERPRETED_STATES_A_MATCH } else { STATES_A_MATCH };
+        let limits = share_of_time(&start.limits, &budget, 1.0).with_playouts(states.max(matches * each));
+        (Budget::new(&limits), Some(Quota { matches, states }))
     }
 }
 
 impl Evaluator for Student {
     fn start(&mut self, start: &Start) -> Result<(), Declined> {
         require_no_chance(&*start.game)?;
+        if self.studied.covers(start) {
+            return Ok(());
+        }
         let recalled = file::read(self.learner.name, start, &self.options, |Knowledge { features, networks }| {
             let network = networks.into_iter().nth(start.role.index()).ok_or("a role has no network")?;
             network.is_sound(1 + features.len()).then_some(()).ok_or("a link of a network has no source")?;
@@ -167,7 +201,9 @@ impl Evaluator for Student {
             }
             Ok(Judge { role: start.role, inputs: Inputs::new(&start.game, &features), network })
         })?;
-        self.judge = recalled.or_else(|| self.learn(start));
+        let judge = recalled.map_or_else(|| self.learn(start), Ok);
+        self.failure = judge.as_ref().err().copied();
+        (self.judge, self.studied) = (judge.ok(), Studied::of(start));
         Ok(())
     }
 
@@ -176,6 +212,15 @@ impl Evaluator for Student {
             Some(judge) => judge.evaluate(machine, role, rng),
             None => GoalValue.evaluate(machine, role, rng),
         }
+    }
+
+    fn is_deterministic(&self) -> bool {
+        self.options.file("file").is_some() || self.failure.is_some()
+    }
+
+    fn shortfall(&self) -> Option<String> {
+        let name = self.learner.name;
+        self.failure.map(|failure| format!("`{name}` learned nothing and judged by the goal values, since {failure}"))
     }
 }
 

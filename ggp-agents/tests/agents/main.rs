@@ -16,6 +16,7 @@ mod proofs;
 mod registry;
 mod repeated;
 mod settings;
+mod shortfalls;
 mod simulation;
 mod solver;
 mod strength;

@@ -4,7 +4,7 @@
 //! same code in a millisecond. So only kernels of moderate size are written as Rust; larger ones stay
 //! in the program, and the tape runs them.
 
-use ggp_runtime::internal::{InstructionSet, Kernel, Program};
+use ggp_runtime::internal::{InstructionSet, Kernel, PerceptProgram, Program, ScalarProgram};
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
@@ -19,7 +19,7 @@ pub(crate) struct Kernels {
     /// A private module `kernels`. It has a constant `NATIVE`, and if `has_scalar`, a type `Scalar`
     /// that implements `ScalarKernels`.
     pub module: TokenStream,
-    /// Its frames fit the kernels, and it lacks the scalar code that they replace.
+    /// Its frames fit the kernels, and it lacks the scalar code that they replace, unless the game has percepts.
     pub program: Program,
     pub has_scalar: bool,
 }
@@ -33,6 +33,7 @@ pub(super) fn are_within<'k>(kernels: impl Iterator<Item = &'k Kernel>, most: us
 /// `internal` is the path of the runtime's module of that name. Lanes are built for each of `sets` that the target has.
 pub(crate) fn kernels(mut program: Program, internal: &TokenStream, sets: &[InstructionSet]) -> Kernels {
     let (mut items, mut native) = (TokenStream::new(), quote!(Native::NONE));
+    let original = program.percepts.clone().map(|percepts| (program.scalar.clone(), percepts));
     let has_scalar =
         are_within(program.scalar.kernels(), MOST_SCALAR_OPERATIONS) && program.scalar.table.len() <= MOST_TABLE_WORDS;
     if has_scalar {
@@ -45,6 +46,11 @@ pub(crate) fn kernels(mut program: Program, internal: &TokenStream, sets: &[Inst
     {
         items.extend(scalar::take_percepts(code, frame));
         native.extend(quote!(.with_percepts::<percepts::Percepts>()));
+    }
+    // A belief finds the moves that explain a role's percepts by reasoning about this code.
+    if let Some(((scalar, percepts), widened)) = original.zip(program.percepts.as_mut()) {
+        program.scalar = ScalarProgram { slots: program.scalar.slots, ..scalar };
+        *widened = PerceptProgram { slots: widened.slots, ..percepts };
     }
     let native = if are_within(program.lanes.kernels(), MOST_LANE_GATES) {
         let (lanes, sets) = (lanes::kernels(&mut program), sets.iter().map(|&set| Literal::u8_unsuffixed(set as u8)));

@@ -50,8 +50,9 @@ mod tuner;
 mod unify;
 
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
-use ggp_runtime::internal::TermBudget;
+use ggp_runtime::internal::{TermBudget, GroundGame};
 use ggp_runtime::{Engine, Game, InvalidScore, Machine, Move, Percept, Role, Scores, Stop};
 
 use self::catalog::Catalog;
@@ -63,6 +64,9 @@ use self::terms::TermId;
 use crate::goal_value::GoalValue;
 use crate::rules::{RelationId, RuleId, Rules};
 use crate::{Allowance, Error, ErrorKind, Location, Sheet};
+
+/// The memory for compiling a game that is being interpreted, when an agent asks for its ground program.
+const GROUNDING_BYTES: usize = 128 << 20;
 
 /// Makes a game of `sheet`. This evaluates `init` and nothing else.
 pub(crate) fn load(sheet: &Sheet, allowance: &Allowance) -> Result<Arc<dyn Game>, Error> {
@@ -224,5 +228,12 @@ impl Game for Interpreter {
 
     fn machine(&self) -> Box<dyn Machine> {
         Box::new(Prover::new(&self.shared, &self.roles, &self.initial))
+    }
+
+    fn grounded(&self, time: Option<Duration>) -> Option<GroundGame> {
+        let mut allowance = Allowance::new().with_memory(GROUNDING_BYTES).with_stop(self.shared.stop.clone());
+        // The stages after grounding cannot be interrupted, so they are left most of the time.
+        allowance.deadline = time.and_then(|time| Instant::now().checked_add(time / 4));
+        GroundGame::tape(self.shared.sheet.compile_within(&allowance, &mut |_| {}).ok()?.program)
     }
 }

@@ -1,8 +1,10 @@
 //! A game under another sheet's names.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use ggp_runtime::{Engine, Game, InvalidScore, Lanes, Machine, Move, Percept, Role, Simd, normalize_term};
+use ggp_runtime::internal::{GroundGame};
 use rustc_hash::FxHashMap;
 
 use super::mapping::Mapping;
@@ -133,5 +135,9 @@ impl Game for Renamed {
 
     fn lanes(&self, simd: Simd) -> Option<Lanes> {
         self.game.lanes(simd)
+    }
+
+    fn grounded(&self, time: Option<Duration>) -> Option<GroundGame> {
+        self.game.grounded(time)
     }
 }

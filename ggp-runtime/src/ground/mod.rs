@@ -4,6 +4,7 @@ mod machine;
 mod perceiver;
 
 use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use self::machine::GroundMachine;
 use crate::lanes::looped_slots;
@@ -186,5 +187,9 @@ impl Game for GroundGame {
 
     fn lanes(&self, simd: Simd) -> Option<Lanes> {
         Some(Lanes::new(self.0.clone(), simd))
+    }
+
+    fn grounded(&self, _: Option<Duration>) -> Option<GroundGame> {
+        Some(self.clone())
     }
 }

@@ -1,9 +1,11 @@
 //! Lanes behind the scalar interface, so that whatever checks a machine can check the bit-sliced kernels.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::{Lanes, Simd};
 use crate::{Engine, Game, InvalidScore, Machine, Mask, Move, Percept, Role, Scores};
+use crate::ground::{GroundGame};
 
 /// The same game, whose machines get every answer but percepts from lanes. `None` if the engine has no lanes.
 pub fn through_lanes(game: Arc<dyn Game>, simd: Simd) -> Option<Arc<dyn Game>> {
@@ -78,6 +80,10 @@ impl Game for ThroughLanes {
         let mut machine = OneLane { lanes, scalar: self.game.machine(), lane: 0, state: Vec::new(), legal: Vec::new() };
         machine.load(self.initial());
         Box::new(machine)
+    }
+
+    fn grounded(&self, time: Option<Duration>) -> Option<GroundGame> {
+        self.game.grounded(time)
     }
 }
 

@@ -29,6 +29,10 @@ impl Follower {
         }
     }
 
+    fn belief(&self) -> Option<&Belief> {
+        if let Self::Belief(belief, ..) = self { Some(belief) } else { None }
+    }
+
     fn random_move(&mut self, limits: &Limits) -> Option<Move> {
         match self {
             Self::State(seat) => seat.random_move(),
@@ -77,6 +81,10 @@ impl Agent for Random {
     fn choose(&mut self, limits: &Limits) -> Option<Move> {
         self.0.as_mut()?.random_move(limits)
     }
+
+    fn shortfall(&self) -> Option<String> {
+        self.0.as_ref()?.belief()?.shortfall()
+    }
 }
 
 /// Plays the legal move whose name sorts first, which is the same move on every engine.
@@ -108,5 +116,14 @@ impl Agent for FirstLegal {
 
     fn is_deterministic(&self) -> bool {
         true
+    }
+
+    /// A belief is a random sample, but that makes no difference while its worlds agree on the legal moves.
+    fn is_deterministic(&self) -> bool {
+        self.0.as_ref().and_then(Follower::belief).is_none_or(Belief::has_been_sure)
+    }
+
+    fn shortfall(&self) -> Option<String> {
+        self.0.as_ref()?.belief()?.shortfall()
     }
 }

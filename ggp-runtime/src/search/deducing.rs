@@ -8,7 +8,8 @@ use crate::{Agent, Declined, Limits, Move, Observation, Percept, Report, Role, S
 /// Works out each joint move from the role's percepts, and shows it to an agent that needs the full state.
 ///
 /// It declines a game in which a few random matches show that something stays hidden from the role. Should that
-/// show only in play, the agent goes on from a state that fits the percepts, drawn anew for each move.
+/// show only in play, the agent goes on from a state that fits the percepts, drawn anew for each move,
+/// and says so as its [shortfall](Agent::shortfall).
 /// Where joint moves are shown anyway, it does nothing.
 ///
 /// ```
@@ -28,6 +29,8 @@ struct Session {
     seat: Seat,
     belief: Belief,
     knows_state: bool,
+    /// Whether a move was chosen after the state was lost.
+    has_guessed: bool,
 }
 
 /// The joint moves tried before a match, and in one step of it.
@@ -126,7 +129,7 @@ impl<A: Agent> Agent for Deducing<A> {
         let told = start.clone().with_percepts_only(false).with_limits(budget.rest_of(&start.limits));
         self.agent.start(&told)?;
         let start = told.with_limits(Limits::default());
-        self.session = Some(Box::new(Session { start, seat, belief, knows_state: true }));
+        self.session = Some(Box::new(Session { start, seat, belief, knows_state: true, has_guessed: false }));
         Ok(())
     }
 
@@ -149,6 +152,7 @@ impl<A: Agent> Agent for Deducing<A> {
         let Some(session) = self.session.as_mut().filter(|session| !session.knows_state) else {
             return self.agent.choose(limits);
         };
+        session.has_guessed = true;
         if let Some(fallback) = &mut self.fallback {
             return fallback.choose(limits);
         }
@@ -175,5 +179,20 @@ impl<A: Agent> Agent for Deducing<A> {
 
     fn remembers(&self) -> bool {
         self.agent.remembers()
+    }
+
+    fn is_deterministic(&self) -> bool {
+        self.agent.is_deterministic() && self.session.as_ref().is_none_or(|session| !session.has_guessed)
+    }
+
+    fn shortfall(&self) -> Option<String> {
+        let Some(session) = self.session.as_ref().filter(|session| session.has_guessed) else {
+            return self.agent.shortfall();
+        };
+        if let Some(fallback) = &self.fallback {
+            return fallback.shortfall();
+        }
+        let guessed = "it needs the full state, which its percepts ceased to tell, so it played from guesses";
+        session.belief.shortfall().or_else(|| Some(guessed.to_owned()))
     }
 }

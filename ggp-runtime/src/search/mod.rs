@@ -28,6 +28,7 @@ mod puzzle;
 mod seat;
 mod solver;
 mod states;
+mod studied;
 mod survey;
 mod table;
 mod tactician;
@@ -57,6 +58,8 @@ pub use policy::{Decisive, LastGoodReply, Mast, NGrams, Play, Policy, Turn, Unif
 pub use puzzle::{Puzzle, PuzzleMethod};
 pub use seat::Seat;
 pub use solver::{Solution, SolveError, Solver};
+#[doc(hidden)]
+pub use studied::Studied;
 pub use table::Samples;
 
 /// The bytes that a search may use unless it is told otherwise.

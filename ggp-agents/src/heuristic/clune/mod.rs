@@ -4,11 +4,11 @@ mod candidates;
 
 use std::fmt;
 
-use ggp_runtime::search::{Evaluator, GoalValue};
+use ggp_runtime::search::{Evaluator, GoalValue, Studied};
 use ggp_runtime::{Declined, Machine, Rng, Role, Start};
 
 use super::parts::{Column, Effort, Feature, Reader, Row, Study, Weighted, soften};
-use super::{NOTHING_FOUND, seen_by, sum_in_words};
+use super::{NOTHING_FOUND, found_nothing, seen_by, sum_in_words};
 use crate::Options;
 
 const MOST_MATCHES: usize = 2500;
@@ -46,6 +46,7 @@ impl AbstractState {
 #[derive(Clone, Default)]
 pub struct Clune {
     effort: Effort,
+    studied: Studied,
     model: Option<Model>,
 }
 
@@ -88,7 +89,7 @@ impl Clune {
     }
 
     pub(super) fn of(options: &Options) -> Self {
-        Self { effort: Effort::of(options), model: None }
+        Self { effort: Effort::of(options), ..Self::default() }
     }
 }
 
@@ -151,7 +152,10 @@ impl Fit {
 
 impl Evaluator for Clune {
     fn start(&mut self, start: &Start) -> Result<(), Declined> {
-        self.model = Study::new(start, self.effort, MOST_MATCHES, SAMPLE_SHARE).and_then(Model::new);
+        if !self.studied.covers(start) {
+            self.model = Study::new(start, self.effort, MOST_MATCHES, SAMPLE_SHARE).and_then(Model::new);
+            self.studied = Studied::of(start);
+        }
         Ok(())
     }
 
@@ -160,6 +164,10 @@ impl Evaluator for Clune {
             Some((state, model)) => seen_by(role, model.role, state.value()),
             None => GoalValue.evaluate(machine, role, rng),
         }
+    }
+
+    fn shortfall(&self) -> Option<String> {
+        self.model.is_none().then(|| found_nothing("clune"))
     }
 }
 

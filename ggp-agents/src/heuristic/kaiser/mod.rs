@@ -4,12 +4,12 @@ mod advisors;
 
 use std::fmt;
 
-use ggp_runtime::search::{Evaluator, GoalValue};
+use ggp_runtime::search::{Evaluator, GoalValue, Studied};
 use ggp_runtime::{Declined, Machine, Rng, Role, Start};
 
 use self::advisors::Advisor;
 use super::parts::{Column, Effort, Mobility, Reader, Record, Study, Trials, soften};
-use super::{NOTHING_FOUND, seen_by, sum_in_words};
+use super::{NOTHING_FOUND, found_nothing, seen_by, sum_in_words};
 use crate::Options;
 
 /// The random play that sets the advisors' scales: the most matches, and the most of the budget.
@@ -26,6 +26,7 @@ const GOAL_DEVIATION: f32 = 25.0;
 #[derive(Clone, Default)]
 pub struct Kaiser {
     effort: Effort,
+    studied: Studied,
     council: Option<Council>,
 }
 
@@ -139,13 +140,16 @@ impl Kaiser {
     }
 
     pub(super) fn of(options: &Options) -> Self {
-        Self { effort: Effort::of(options), council: None }
+        Self { effort: Effort::of(options), ..Self::default() }
     }
 }
 
 impl Evaluator for Kaiser {
     fn start(&mut self, start: &Start) -> Result<(), Declined> {
-        self.council = Study::new(start, self.effort, MOST_MATCHES, SAMPLE_SHARE).map(Council::new);
+        if !self.studied.covers(start) {
+            self.council = Study::new(start, self.effort, MOST_MATCHES, SAMPLE_SHARE).map(Council::new);
+            self.studied = Studied::of(start);
+        }
         Ok(())
     }
 
@@ -155,6 +159,10 @@ impl Evaluator for Kaiser {
         };
         let lead: f32 = gauge.ask(heard(members), machine).map(|(it, measure)| it.weight * (measure - it.mean)).sum();
         seen_by(role, gauge.role, soften(50.0 + lead))
+    }
+
+    fn shortfall(&self) -> Option<String> {
+        self.council.as_ref().is_none_or(Council::is_silent).then(|| found_nothing("kaiser"))
     }
 }
 

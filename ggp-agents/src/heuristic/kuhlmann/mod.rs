@@ -6,13 +6,13 @@ mod panel;
 use std::collections::BTreeMap;
 use std::fmt;
 
-use ggp_runtime::search::{Evaluator, GoalValue};
+use ggp_runtime::search::{Evaluator, GoalValue, Studied};
 use ggp_runtime::{Agent, Declined, Machine, Rng, Role, Start};
 
 use self::heuristic::{Heuristic, Measure};
 use self::panel::Panel;
 use super::parts::{Effort, Reader, Record, Study, Trials};
-use super::{NOTHING_FOUND, seen_by};
+use super::{NOTHING_FOUND, found_nothing, seen_by};
 use crate::explain::{Explained, Voice};
 use crate::limited::Limited;
 use crate::{Entry, Options, Setting, depth_first};
@@ -71,6 +71,7 @@ enum Owner {
 #[derive(Clone, Default)]
 pub struct Kuhlmann {
     effort: Effort,
+    studied: Studied,
     /// The first of these that the game has limits the choice.
     fixed: BTreeMap<Measure, Aim>,
     owner: Owner,
@@ -78,6 +79,8 @@ pub struct Kuhlmann {
     number: Option<usize>,
     heuristics: Vec<Heuristic>,
     chosen: Option<(usize, Judge)>,
+    /// Whether the options left one heuristic, so that no random match had a say.
+    has_sole_entrant: bool,
 }
 
 /// One heuristic, ready to use.
@@ -119,13 +122,14 @@ impl Kuhlmann {
 
     /// Finds the heuristics, and ranks those that are allowed by their correlation with the score in random play.
     fn field<'a>(&mut self, start: &'a Start) -> Result<Option<Field<'a>>, Declined> {
-        (self.heuristics, self.chosen) = (Vec::new(), None);
+        (self.heuristics, self.chosen, self.studied, self.has_sole_entrant) = Default::default();
         let Some(mut study) = Study::new(start, self.effort, SEEDING_MATCHES, SEEDING_SHARE) else { return Ok(None) };
         self.heuristics = Heuristic::all(&study);
         let mut entrants = self.allowed(study.reader.read(&start.state), start.role);
         if entrants.is_empty() && (self.number.is_some() || !self.fixed.is_empty()) {
             return Err(self.refusal());
         }
+        self.has_sole_entrant = entrants.len() == 1;
         let (scores, mut records) = (study.scores(start.role), vec![Record::seeded(0.0); self.heuristics.len()]);
         for &nth in entrants.iter().take_while(|_| study.has_time()) {
             let Heuristic { feature, maximises, .. } = &self.heuristics[nth];
@@ -173,11 +177,15 @@ impl Kuhlmann {
 
 impl Evaluator for Kuhlmann {
     fn start(&mut self, start: &Start) -> Result<(), Declined> {
+        if self.studied.covers(start) {
+            return Ok(());
+        }
         let Some(Field { mut study, entrants, records }) = self.field(start)? else { return Ok(()) };
         let judge =
             |nth: usize, machine: &mut dyn Machine| self.heuristics[nth].value(study.reader.read(machine.state()));
         let winner = Trials::new(start, records, judge).knock_out(entrants, &mut study.budget);
         self.chosen = winner.map(|nth| (nth, self.judge(nth, &study)));
+        self.studied = Studied::of(start);
         Ok(())
     }
 
@@ -187,11 +195,23 @@ impl Evaluator for Kuhlmann {
             None => GoalValue.evaluate(machine, role, rng),
         }
     }
+
+    fn is_deterministic(&self) -> bool {
+        self.has_sole_entrant
+    }
+
+    fn shortfall(&self) -> Option<String> {
+        self.chosen.is_none().then(|| found_nothing("kuhlmann"))
+    }
 }
 
 impl Evaluator for Judge {
     fn evaluate(&mut self, machine: &mut dyn Machine, role: Role, _: &mut Rng) -> f32 {
         seen_by(role, self.role, self.heuristic.value(self.reader.read(machine.state())))
+    }
+
+    fn is_deterministic(&self) -> bool {
+        true
     }
 }
 

@@ -2,13 +2,13 @@
 
 use std::{panic, thread};
 
-use ggp_runtime::search::{AlphaBeta, Budget};
+use ggp_runtime::search::{AlphaBeta, Budget, Studied};
 use ggp_runtime::{Agent, Declined, Limits, Move, Observation, Report, Start};
 
 use super::Kuhlmann;
 use crate::catalogue::memory;
 use crate::explain::Voice;
-use crate::heuristic::NOTHING_FOUND;
+use crate::heuristic::{NOTHING_FOUND, found_nothing};
 use crate::{Options, depth_first};
 
 /// Searches that share each move's limits. A proved result decides, and else the highest value.
@@ -17,12 +17,31 @@ pub(super) struct Panel {
     voice: Voice,
     options: Options,
     searches: Vec<AlphaBeta>,
+    has_heuristics: bool,
+    studied: Studied,
     report: Report,
 }
 
 impl Panel {
     pub fn new(finder: Kuhlmann, voice: Voice, options: &Options) -> Self {
-        Self { finder, voice, options: options.clone(), searches: Vec::new(), report: Report::default() }
+        let (searches, has_heuristics, studied, report) = Default::default();
+        Self { finder, voice, options: options.clone(), searches, has_heuristics, studied, report }
+    }
+
+    /// Makes a search for each of the most promising heuristics.
+    fn convene(&mut self, start: &Start) -> Result<(), Declined> {
+        (self.searches, self.studied) = Default::default();
+        let (field, most) = (self.finder.field(start)?, self.options.count("searches") as usize);
+        let judges = field.iter().flat_map(|it| it.entrants.iter().map(|&nth| self.finder.judge(nth, &it.study)));
+        let judges: Vec<_> = judges.take(most).collect();
+        let names: Vec<_> = judges.iter().map(|judge| judge.heuristic.to_string()).collect();
+        self.voice.say(start, if names.is_empty() { NOTHING_FOUND.to_owned() } else { names.join("; ") });
+
+        let search = || depth_first::search(&self.options).with_memory(memory(&self.options) / names.len().max(1));
+        self.searches = judges.into_iter().map(|judge| search().with_evaluator(judge)).collect();
+        self.searches.extend(names.is_empty().then(search));
+        (self.has_heuristics, self.studied) = (!names.is_empty(), Studied::of(start));
+        Ok(())
     }
 }
 
@@ -43,16 +62,9 @@ fn advise(searches: &mut [AlphaBeta], limits: &Limits, count: Option<u64>, budge
 
 impl Agent for Panel {
     fn start(&mut self, start: &Start) -> Result<(), Declined> {
-        self.searches.clear();
-        let (field, most) = (self.finder.field(start)?, self.options.count("searches") as usize);
-        let judges = field.iter().flat_map(|it| it.entrants.iter().map(|&nth| self.finder.judge(nth, &it.study)));
-        let judges: Vec<_> = judges.take(most).collect();
-        let names: Vec<_> = judges.iter().map(|judge| judge.heuristic.to_string()).collect();
-        self.voice.say(start, if names.is_empty() { NOTHING_FOUND.to_owned() } else { names.join("; ") });
-
-        let search = || depth_first::search(&self.options).with_memory(memory(&self.options) / names.len().max(1));
-        self.searches = judges.into_iter().map(|judge| search().with_evaluator(judge)).collect();
-        self.searches.extend(names.is_empty().then(search));
+        if !self.studied.covers(start) {
+            self.convene(start)?;
+        }
         let start = start.clone().with_limits(Limits::default());
         self.searches.iter_mut().try_for_each(|search| search.start(&start))
     }
@@ -84,5 +96,13 @@ impl Agent for Panel {
 
     fn report(&self) -> Report {
         self.report.clone()
+    }
+
+    fn is_deterministic(&self) -> bool {
+        self.finder.has_sole_entrant && self.searches.iter().all(Agent::is_deterministic)
+    }
+
+    fn shortfall(&self) -> Option<String> {
+        (!self.has_heuristics).then(|| found_nothing("kuhlmann"))
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use ggp_analysis::Analysis;
 use ggp_compiler::view::Clause;
 use ggp_runtime::search::Budget;
-use ggp_runtime::{Engine, Role, Start};
+use ggp_runtime::{Engine, Limits, Role, Start};
 
 use super::{Column, Feature, Reader, Sample};
 use crate::{Options, Setting};
@@ -15,6 +15,8 @@ const STUDY_SHARE: f64 = 0.75;
 /// The most that the analysis gets of that share, and the most matches that it plays under a count.
 const ANALYSIS_SHARE: f64 = 0.4;
 const ANALYSIS_MATCHES: u64 = 100;
+/// The count that stands for start limits where none is set.
+const DEFAULT_PLAYOUTS: u64 = 1000;
 /// The most facts that are foreseen for the quantities of a game.
 const MOST_AMOUNTS: usize = 5000;
 
@@ -38,13 +40,17 @@ impl Effort {
         Self(options.count("study"))
     }
 
-    /// The states and time for study, or `None` if there is no start clock.
+    /// The states and time for study, or `None` if the start leaves none.
     pub fn budget(self, start: &Start) -> Option<Budget> {
-        let mut limits = start.limits.clone();
+        let mut limits = limits_of(start);
         limits.playouts = limits.playouts.map(|count| (count.saturating_mul(self.0) as f64 / STUDY_SHARE) as u64);
         let mut budget = Budget::new(&limits).part(STUDY_SHARE);
-        (limits.is_set() && budget.has_more()).then_some(budget)
+        budget.has_more().then_some(budget)
     }
+}
+
+fn limits_of(start: &Start) -> Limits {
+    if start.limits.is_set() { start.limits.clone() } else { start.limits.clone().with_playouts(DEFAULT_PLAYOUTS) }
 }
 
 /// A game's structures and some random play.
@@ -61,7 +67,7 @@ impl<'a> Study<'a> {
     /// Analyses the game, then plays up to `matches` random matches in a `share` of what is left.
     pub fn new(start: &'a Start, effort: Effort, matches: usize, share: f64) -> Option<Self> {
         let mut budget = effort.budget(start)?;
-        let mut limits = start.limits.clone();
+        let mut limits = limits_of(start);
         limits.time = budget.time_left().map(|left| left.mul_f64(ANALYSIS_SHARE));
         limits.playouts = limits.playouts.map(|count| count.min(ANALYSIS_MATCHES));
         let mut analysis = Analysis::without_grounding(&*start.game, &limits);

@@ -47,6 +47,8 @@ struct Mini {
     strategies: Vec<(Strategy, f64)>,
     thrift: f32,
     search: Mcts,
+    /// Which strategies this match does without, and why.
+    left_out: Option<&'static str>,
 }
 
 impl Mini {
@@ -58,10 +60,11 @@ impl Mini {
             strategies: guided.into_iter().filter(|&(_, probability)| probability > 0.0).chain(random).collect(),
             thrift: options.number("thrift") as f32,
             search: search.with_reuse(true).with_memory(memory(options)),
+            left_out: None,
         }
     }
 
-    fn portfolio(&self, start: &Start, budget: &Budget) -> Portfolio {
+    fn portfolio(&mut self, start: &Start, budget: &Budget) -> Portfolio {
         let mut strategies = self.strategies.clone();
         if start.game.engine() == Engine::Interpreter {
             // There, one look ahead can outlast a clock.
@@ -70,6 +73,12 @@ impl Mini {
         let wants = |wanted| strategies.iter().any(|&(strategy, _)| strategy == wanted);
         let symbols = wants(Strategy::Symbols).then(|| SymbolCounts::of(&*start.game));
         let goals = wants(Strategy::Goal).then(|| goal_degree(start, budget)).flatten();
+        self.left_out = if strategies.len() < self.strategies.len() {
+            Some("on the interpreter it played out with only the strategies `random` and `history`")
+        } else {
+            let reason = "it did without the strategy `goal`, since the rules are past its limits or its start clock";
+            (wants(Strategy::Goal) && goals.is_none()).then_some(reason)
+        };
         Portfolio::new(strategies, self.thrift, goals, symbols)
     }
 }
@@ -102,5 +111,9 @@ impl Agent for Mini {
 
     fn report(&self) -> Report {
         self.search.report()
+    }
+
+    fn shortfall(&self) -> Option<String> {
+        self.left_out.map(str::to_owned)
     }
 }

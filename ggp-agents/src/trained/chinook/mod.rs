@@ -6,7 +6,7 @@ mod library;
 
 use std::sync::Arc;
 
-use ggp_runtime::search::{AlphaBeta, Budget, Evaluator, Seat};
+use ggp_runtime::search::{AlphaBeta, Budget, Evaluator, Seat, Studied};
 use ggp_runtime::{Agent, Candidate, Declined, Limits, Machine, Move, Observation, Report, Rng, Role, Start};
 
 use self::library::{Book, Lines, Stored, Table};
@@ -26,7 +26,8 @@ const REPLAY_SHARE: f64 = 0.8;
 
 pub(super) fn entry() -> Entry {
     Entry::new(NAME, "Alpha-beta with an opening book and an endgame table", |options| {
-        Limited::new(Chinook { options: options.clone(), play: None, report: Report::default() }, options)
+        let (play, studied, is_unprepared, report) = Default::default();
+        Limited::new(Chinook { options: options.clone(), play, studied, is_unprepared, report }, options)
     })
     .with(depth_first::settings())
     .with(file::settings())
@@ -53,6 +54,14 @@ impl Evaluator for Informed {
     fn exact(&mut self, state: &[u64], role: Role) -> Option<f32> {
         self.table.get(state).map(|&score| f32::from(score)).or_else(|| self.evaluator.exact(state, role))
     }
+
+    fn is_deterministic(&self) -> bool {
+        self.evaluator.is_deterministic()
+    }
+
+    fn shortfall(&self) -> Option<String> {
+        self.evaluator.shortfall()
+    }
 }
 
 /// The search, over the evaluator that the options name, which is started within a share of the budget.
@@ -70,6 +79,14 @@ fn informed_search(
     Ok(depth_first::search(options).with_evaluator(Informed { evaluator, table }))
 }
 
+/// What one role plays with.
+struct Equipment {
+    search: AlphaBeta,
+    book: Book,
+    /// The states in the endgame table.
+    endgames: usize,
+}
+
 /// Builds one role's table and book, and notes in `lines` how their states are reached.
 fn prepare(
     options: &Options,
@@ -77,7 +94,7 @@ fn prepare(
     lines: &mut Lines,
     budget: &mut Budget,
     progress: &mut dyn FnMut(&str),
-) -> Result<(AlphaBeta, Book), Declined> {
+) -> Result<Equipment, Declined> {
     let mut part = budget.part(TABLE_SHARE);
     let table = endgame::build(start, options.count("endgames") as usize, lines, &mut part, progress);
     budget.spend(part.spent());
@@ -87,7 +104,7 @@ fn prepare(
     let mut progress = |line: &str| progress(&format!("{size} endgames, {line}"));
     let book = book::build(start, &mut search, options.count("positions"), lines, &mut part, &mut progress)?;
     budget.spend(part.spent());
-    Ok((search, book))
+    Ok(Equipment { search, book, endgames: size })
 }
 
 fn train(options: &Options, start: &Start, progress: &mut dyn FnMut(&str)) -> Result<String, TrainError> {
@@ -109,11 +126,14 @@ fn train(options: &Options, start: &Start, progress: &mut dyn FnMut(&str)) -> Re
 struct Chinook {
     options: Options,
     play: Option<(Seat, AlphaBeta, Book)>,
+    studied: Studied,
+    /// Whether it wanted a book or a table, and has neither.
+    is_unprepared: bool,
     report: Report,
 }
 
 impl Chinook {
-    fn equip(&self, start: &Start) -> Result<(AlphaBeta, Book), Declined> {
+    fn equip(&self, start: &Start) -> Result<Equipment, Declined> {
         let (options, mut budget) = (&self.options, Budget::new(&start.limits));
         let recalled = file::read(NAME, start, options, |stored: Vec<Stored>| {
             // A count limits thought, and reading is none.
@@ -121,20 +141,29 @@ impl Chinook {
             let stored = stored.get(start.role.index()).ok_or("a role has no book and table")?;
             stored.replay(&*start.game, start.role, options.count("endgames") as usize, &mut Budget::new(&limits))
         })?;
-        if recalled.is_none() && start.limits.is_set() {
+        let Some((table, book)) = recalled else {
             return prepare(options, start, &mut Lines::default(), &mut budget, &mut |_| {});
-        }
-        let (table, book) = recalled.unwrap_or_default();
+        };
+        let endgames = table.len();
         let search = informed_search(options, start, table, &mut budget, 1.0)?;
-        Ok((search, if options.flag("book") { book } else { Book::default() }))
+        Ok(Equipment { search, book: if options.flag("book") { book } else { Book::default() }, endgames })
     }
 }
 
 impl Agent for Chinook {
     fn start(&mut self, start: &Start) -> Result<(), Declined> {
-        self.play = None;
+        let kept = self.play.take().filter(|_| self.studied.covers(start));
         require_no_chance(&*start.game)?;
-        let (mut search, book) = self.equip(start)?;
+        let (mut search, book) = match kept {
+            Some((_, search, book)) => (search, book),
+            None => {
+                let Equipment { search, book, endgames } = self.equip(start)?;
+                let wants_either = self.options.flag("book") || self.options.count("endgames") > 0;
+                self.is_unprepared = wants_either && book.is_empty() && endgames == 0;
+                self.studied = Studied::of(start);
+                (search, book)
+            }
+        };
         search.start(&start.clone().with_limits(Limits::default()))?;
         self.play = Some((Seat::new(start), search, book));
         Ok(())
@@ -168,5 +197,20 @@ impl Agent for Chinook {
 
     fn report(&self) -> Report {
         self.report.clone()
+    }
+
+    /// An endgame table that is built at the start grows from random matches.
+    fn is_deterministic(&self) -> bool {
+        (self.options.file("file").is_some() || self.options.count("endgames") == 0)
+            && self.play.as_ref().is_some_and(|(_, search, _)| search.is_deterministic())
+    }
+
+    fn shortfall(&self) -> Option<String> {
+        let unprepared = "it had neither an opening book nor an endgame table by the end of its start";
+        let unprepared = self.is_unprepared.then(|| unprepared.to_owned());
+        unprepared
+            .into_iter()
+            .chain(self.play.as_ref()?.1.shortfall())
+            .reduce(|own, other| format!("{own}, and {other}"))
     }
 }

@@ -10,6 +10,8 @@ mod ismcts;
 
 mod opponents;
 
+mod unlikely;
+
 use std::sync::Arc;
 
 use ggp_runtime::{Agent, Game, Limits, Move, Observation, Position, Rng, Role, Start};

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use crate::{Machine, Move, Percept, Rng, Role};
 
 /// What a role learned in one step.
+#[derive(Clone)]
 pub(crate) struct Seen {
     pub action: Move,
     pub percepts: Vec<Percept>,

@@ -1,5 +1,6 @@
 //! The states that a role must reckon with when it is shown only percepts.
 
+mod constraints;
 mod doubts;
 mod fork;
 mod rebuild;
@@ -8,7 +9,9 @@ mod stepper;
 mod world;
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
+use self::constraints::Constraints;
 pub(crate) use self::doubts::Doubts;
 pub(crate) use self::fork::{Fork, Seen};
 use self::rebuild::{Quest, Rebuild};
@@ -22,7 +25,8 @@ use crate::{Move, Observation, Rng, Start};
 ///
 /// While they are few, it holds them all with their exact weights. Past its capacity it holds a sample. When that
 /// runs thin, it looks for more by random searches from the start of the match, whose finds are weighted alike.
-/// If it finds none in time, it holds one guess, and the search goes on at the next update.
+/// When none is left, it solves for the unseen moves with a SAT solver, which finds a world however unlikely it is.
+/// If the time ends first, it holds one guess, and the search goes on at the next update.
 ///
 /// ```
 /// use ggp_runtime::search::{Belief, Budget};
@@ -48,7 +52,12 @@ pub struct Belief {
     /// How many draws the weights rest on. Equal worlds merge, so a good sample may be few worlds.
     draws: f64,
     rebuild: Rebuild,
+    constraints: Constraints,
     doubts: Option<Doubts>,
+    /// The first step at which it gave the legal moves of a guess.
+    first_guess: Option<usize>,
+    /// Whether its worlds have ever differed on the legal moves.
+    has_wavered: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -63,7 +72,8 @@ impl Belief {
     pub const DEFAULT_CAPACITY: usize = 1024;
     /// A sample is filled up when it is below one part in so many of the capacity.
     const THIN: usize = 16;
-    /// The joint moves tried in one update for a first world, when none is left.
+    /// The joint moves tried in one update for a first world: before the solver is asked, and if that finds none.
+    const TRIES_BEFORE_SOLVING: u64 = 1 << 12;
     const TRIES_FOR_FIRST: u64 = 1 << 20;
     /// The joint moves tried in one step of a guess or a glance, whatever the clock says.
     const TRIES_FOR_GUESS: u64 = 256;
@@ -84,7 +94,10 @@ impl Belief {
             fit: Fit::Exact,
             draws: f64::INFINITY,
             rebuild: Rebuild::default(),
+            constraints: Constraints::new(Arc::clone(&start.game)),
             doubts: None,
+            first_guess: None,
+            has_wavered: false,
         }
     }
 
@@ -144,6 +157,12 @@ impl Belief {
         self.history.push(Seen { action, percepts: percepts.to_vec() });
     }
 
+    /// TEMP
+    pub fn solve_now(&mut self, is_over: bool) -> usize {
+        let quest = Quest { origin: &self.origin, history: &self.history, is_over };
+        self.constraints.find(&mut self.stepper, quest, &Budget::new(&crate::Limits::default()).without_count()).len()
+    }
+
     /// The role's own view.
     pub fn view(&self) -> View {
         self.view
@@ -176,6 +195,18 @@ impl Belief {
         self.fit == Fit::Guess
     }
 
+    /// Says so if [`Belief::legal`] has had to answer from a guess. An agent gives this as its
+    /// [shortfall](crate::Agent::shortfall).
+    pub fn shortfall(&self) -> Option<String> {
+        let step = self.first_guess? + 1;
+        Some(format!("within its limits it found no state that fits its percepts, and guessed its move in step {step}"))
+    }
+
+    /// Whether each answer of [`Belief::legal`] held in all the worlds that it looked at, and none was a guess.
+    pub(crate) fn has_been_sure(&self) -> bool {
+        !self.has_wavered && self.first_guess.is_none()
+    }
+
     /// One of the worlds, by their weights. This walks the list.
     pub fn sample(&self, rng: &mut Rng) -> &World {
         &self.worlds[rng.weighted(self.worlds.iter().map(|world| world.weight as f32))]
@@ -199,6 +230,8 @@ impl Belief {
         }
         let most = weights.values().copied().fold(0.0, f64::max);
         moves.retain(|action| weights[action] >= most);
+        self.has_wavered |= moves.len() < weights.len();
+        self.first_guess = self.first_guess.or(self.is_lost().then_some(self.followed));
         moves
     }
 
@@ -276,22 +309,28 @@ impl Belief {
         let mut worlds = if self.is_lost() { Vec::new() } else { std::mem::take(&mut self.worlds) };
         let is_astray = self.stepper.is_terminal(&guess) != is_over;
         let quest = Quest { origin: &self.origin, history: &self.history, is_over };
-        let mut find = |effort: &mut Effort| {
-            let world = self.rebuild.find(&mut self.stepper, quest, effort)?;
-            Some(World { weight, ..world })
-        };
+        let Self { stepper, rebuild, constraints, .. } = self;
+        let known = worlds.len();
+        let effort = |left, share| Effort { left, budget: budget.part(share) };
         if worlds.is_empty() && is_astray {
-            worlds.extend(find(&mut Effort::unhurried(Self::TRIES_WHEN_ASTRAY)));
+            worlds.extend(rebuild.find(stepper, quest, &mut Effort::unhurried(Self::TRIES_WHEN_ASTRAY)));
         }
         if worlds.is_empty() {
-            worlds.extend(find(&mut Effort { left: Self::TRIES_FOR_FIRST, budget: budget.part(0.9) }));
+            worlds.extend(rebuild.find(stepper, quest, &mut effort(Self::TRIES_BEFORE_SOLVING, 0.1)));
         }
-        let mut effort = Effort { left: self.capacity as u64 * Stepper::TRIES_PER_WORLD, budget: budget.part(0.3) };
+        if worlds.is_empty() {
+            worlds = constraints.find(stepper, quest, &budget.part(0.8));
+        }
+        if worlds.is_empty() {
+            worlds.extend(rebuild.find(stepper, quest, &mut effort(Self::TRIES_FOR_FIRST, 0.9)));
+        }
+        let mut effort = effort(self.capacity as u64 * Stepper::TRIES_PER_WORLD, 0.3);
         while (1..self.capacity.div_ceil(4)).contains(&worlds.len())
-            && let Some(world) = find(&mut effort)
+            && let Some(world) = rebuild.find(stepper, quest, &mut effort)
         {
             worlds.push(world);
         }
+        worlds[known..].iter_mut().for_each(|world| world.weight = weight);
         self.fit = Fit::Sample;
         self.settle(worlds, |_| guess);
     }

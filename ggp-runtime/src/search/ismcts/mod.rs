@@ -125,4 +125,11 @@ impl Agent for Ismcts {
             None => Report::default(),
         }
     }
+
+    fn shortfall(&self) -> Option<String> {
+        match self.session.as_ref()? {
+            Session::Open(mcts) => mcts.shortfall(),
+            Session::Hidden(search) => search.shortfall(),
+        }
+    }
 }

@@ -124,6 +124,10 @@ impl Agent for Search {
     fn report(&self) -> Report {
         self.report.clone()
     }
+
+    fn shortfall(&self) -> Option<String> {
+        self.belief.shortfall()
+    }
 }
 
 impl Crew {

@@ -3,12 +3,14 @@
 mod learner;
 
 pub(super) use self::learner::Learner;
-use super::{Budget, Evaluator, GoalValue};
+use super::{Budget, Evaluator, GoalValue, Studied};
 use crate::native::ones;
-use crate::{Declined, Machine, Rng, Role, Start};
+use crate::{Declined, Machine, Mask, Rng, Role, Start};
 
 /// The share of the start clock in which it learns. The search that it serves gets the rest.
 const START_SHARE: f64 = 0.8;
+/// The least count in which it learns: 200 steps. A count that suits a move would hardly change a weight.
+const LEAST_PLAYOUTS: u64 = 200 * Mask::LANES as u64;
 /// Weights are whole numbers of this part of a logit, so that an estimate does not depend on the ones before it.
 const UNIT: f32 = 1.0 / 4096.0;
 
@@ -16,7 +18,11 @@ const UNIT: f32 = 1.0 / 4096.0;
 ///
 /// Facts that have arguments in common share a part of their weight, so it soon knows what a kind of
 /// piece or a row is worth. It learns its own role's score during the start, and gives any other role
-/// 100 minus that. It needs an engine with lanes: on the interpreter it is [`GoalValue`].
+/// 100 minus that. Under a count, or with no start limits, it takes at least 102,400 playouts. A later start of
+/// the same game and role that sets no limits keeps what it has learned.
+///
+/// It needs an engine with lanes. On the interpreter, or if the start clock ends before it has learned anything, it is
+/// [`GoalValue`] and says so as its [shortfall](Evaluator::shortfall).
 ///
 /// ```
 /// use ggp_runtime::search::{AlphaBeta, Learned};
@@ -24,7 +30,12 @@ const UNIT: f32 = 1.0 / 4096.0;
 /// let agent = AlphaBeta::new().with_evaluator(Learned::new());
 /// ```
 #[derive(Clone, Debug, Default)]
-pub struct Learned(Option<Linear>);
+pub struct Learned {
+    model: Option<Linear>,
+    /// Why the last start gave no model.
+    failure: Option<&'static str>,
+    studied: Studied,
+}
 
 impl Learned {
     /// An evaluator that knows nothing yet.
@@ -33,25 +44,40 @@ impl Learned {
     }
 }
 
+/// The model, or why there is none.
+fn learn(start: &Start) -> Result<Linear, &'static str> {
+    let mut learner = Learner::new(&*start.game, start.role).ok_or("it cannot learn on the interpreter")?;
+    let mut limits = start.limits.clone();
+    let count = Budget::new(&limits).count_left();
+    limits.playouts = count.map(|count| count.max((LEAST_PLAYOUTS as f64 / START_SHARE) as u64));
+    let (mut budget, mut rng) = (Budget::new(&limits).part(START_SHARE), Rng::new(start.seed));
+    while learner.steps < Learner::ENOUGH_STEPS && learner.step(&start.state, &mut rng, &mut budget).is_some() {}
+    (learner.steps > 0).then_some(learner.model).ok_or("it learned nothing in the start clock")
+}
+
 impl Evaluator for Learned {
     fn start(&mut self, start: &Start) -> Result<(), Declined> {
-        self.0 = Learner::new(&*start.game, start.role).map(|mut learner| {
-            let mut budget = Budget::new(&start.limits).part(START_SHARE);
-            let mut rng = Rng::new(start.seed);
-            while start.limits.is_set()
-                && learner.steps < Learner::ENOUGH_STEPS
-                && learner.step(&start.state, &mut rng, &mut budget).is_some()
-            {}
-            learner.model
-        });
+        if !self.studied.covers(start) {
+            let learned = learn(start);
+            self.failure = learned.as_ref().err().copied();
+            (self.model, self.studied) = (learned.ok(), Studied::of(start));
+        }
         Ok(())
     }
 
     fn evaluate(&mut self, machine: &mut dyn Machine, role: Role, rng: &mut Rng) -> f32 {
-        match &mut self.0 {
+        match &mut self.model {
             Some(model) => model.evaluate(machine, role, rng),
             None => GoalValue.evaluate(machine, role, rng),
         }
+    }
+
+    fn is_deterministic(&self) -> bool {
+        self.failure.is_some()
+    }
+
+    fn shortfall(&self) -> Option<String> {
+        self.failure.map(|failure| format!("the evaluator `learned` judged by the goal values, since {failure}"))
     }
 }
 

@@ -150,4 +150,8 @@ impl Agent for Barone {
     fn remembers(&self) -> bool {
         true
     }
+
+    fn shortfall(&self) -> Option<String> {
+        self.session.as_ref()?.sitting.belief.shortfall()
+    }
 }

@@ -95,4 +95,8 @@ impl Agent for Loki {
     fn remembers(&self) -> bool {
         true
     }
+
+    fn shortfall(&self) -> Option<String> {
+        self.session.as_ref()?.0.belief.shortfall()
+    }
 }

@@ -1,0 +1,68 @@
+//! A game's ground program, and the way between its numbers and the game's own.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::ground::GroundGame;
+use crate::program::{Home, Program};
+use crate::search::belief::Seen;
+use crate::{Engine, Game, Move, Role};
+
+pub(super) struct Grounding {
+    ground: GroundGame,
+    /// The game, if its numbers are not the program's. The two then have only their terms in common.
+    interpreted: Option<Arc<dyn Game>>,
+}
+
+impl Grounding {
+    /// `None` if the game does not ground within `time`.
+    pub fn new(game: &Arc<dyn Game>, time: Option<Duration>) -> Option<Self> {
+        let interpreted = (game.engine() == Engine::Interpreter).then(|| Arc::clone(game));
+        Some(Self { ground: game.grounded(time)?, interpreted })
+    }
+
+    pub fn program(&self) -> &Program {
+        self.ground.program()
+    }
+
+    /// The program's words for a state of the game.
+    pub fn state(&self, state: &[u64]) -> Option<Vec<u64>> {
+        let program = self.program();
+        let Some(game) = &self.interpreted else {
+            return (state.len() == program.initial.len()).then(|| state.to_vec());
+        };
+        if state == game.initial() {
+            return Some(program.initial.clone());
+        }
+        let facts: HashSet<String> = game.facts(state).into_iter().collect();
+        let in_phase = |phase: usize| {
+            let mut words = vec![0; program.initial.len()];
+            words[program.initial.len() - 1] = phase as u64;
+            for (name, home) in &program.facts {
+                if let (&Home::Bit(bit), true) = (home, facts.contains(name)) {
+                    words[bit as usize / 64] |= 1 << (bit % 64);
+                }
+            }
+            words
+        };
+        (0..program.period()).map(in_phase).find(|words| HashSet::from_iter(self.ground.facts(words)) == facts)
+    }
+
+    /// What `role` learned in a step of the game, in the program's numbers. `None` if the rules never allow that.
+    pub fn seen(&self, role: Role, seen: &Seen) -> Option<Seen> {
+        let Some(game) = &self.interpreted else { return Some(seen.clone()) };
+        let action = self.ground.find_move(role, &game.move_name(role, seen.action)?)?;
+        let translate = |&percept| self.ground.find_percept(role, &game.percept_name(role, percept)?);
+        let mut percepts: Vec<_> = seen.percepts.iter().map(translate).collect::<Option<_>>()?;
+        percepts.sort_unstable();
+        Some(Seen { action, percepts })
+    }
+
+    /// The one of the game's `legal` moves that the program knows as `action`.
+    pub fn among(&self, legal: &[Move], role: Role, action: Move) -> Option<Move> {
+        let Some(game) = &self.interpreted else { return legal.contains(&action).then_some(action) };
+        let name = self.ground.move_name(role, action);
+        legal.iter().copied().find(|&candidate| game.move_name(role, candidate) == name)
+    }
+}
