@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use ggp_runtime::internal::{TermBudget, GroundGame};
+use ggp_runtime::internal::{GroundGame, TermBudget};
 use ggp_runtime::{Engine, Game, InvalidScore, Lanes, Machine, Move, Percept, Role, Simd};
 
 /// The same game, whose lanes use `simd` whatever an agent asks for.

@@ -30,6 +30,7 @@ pub mod protocol;
 mod record;
 mod referee;
 mod remote;
+mod repeats;
 mod seat;
 mod series;
 pub mod server;

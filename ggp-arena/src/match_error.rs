@@ -1,6 +1,6 @@
 //! Why a match cannot go on.
 
-use ggp_runtime::{Declined, PlayError};
+use ggp_runtime::{Declined, PlayError, Role};
 
 use crate::protocol::Address;
 
@@ -36,6 +36,30 @@ pub enum MatchError {
         /// Its reason.
         reason: Declined,
     },
+    /// A remote player was unreachable or busy, or answered no PLAY.
+    #[error("{player} did not play, so the match has no result: {reason}")]
+    #[non_exhaustive]
+    Absent {
+        /// Its role.
+        role: Role,
+        /// Its address.
+        player: String,
+        /// What went wrong.
+        reason: String,
+    },
+    /// Random play does not get past an opening of this length.
+    #[error("every random opening of {length} joint moves that was tried ends the game; choose a shorter one")]
+    #[non_exhaustive]
+    NoOpening {
+        /// The number of joint moves asked for.
+        length: usize,
+    },
+    /// The opening would take all the joint moves that a match may have.
+    #[error("an opening must be shorter than the {0} joint moves after which a match is cut off")]
+    OpeningTooLong(usize),
+    /// The caller gave a move while the referee was playing the opening.
+    #[error("no move can be given during the opening")]
+    InOpening,
     /// The rules, or a move, exceed what the protocol can carry.
     #[error("this game cannot be sent to a remote player: {reason}")]
     #[non_exhaustive]

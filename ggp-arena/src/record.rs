@@ -1,6 +1,6 @@
 //! What happened in a match.
 
-use ggp_runtime::{Ending, Move, Role};
+use ggp_runtime::{Ending, InvalidScore, Move, Role};
 
 /// A finished match. Lists are by role, and have a place for chance.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -8,6 +8,8 @@ use ggp_runtime::{Ending, Move, Role};
 pub struct Record {
     /// The joint moves.
     pub steps: Vec<Vec<Play>>,
+    /// How many of them were a random opening.
+    pub opening_length: usize,
     /// Why play stopped.
     pub ending: Ending,
     /// The scores that count.
@@ -16,6 +18,8 @@ pub struct Record {
     pub late_starts: Vec<Role>,
     /// The roles whose agents panicked or stopped answering, each with the reason.
     pub crashes: Vec<(Role, String)>,
+    /// The roles whose agents could not do what their names say, each with its [own words](ggp_runtime::Agent::shortfall).
+    pub shortfalls: Vec<(Role, String)>,
     /// What the match showed to be wrong with the rules.
     pub faults: Vec<SheetFault>,
 }
@@ -57,4 +61,11 @@ pub enum SheetFault {
     /// A role has several goal values at the end.
     #[error("the rules give {0} several goal values at the end; the highest counts")]
     SeveralGoals(String),
+    /// A role's goal value is not a whole number from 0 to 100.
+    #[error("{}; {}", .0, consequence(.0))]
+    InvalidScore(InvalidScore),
+}
+
+fn consequence(score: &InvalidScore) -> String {
+    score.nearest.map_or_else(|| "it is left out".to_owned(), |nearest| format!("it counts as {nearest}"))
 }

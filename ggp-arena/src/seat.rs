@@ -26,6 +26,15 @@ pub(crate) struct Seat {
     /// Steps that the agent is told of when it is next asked for a move.
     unseen: Vec<News>,
     patience: Duration,
+    /// Of the latest match, once that is over.
+    pub(crate) review: Review,
+}
+
+/// What an agent says of itself after a match.
+#[derive(Default)]
+pub(crate) struct Review {
+    pub(crate) is_deterministic: bool,
+    pub(crate) shortfall: Option<String>,
 }
 
 struct Worker {
@@ -55,7 +64,13 @@ impl Seat {
             inbox.into_iter().for_each(|job| job(&mut *agent));
         });
         let worker = thread.map(|thread| Worker { jobs, gone, thread }).map_err(|error| error.to_string());
-        Self { worker, outlook: Outlook::new(game, settings.simd), unseen: Vec::new(), patience: settings.patience }
+        Self {
+            worker,
+            outlook: Outlook::new(game, settings.simd),
+            unseen: Vec::new(),
+            patience: settings.patience,
+            review: Review::default(),
+        }
     }
 
     /// Why the agent no longer answers, if it does not.
@@ -66,6 +81,7 @@ impl Seat {
     /// Begins a match, always from the initial state: any other might hold what the role may not see.
     pub(crate) fn start(&mut self, role: Role, seed: u64, limits: Limits) -> Option<Answer<Result<(), Declined>>> {
         self.unseen.clear();
+        self.review = Review::default();
         let start = Start::new(Arc::clone(&self.outlook.game), role).with_seed(seed);
         self.ask(limits, |agent, limits| agent.start(&start.with_limits(limits)))
     }
@@ -83,6 +99,17 @@ impl Seat {
             }
             Some(Answer { value: None, .. }) | None => Err((Lapse::Missing, None)),
         }
+    }
+
+    /// Asks for the agent's [`Review`]. `limits` bound only the wait.
+    pub(crate) fn conclude(&mut self, limits: Limits) {
+        // Only an agent that remembers is shown the last steps.
+        let unseen = std::mem::take(&mut self.unseen);
+        let answer = self.ask(limits, |agent, _| Review {
+            is_deterministic: agent.is_deterministic(),
+            shortfall: agent.shortfall(),
+        });
+        (self.review, self.unseen) = (answer.map(|answer| answer.value).unwrap_or_default(), unseen);
     }
 
     /// The seat, if its agent remembers. That is then shown the last steps. `limits` bound only the wait.

@@ -1,14 +1,19 @@
 //! Many matches of one game between the same players.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::Arc;
 
 use ggp_runtime::{Ending, Game, Rng, Role};
 
 use crate::player::check_players;
+use crate::referee::joint;
+use crate::repeats::Trace;
 use crate::seat::Seat;
 use crate::{Match, MatchError, Player, Record, Settings, SheetFault, Standing};
 
 /// Matches of one game, in which every player moves on one role from each match to the next.
+///
+/// A round has one match for each player, and its matches share their random [opening](Settings::opening).
 ///
 /// An agent that [remembers](ggp_runtime::Agent::remembers) stays with its player, whatever the role. Any other is
 /// made anew for each match.
@@ -43,15 +48,26 @@ pub enum Notice {
         /// What went wrong.
         reason: String,
     },
-    /// A remote player could not be reached at the start of a match, or refused it.
-    #[error("{player} did not start, and random moves stood in for those it failed to make: {reason}")]
+    /// An agent could not do what its name and options say.
+    #[error("`{agent}` fell short: {reason}")]
     #[non_exhaustive]
-    Absent {
-        /// Its address.
-        player: String,
-        /// What went wrong.
+    Shortfall {
+        /// The entrant's name.
+        agent: String,
+        /// How, in its own words.
         reason: String,
     },
+}
+
+impl Notice {
+    /// Whether the two are about the same thing, though their figures may differ.
+    fn repeats(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Shortfall { agent, .. }, Self::Shortfall { agent: other, .. }) => agent == other,
+            (Self::Fault(SheetFault::InvalidScore(_)), Self::Fault(SheetFault::InvalidScore(_))) => true,
+            _ => self == other,
+        }
+    }
 }
 
 impl Series {
@@ -64,12 +80,12 @@ impl Series {
     ) -> Result<Self, MatchError> {
         let players: Vec<_> = players.into_iter().map(Into::into).collect();
         check_players(&*game, &players)?;
-        let standings = vec![Standing::default(); players.len()];
+        let standings = vec![Standing { is_paired: settings.opening > 0, ..Standing::default() }; players.len()];
         let kept = players.iter().map(|_| None).collect();
         Ok(Self { game, players, kept, settings, seed, played: 0, standings, notices: Vec::new() })
     }
 
-    /// Plays the next match.
+    /// Plays the next match. After an error nothing is counted, and the same match is next.
     pub fn play_match(&mut self) -> Result<Record, MatchError> {
         let mut contest = self.start_match()?;
         contest.play_out()?;
@@ -81,16 +97,19 @@ impl Series {
         let order: Vec<_> = (0..self.players.len()).map(|seat| self.player_in(seat)).collect();
         let entries = order.into_iter().map(|index| (self.players[index].clone(), self.kept[index].take())).collect();
         // Mixed first, or the series of seed 2 would be that of seed 1 less its first match.
-        let seed = Rng::new(self.seed).next_u64().wrapping_add(self.played as u64);
-        Match::start_with(Arc::clone(&self.game), entries, self.settings, seed)
+        let first_seed = Rng::new(self.seed).next_u64();
+        let [seed, opening_seed] = [self.played, self.round()].map(|count| first_seed.wrapping_add(count as u64));
+        Match::start_with(Arc::clone(&self.game), entries, self.settings, seed, opening_seed)
     }
 
     /// Counts the match that [`Series::start_match`] began, and moves the players on.
     pub fn finish_match(&mut self, contest: Match) -> Result<Record, MatchError> {
         let record = contest.record()?;
+        let trace = self.trace(&contest);
         for (seat, role) in self.game.player_roles().into_iter().enumerate() {
             let player = self.player_in(seat);
             self.standings[player].count(&record, role);
+            self.standings[player].traces.push(trace);
         }
         self.take_notice(&contest, &record);
         for (seat, kept) in contest.into_kept().into_iter().enumerate() {
@@ -111,6 +130,22 @@ impl Series {
         &self.notices
     }
 
+    fn round(&self) -> usize {
+        self.played / self.players.len().max(1)
+    }
+
+    fn trace(&self, contest: &Match) -> Trace {
+        let hasher = BuildHasherDefault::<DefaultHasher>::new();
+        let moves: Vec<_> = contest.steps().iter().map(|plays| joint(plays)).collect();
+        let seating = self.played % self.players.len().max(1);
+        Trace {
+            round: self.round() as u32,
+            setup: hasher.hash_one((seating, moves.get(..contest.opening_length()))),
+            moves: hasher.hash_one(&moves),
+            chance: contest.chance(),
+        }
+    }
+
     /// Seats are numbered as the roles are, leaving out chance.
     fn player_in(&self, seat: usize) -> usize {
         let count = self.players.len();
@@ -122,8 +157,11 @@ impl Series {
         let mut notices: Vec<_> = record.faults.iter().cloned().map(Notice::Fault).collect();
         notices.extend((record.ending == Ending::TooLong).then_some(Notice::CutOff(record.steps.len())));
         notices.extend(record.crashes.iter().map(blame).map(|(agent, reason)| Notice::Crash { agent, reason }));
-        notices.extend(contest.absentees().iter().map(blame).map(|(player, reason)| Notice::Absent { player, reason }));
-        notices.retain(|notice| !self.notices.contains(notice));
-        self.notices.append(&mut notices);
+        notices.extend(record.shortfalls.iter().map(blame).map(|(agent, reason)| Notice::Shortfall { agent, reason }));
+        for notice in notices {
+            if !self.notices.iter().any(|known| notice.repeats(known)) {
+                self.notices.push(notice);
+            }
+        }
     }
 }

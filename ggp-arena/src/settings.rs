@@ -27,6 +27,12 @@ pub enum Pace {
 pub struct Settings {
     /// How long agents may think.
     pub pace: Pace,
+    /// Under [`Pace::Playouts`], a time to study the game in place of the count. A seed then no longer fixes the match.
+    pub start_clock: Option<Duration>,
+    /// How many random joint moves the referee plays before the players choose. They never end the game.
+    ///
+    /// A [`Series`](crate::Series) gives the same opening to every seating of a round.
+    pub opening: usize,
     /// The threads that each agent may search on.
     pub threads: usize,
     /// The instructions for the agents' lanes. `None` leaves the choice to each agent.
@@ -51,6 +57,8 @@ impl Settings {
     pub fn new(pace: Pace) -> Self {
         let settings = Self {
             pace,
+            start_clock: None,
+            opening: 0,
             threads: 1,
             simd: None,
             max_steps: MAX_PLAYOUT_LENGTH as usize,
@@ -72,9 +80,11 @@ impl Settings {
     }
 
     pub(crate) fn start_limits(&self) -> Limits {
-        match self.pace {
-            Pace::Clocks { start, .. } => Limits::time(start).with_threads(self.threads),
-            Pace::Playouts(_) => self.move_limits(),
+        match (self.pace, self.start_clock) {
+            (Pace::Clocks { start, .. }, _) | (Pace::Playouts(_), Some(start)) => {
+                Limits::time(start).with_threads(self.threads)
+            }
+            (Pace::Playouts(_), None) => self.move_limits(),
         }
     }
 

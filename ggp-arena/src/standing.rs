@@ -2,6 +2,7 @@
 
 use ggp_runtime::Role;
 
+use crate::repeats::{self, Evidence, Trace};
 use crate::statistics::Sample;
 use crate::{Lapse, Record};
 
@@ -19,6 +20,10 @@ pub struct Standing {
     pub illegal: usize,
     /// In how many matches it panicked or stopped answering.
     pub crashes: usize,
+    /// What tells each match from its repeats.
+    pub(crate) traces: Vec<Trace>,
+    /// Whether the matches of a round share a random opening.
+    pub(crate) is_paired: bool,
 }
 
 impl Standing {
@@ -37,7 +42,9 @@ impl Standing {
 
     /// The mean of its goals, or 0 before any match.
     pub fn mean_goal(&self) -> f64 {
-        self.sample().mean()
+        let mut sample = Sample::default();
+        self.goals.iter().for_each(|&goal| sample.add(goal.into()));
+        sample.mean()
     }
 
     /// The mean of its goals in one role, if it has played that.
@@ -56,25 +63,39 @@ impl Standing {
     ///
     /// If all goals are equal, Student's interval has no width. This is then how far the mean would move if the
     /// farthest goal had the largest chance that so many matches miss one time in forty.
+    ///
+    /// It rests only on the [counted](Self::counted) matches, and those that share an opening are one observation.
     pub fn ci95(&self) -> f64 {
-        self.sample().ci95()
+        let mut evidence = Evidence::default();
+        for ((&goal, trace), novelty) in self.goals.iter().zip(&self.traces).zip(repeats::judge(&self.traces)) {
+            if novelty.is_counted {
+                evidence.add(goal.into(), self.is_paired.then_some((0, trace.round)));
+            }
+        }
+        evidence.sample().ci95()
     }
 
-    fn sample(&self) -> Sample {
-        let mut sample = Sample::default();
-        self.goals.iter().for_each(|&goal| sample.add(goal.into()));
-        sample
+    /// The number of its matches that differ in their seating or their moves.
+    pub fn distinct(&self) -> usize {
+        repeats::judge(&self.traces).iter().filter(|novelty| novelty.is_distinct).count()
+    }
+
+    /// The number of its matches that are evidence. The rest are rounds that players without chance only repeated.
+    pub fn counted(&self) -> usize {
+        repeats::judge(&self.traces).iter().filter(|novelty| novelty.is_counted).count()
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::Standing;
+    use crate::repeats::{Chance, Trace};
 
     #[test]
     fn the_interval_of_a_small_sample() {
         // The standard deviation is 47.87, so the interval is 3.182 * 47.87 / 2.
-        let standing = Standing { goals: vec![100, 100, 50, 0], ..Standing::default() };
+        let traces = (0..4).map(|round| Trace { round, setup: 0, moves: 0, chance: Chance::Dice }).collect();
+        let standing = Standing { goals: vec![100, 100, 50, 0], traces, ..Standing::default() };
         assert_eq!(standing.mean_goal(), 62.5);
         assert!((standing.ci95() - 76.16).abs() < 0.01);
     }

@@ -3,40 +3,64 @@
 /// The 97.5th percentile of the normal distribution.
 pub(crate) const NORMAL_975: f64 = 1.959_964;
 
-/// The sums from which a mean goal and its interval follow.
+/// The sums from which a mean goal and its interval follow. Goals come in groups, which are independent of each other.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Sample {
-    count: usize,
+    groups: usize,
+    goals: usize,
     sum: f64,
-    squares: f64,
-    latest: f64,
-    /// Whether any two goals differ, which the rounded sums cannot tell.
+    /// Over the groups: the sums of total², of total × size, and of size².
+    products: [f64; 3],
+    latest_mean: f64,
+    /// Whether any two groups differ in their means, which the rounded sums cannot tell.
     varies: bool,
 }
 
 impl Sample {
     pub(crate) fn add(&mut self, goal: f64) {
-        self.varies |= self.count > 0 && goal != self.latest;
-        self.latest = goal;
-        self.count += 1;
-        self.sum += goal;
-        self.squares += goal * goal;
+        self.add_group(goal, 1);
+    }
+
+    /// Adds `count` goals that may depend on each other, and have this `total`.
+    pub(crate) fn add_group(&mut self, total: f64, count: usize) {
+        let size = count as f64;
+        self.varies |= self.groups > 0 && total / size != self.latest_mean;
+        self.latest_mean = total / size;
+        self.groups += 1;
+        self.goals += count;
+        self.sum += total;
+        self.products.iter_mut().zip([total * total, total * size, size * size]).for_each(|(sum, term)| *sum += term);
     }
 
     pub(crate) fn mean(self) -> f64 {
-        self.sum / self.count.max(1) as f64
+        self.sum / self.goals.max(1) as f64
     }
 
     pub(crate) fn ci95(self) -> f64 {
-        if self.count < 2 {
+        if self.groups < 2 {
             return 100.0;
         }
         if !self.varies {
-            let unseen_chance = 1.0 - 0.025_f64.powf(1.0 / self.count as f64);
+            let unseen_chance = 1.0 - 0.025_f64.powf(1.0 / self.groups as f64);
             return self.mean().max(100.0 - self.mean()) * unseen_chance;
         }
-        let variance = (self.squares - self.sum * self.mean()).max(0.0) / (self.count - 1) as f64;
-        (student_975(self.count - 1) * (variance / self.count as f64).sqrt()).min(100.0)
+        let variance_of_sum = self.scatter() * self.groups as f64 / (self.groups - 1) as f64;
+        (student_975(self.groups - 1) * variance_of_sum.sqrt() / self.goals as f64).min(100.0)
+    }
+
+    /// For scores from 0 to 1: their number, or fewer if the scores of a group are more alike than tosses of a coin.
+    #[cfg(any(feature = "tournament", test))]
+    pub(crate) fn worth_in_coin_tosses(self) -> f64 {
+        let (count, mean) = (self.goals as f64, self.mean());
+        let scatter_of_coins = count * mean * (1.0 - mean);
+        // Straight wins or losses cannot show how alike a group is, so each counts as one toss.
+        if scatter_of_coins == 0.0 { self.groups as f64 } else { count / (self.scatter() / scatter_of_coins).max(1.0) }
+    }
+
+    /// The sum of the squared distances of the groups' totals from what the mean predicts.
+    fn scatter(self) -> f64 {
+        let ([totals, mixed, sizes], mean) = (self.products, self.mean());
+        (totals - 2.0 * mean * mixed + mean * mean * sizes).max(0.0)
     }
 }
 
@@ -61,6 +85,16 @@ mod tests {
         for (freedom, value) in [(5, 2.571), (10, 2.228), (30, 2.042), (120, 1.980)] {
             assert!((student_975(freedom) - value).abs() < 0.001, "{freedom}");
         }
+    }
+
+    #[test]
+    fn a_group_is_one_observation() {
+        let (mut goals, mut scores) = (Sample::default(), Sample::default());
+        // The means are 100, 100, 50 and 0, whose standard deviation is 47.87. So the interval is 3.182 * 47.87 / 2.
+        [200.0, 200.0, 100.0, 0.0].into_iter().for_each(|total| goals.add_group(total, 2));
+        assert!((goals.ci95() - 76.16).abs() < 0.01);
+        [2.0, 2.0, 2.0, 0.0].into_iter().for_each(|total| scores.add_group(total, 2));
+        assert_eq!(scores.worth_in_coin_tosses(), 4.0);
     }
 
     #[test]

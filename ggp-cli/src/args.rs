@@ -9,6 +9,7 @@ use ggp_arena::{EngineChoice, Pace, Player, Settings};
 use ggp_runtime::{Engine, Simd};
 
 use crate::failure::Failure;
+use crate::output::note;
 
 #[derive(Args)]
 pub struct GameArg {
@@ -82,13 +83,13 @@ impl SeedArg {
 
 #[derive(Args)]
 pub struct PaceArgs {
-    /// Seconds for each agent to study the game before a match [default: 1, or 5 with a remote player]
+    /// Seconds for each agent to study the game before a match [default: 1, or 5 with a remote player, or else the count of --playouts]
     #[arg(long, value_name = "S", value_parser = seconds)]
     start_clock: Option<Duration>,
     /// Seconds for each move [default: 0.5, or 2 with a remote player]
     #[arg(long, value_name = "S", value_parser = seconds)]
     play_clock: Option<Duration>,
-    /// Limit each move by a count of playouts, and leave the clocks to remote players. With one thread, a seed then repeats a run
+    /// Limit each move by a count of playouts, and leave the play clock to remote players. With one thread and no --start-clock, a seed then repeats a run
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
     playouts: Option<u64>,
     /// Threads for each agent
@@ -107,7 +108,11 @@ impl PaceArgs {
         if has_remote && [start, play].iter().any(|clock| clock.subsec_nanos() > 0) {
             return Err(Failure::usage("a remote player needs clocks in whole seconds"));
         }
+        if self.playouts.is_some() && self.play_clock.is_some() && !has_remote {
+            note("warning: beside --playouts, --play-clock binds only remote players, and there is none");
+        }
         let mut settings = Settings::new(self.playouts.map_or(Pace::Clocks { start, play }, Pace::Playouts));
+        settings.start_clock = self.start_clock;
         settings.threads = self.threads.into();
         settings.simd = self.simd.given();
         Ok(settings.with_remote_clocks(start, play))

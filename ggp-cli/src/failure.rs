@@ -72,7 +72,9 @@ impl From<OutputError> for Failure {
 impl From<MatchError> for Failure {
     fn from(error: MatchError) -> Self {
         match error {
-            MatchError::WrongCount { .. } | MatchError::TwoSeats(_) => Self::usage(error),
+            MatchError::WrongCount { .. } | MatchError::TwoSeats(_) | MatchError::OpeningTooLong(_) => {
+                Self::usage(error)
+            }
             MatchError::Play(PlayError::Failed { .. }) => Self::limit(error),
             _ => Self::input(error),
         }

@@ -42,7 +42,8 @@ pub fn seen(contest: &Match) -> String {
         let percepts = if percepts.is_empty() { "nothing".to_owned() } else { percepts.join(" ") };
         format!("{} {action}, sees {percepts}", position.role_name(role))
     };
-    format!("{:>3}. {}", steps.len(), people(contest).map(describe).collect::<Vec<_>>().join("; "))
+    let seen = people(contest).map(describe).collect::<Vec<_>>().join("; ");
+    format!("{:>3}. {seen}{}", steps.len(), opening_mark(contest, steps.len()))
 }
 
 /// Joint move `number`, from 1, without the roles that only waited.
@@ -63,7 +64,11 @@ pub fn step(contest: &Match, number: usize) -> String {
         format!("{} {}{remark}", position.role_name(role), position.move_name(role, play.action))
     };
     let moves: Vec<_> = position.roles().zip(plays).filter(|play| all_wait || !waits(play)).map(describe).collect();
-    format!("{number:>3}. {}", moves.join(", "))
+    format!("{number:>3}. {}{}", moves.join(", "), opening_mark(contest, number))
+}
+
+fn opening_mark(contest: &Match, number: usize) -> &'static str {
+    if number <= contest.opening_length() { " [random opening]" } else { "" }
 }
 
 /// Each role but chance with its goal.

@@ -46,7 +46,9 @@ impl<'a> Table<'a> {
         let mut given = Vec::new();
         while self.contest.ending().is_none() {
             let position = self.contest.position();
-            let Some(role) = self.people().filter(|&role| position.legal(role).len() > 1).nth(given.len()) else {
+            let is_past_opening = self.contest.steps().len() >= self.contest.opening_length();
+            let has_choice = |&role: &Role| is_past_opening && position.legal(role).len() > 1;
+            let Some(role) = self.people().filter(has_choice).nth(given.len()) else {
                 self.contest.step(&std::mem::take(&mut given))?;
                 self.tell_step()?;
                 continue;
@@ -118,7 +120,9 @@ impl<'a> Table<'a> {
 
     /// The latest step in which a person had a choice.
     fn last_choice(&self) -> Option<usize> {
-        self.contest.steps().iter().rposition(|plays| self.people().any(|role| !plays[role.index()].forced))
+        let latest =
+            self.contest.steps().iter().rposition(|plays| self.people().any(|role| !plays[role.index()].forced));
+        latest.filter(|&step| step >= self.contest.opening_length())
     }
 
     fn draw(&mut self) -> io::Result<()> {

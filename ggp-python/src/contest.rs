@@ -41,15 +41,17 @@ pub fn play_match(
     py: Python<'_>,
     game: &Game,
     seats: Vec<Seat>,
-    start: &Limits,
-    play: &Limits,
+    limits: (PyRef<'_, Limits>, PyRef<'_, Limits>),
     seed: u64,
     max_steps: usize,
+    opening: usize,
 ) -> PyResult<MatchRecord> {
+    let (start, play) = limits;
     let clocks = start.0.time.zip(play.0.time).map(|(start, play)| Pace::Clocks { start, play });
     let pace = clocks.or(play.0.playouts.map(Pace::Playouts)).ok_or_else(|| bad_value("a match needs two clocks"))?;
     let mut settings = Settings::new(pace);
     (settings.threads, settings.max_steps) = (play.0.threads, max_steps);
+    (settings.start_clock, settings.opening) = (start.0.time, opening);
     let (game, party) = (game.clone(), Party::new()?);
     let record = interruptible(py, move |halt| {
         let mishap = Mishap::default();
@@ -66,19 +68,16 @@ fn player(seat: Seat, game: &Game, party: Party, mishap: &Mishap, halt: &Halt) -
         Seat::Named(text) => return text.parse().map_err(bad_value),
         Seat::Python(name, make) => (name, make),
     };
-    let (mishap, halt) = (Arc::clone(mishap), halt.clone());
+    let (mishap, halt, game_name) = (Arc::clone(mishap), halt.clone(), game.name.clone());
     let factory = Factory::new(make, party, Some(game.clone()), move |error| {
         lock(&mishap).get_or_insert(error);
         halt.raise();
     });
-    Ok(Entrant::new(name, move || factory.agent()).into())
+    Ok(Entrant::new(name, move || factory.agent(&game_name)).into())
 }
 
 fn referee(game: &Game, players: Vec<Player>, settings: Settings, seed: u64, halt: &Halt) -> PyResult<Match> {
     let mut contest = Match::start(Arc::clone(&game.core), players, settings, seed).map_err(from_match)?;
-    if let Some((role, reason)) = contest.absentees().first() {
-        return Err(Error::new_err(format!("{} did not start: {reason}", contest.players()[role.index()])));
-    }
     while contest.ending().is_none() && !halt.is_raised() {
         contest.step(&[]).map_err(from_match)?;
     }
@@ -101,6 +100,7 @@ fn describe(game: &Game, party: Party, contest: &Match) -> PyResult<MatchRecord>
     });
     let crashes = record.crashes.iter().map(|(role, reason)| format!("{} crashed: {reason}", name(*role)));
     let late_starts = record.late_starts.iter().map(|&role| format!("{} overran the start clock", name(role)));
+    let shortfalls = record.shortfalls.iter().map(|(role, reason)| format!("{} fell short: {reason}", name(*role)));
     Ok(MatchRecord {
         state,
         goals: record.goals.iter().copied().map(u32::from).collect(),
@@ -110,13 +110,18 @@ fn describe(game: &Game, party: Party, contest: &Match) -> PyResult<MatchRecord>
             _ => "cut off",
         },
         lapses: lapses.collect(),
-        problems: crashes.chain(late_starts).chain(record.faults.iter().map(ToString::to_string)).collect(),
+        problems: crashes
+            .chain(late_starts)
+            .chain(shortfalls)
+            .chain(record.faults.iter().map(ToString::to_string))
+            .collect(),
     })
 }
 
 fn from_match(error: MatchError) -> PyErr {
     match error {
         MatchError::Declined { .. } => Declined::new_err(error.to_string()),
+        MatchError::Absent { .. } => Error::new_err(error.to_string()),
         MatchError::Play(error) => errors::from_play(error),
         _ => bad_value(error),
     }

@@ -41,14 +41,14 @@ impl Factory {
         Arc::new(Self { make, party, latest_game: Mutex::new(game), witness: Box::new(witness) })
     }
 
-    pub fn agent(self: &Arc<Self>) -> PythonAgent {
-        PythonAgent { factory: Arc::clone(self), seated: None }
+    pub fn agent(self: &Arc<Self>, game_name: &str) -> PythonAgent {
+        PythonAgent { factory: Arc::clone(self), game_name: game_name.to_owned(), seated: None }
     }
 
-    fn game(&self, start: &Start) -> Game {
+    fn game(&self, name: &str, start: &Start) -> Game {
         let mut latest = lock(&self.latest_game);
-        latest.take_if(|game| !Arc::ptr_eq(&game.core, &start.game));
-        latest.get_or_insert_with(|| Game::new("game", Arc::clone(&start.game), Vec::new())).clone()
+        latest.take_if(|game| !Arc::ptr_eq(&game.core, &start.game) || game.name != name);
+        latest.get_or_insert_with(|| Game::new(name, Arc::clone(&start.game), Vec::new())).clone()
     }
 
     /// Ends the agent's thread. The referee records that as a crash, and unlike a panic it prints nothing.
@@ -61,6 +61,7 @@ impl Factory {
 
 pub struct PythonAgent {
     factory: Arc<Factory>,
+    game_name: String,
     seated: Option<Seated>,
 }
 
@@ -81,7 +82,7 @@ enum Knowledge {
 impl Agent for PythonAgent {
     /// Matches and tournaments begin at the initial state, so that of `start` is not read.
     fn start(&mut self, start: &Start) -> Result<(), ggp_runtime::Declined> {
-        let (game, role, party) = (self.factory.game(start), start.role, self.factory.party);
+        let (game, role, party) = (self.factory.game(&self.game_name, start), start.role, self.factory.party);
         let seat = |py: Python<'_>| {
             let agent = self.factory.make.call1(py, (game.clone(), game.role_name(role), start.seed))?;
             let arguments = (agent, start.percepts_only, Limits(start.limits.clone()));

@@ -152,6 +152,11 @@ impl Searcher {
         interruptible(py, move |halt| halt.cover(&limits, |limits| lock(&follower).restart(limits)))
     }
 
+    /// How the agent has failed to do what its name says, if it has.
+    fn shortfall(&self, py: Python<'_>) -> Option<String> {
+        py.detach(|| lock(&self.follower).agent.shortfall())
+    }
+
     /// In a game with percepts, `position` must be a view.
     fn choose(&self, py: Python<'_>, position: Position, limits: &Limits) -> PyResult<(String, SearchReport)> {
         let (game, role, steps) = (self.game.clone(), self.role, self.steps(py, position)?);

@@ -5,7 +5,6 @@ use std::fmt::Display;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
-use std::thread;
 
 use ggp_agents::{Entry, Registry};
 use ggp_arena::tournament::{self as arena, Format, Outcome, Plan, Progress, Results, Schedule};
@@ -29,6 +28,7 @@ pub struct Tournament(Arc<Opened>);
 struct Opened {
     plan: Plan,
     registry: Registry,
+    factories: Factories,
     party: Party,
     results: Mutex<Results>,
     /// Made when a driver first asks for it. It is locked after the results.
@@ -73,7 +73,9 @@ impl Tournament {
         seed: Option<u64>,
     ) -> PyResult<Self> {
         let party = Party::new()?;
-        let registry = registry(agents, party)?;
+        let factories = Factories::new(agents, party)?;
+        // This one serves only to read the agents' names.
+        let registry = factories.registry("");
         interruptible(py, move |_| {
             let mut plan = Plan::read(path, &registry).map_err(failure)?;
             if let Some(seed) = seed {
@@ -84,6 +86,7 @@ impl Tournament {
             Ok(Self(Arc::new(Opened {
                 plan,
                 registry,
+                factories,
                 party,
                 results: Mutex::new(results),
                 schedule: Mutex::default(),
@@ -99,8 +102,7 @@ impl Tournament {
 
     /// Plays what is left on this machine.
     fn run(&self, py: Python<'_>, jobs: Option<usize>, progress: Option<Py<PyAny>>) -> PyResult<()> {
-        let cores = thread::available_parallelism().map_or(1, NonZeroUsize::get);
-        let jobs = NonZeroUsize::new(jobs.unwrap_or((cores / self.threads()).max(1)));
+        let jobs = jobs.map_or_else(|| Some(self.0.plan.default_jobs()), NonZeroUsize::new);
         let (jobs, opened) = (jobs.ok_or_else(|| bad_value("`jobs` must be at least 1"))?, Arc::clone(&self.0));
         let party = opened.party;
         let outcome = interruptible(py, move |halt| {
@@ -111,8 +113,9 @@ impl Tournament {
                     halt.raise();
                 }
             };
-            let Opened { plan, registry, results, .. } = &*opened;
-            arena::run_until(plan, &mut lock(results), registry, jobs, halt, &mut watch).map_err(failure)?;
+            let Opened { plan, registry, factories, results, .. } = &*opened;
+            let venue = factories.clone().install(arena::Venue::for_run(plan, registry.clone(), jobs));
+            arena::run_until(plan, &mut lock(results), &venue, jobs, halt, &mut watch).map_err(failure)?;
             watched
         });
         party.dismiss(py).and(outcome)
@@ -158,7 +161,8 @@ pub struct Venue(Arc<arena::Venue>);
 impl Venue {
     #[new]
     fn new(agents: Agents) -> PyResult<Self> {
-        Ok(Self(Arc::new(arena::Venue::new(registry(agents, Party::new()?)?, GAMES_KEPT))))
+        let factories = Factories::new(agents, Party::new()?)?;
+        Ok(Self(Arc::new(factories.install(arena::Venue::new(Registry::default(), GAMES_KEPT)))))
     }
 
     /// Plays the text of a job, given a copy here of each of its files. Gives the outcome as text.
@@ -182,6 +186,18 @@ impl Report {
         self.0.played
     }
 
+    /// How many of them differ in their game, seating or moves.
+    #[getter]
+    fn distinct(&self) -> u32 {
+        self.0.distinct
+    }
+
+    /// How many of them count in intervals and ratings. The rest were only repeated, by agents without chance.
+    #[getter]
+    fn counted(&self) -> u32 {
+        self.0.counted
+    }
+
     /// The matches that the file calls for.
     #[getter]
     fn planned(&self) -> u32 {
@@ -191,11 +207,13 @@ impl Report {
     /// Crashes, illegal moves, faults of sheets and unplayed matches, in words.
     #[getter]
     fn problems(&self) -> Vec<String> {
-        let in_words = |problem: &arena::Problem| match &problem.game {
-            Some(game) => format!("{game}: {}", problem.what),
-            None => problem.what.clone(),
-        };
         self.0.problems.iter().map(in_words).collect()
+    }
+
+    /// What the compiler finds doubtful in the sheets.
+    #[getter]
+    fn warnings(&self) -> Vec<String> {
+        self.0.warnings.iter().map(in_words).collect()
     }
 
     /// The report as `table`, `markdown`, `csv`, `json` or `html`.
@@ -225,20 +243,48 @@ pub fn read_report(py: Python<'_>, results: PathBuf) -> PyResult<Report> {
     interruptible(py, move |_| Results::open(results).and_then(|file| file.report(None)).map(Report).map_err(failure))
 }
 
-fn registry(agents: Agents, party: Party) -> PyResult<Registry> {
-    agents.into_iter().try_fold(Registry::default(), |registry, (name, make)| {
-        let is_word = !name.is_empty() && name.chars().all(|it| it.is_alphanumeric() || "-_.".contains(it));
-        if !is_word {
-            return Err(bad_value(format_args!("an agent's name has only letters, digits and `-_.`, unlike {name:?}")));
-        }
-        // Results tell agents apart by this name, so they could mix the two.
-        if name == "human" || registry.find(&name).is_ok() {
-            return Err(bad_value(format_args!("the name `{name}` is taken by an agent of ggp")));
-        }
-        // The results have each exception, as the agent's crash.
-        let factory = Factory::new(make, party, None, drop);
-        Ok(registry.with(Entry::new(intern(name), "Written in Python", move |_| factory.agent()).with_percepts()))
-    })
+fn in_words(problem: &arena::Problem) -> String {
+    match &problem.game {
+        Some(game) => format!("{game}: {}", problem.what),
+        None => problem.what.clone(),
+    }
+}
+
+/// The Python agents of a tournament, each with its name.
+#[derive(Clone)]
+struct Factories(Vec<(&'static str, Arc<Factory>)>);
+
+impl Factories {
+    fn new(agents: Agents, party: Party) -> PyResult<Self> {
+        let built_in = Registry::default();
+        let check = |(name, make): (String, _)| {
+            let is_word = !name.is_empty() && name.chars().all(|it| it.is_alphanumeric() || "-_.".contains(it));
+            if !is_word {
+                return Err(bad_value(format_args!(
+                    "an agent's name has only letters, digits and `-_.`, unlike {name:?}"
+                )));
+            }
+            // Results tell agents apart by this name, so they could mix the two.
+            if name == "human" || built_in.find(&name).is_ok() {
+                return Err(bad_value(format_args!("the name `{name}` is taken by an agent of ggp")));
+            }
+            // The results have each exception, as the agent's crash.
+            Ok((intern(name), Factory::new(make, party, None, drop)))
+        };
+        agents.into_iter().map(check).collect::<PyResult<_>>().map(Self)
+    }
+
+    /// The agents of ggp, and these, which will know their game by this name.
+    fn registry(&self, game_name: &str) -> Registry {
+        self.0.iter().cloned().fold(Registry::default(), |registry, (name, factory)| {
+            let game_name = game_name.to_owned();
+            registry.with(Entry::new(name, "Written in Python", move |_| factory.agent(&game_name)).with_percepts())
+        })
+    }
+
+    fn install(self, venue: arena::Venue) -> arena::Venue {
+        venue.with_registry_by_game(move |game_name| self.registry(game_name))
+    }
 }
 
 /// The registry wants names that live for ever, so each is leaked once.

@@ -109,3 +109,32 @@ def test_joint_actions_are_flat_as_in_openspiels_own_games() -> None:
             state.apply_action(action)
     state.apply_action(1)
     assert state.ggp_state.history == [["defect", "cooperate"]]
+
+
+# Random play almost never says `on` thirty times. Then both players have a choice, and the goals sum to 190.
+RARELY_OTHERWISE = " ".join(f"(s {step} {step + 1})" for step in range(30)) + """
+(role a) (role b) (init (at 0)) (legal a on) (legal a off) (legal b wait) (<= (legal b nod) (true (at 30)))
+(<= (next (at ?n)) (does a on) (true (at ?m)) (s ?m ?n)) (<= (next over) (does a off))
+(<= (next over) (true (at 30))) (<= (next far) (true (at 30))) (<= terminal (true over))
+(<= (goal ?r 95) (role ?r) (true far)) (<= (goal ?r 50) (role ?r) (not (true far)))
+"""
+
+
+def test_openspiel_refuses_a_state_that_belies_the_sampled_type() -> None:
+    game = ggp.parse(RARELY_OTHERWISE)
+    on, wait = (ggp.Encoding(game).actions.index(move) for move in ["on", "wait"])
+
+    def go_on(*, simultaneous: bool, general_sum: bool) -> list[float]:
+        state = ggp.openspiel.load(game, simultaneous=simultaneous, general_sum=general_sum).new_initial_state()
+        while not state.is_terminal():
+            if simultaneous:
+                state.apply_actions([on, wait])
+            else:
+                state.apply_action(on)
+        return state.returns()
+
+    with pytest.raises(ggp.Unsupported, match="simultaneous=True"):
+        go_on(simultaneous=False, general_sum=False)
+    with pytest.raises(ggp.Unsupported, match="general_sum=True"):
+        go_on(simultaneous=True, general_sum=False)
+    assert go_on(simultaneous=True, general_sum=True) == [0.9, 0.9]

@@ -60,3 +60,29 @@ def test_mistakes_raise(tmp_path: Path) -> None:
         ggp.tournament(plan(tmp_path, ["last", "uct"]))
     with pytest.raises(ValueError, match="taken"):
         ggp.tournament(plan(tmp_path, ["uct", "random"]), agents={"uct": Last})
+
+
+def test_an_agent_is_told_the_name_of_its_game(tmp_path: Path) -> None:
+    names: list[str] = []
+
+    def named(game: ggp.Game, role: str, seed: int) -> ggp.Agent:
+        names.append(game.name)
+        return Last(game, role, seed)
+
+    path = tmp_path / "cup.toml"
+    games = "['nim', { name = 'piles', from = 'nim' }]"
+    path.write_text(f"games = {games}\nagents = ['named', 'legal']\nmatches = 1\nplayouts = 1")
+    ggp.tournament(path, agents={"named": named})
+    assert sorted(names) == ["nim", "piles"]
+
+
+def test_repeats_are_not_distinct(tmp_path: Path) -> None:
+    report = ggp.tournament(plan(tmp_path, ["last", "legal"]), agents={"last": Last})
+    assert (report.played, report.distinct, report.counted, report.warnings) == (4, 2, 2, [])
+
+
+def test_a_seed_gives_one_opening_whoever_plays() -> None:
+    def opening(first: str, second: str, seed: int) -> list[list[str]]:
+        return ggp.match("connect-four", [first, second], playouts=1, opening=6, seed=seed).state.history[:6]
+
+    assert opening("legal", "random", 1) == opening("random", "legal", 1) != opening("legal", "random", 2)

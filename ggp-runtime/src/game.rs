@@ -2,12 +2,12 @@
 
 use std::fmt;
 use std::str::FromStr;
-use std::sync::{Arc};
-use std::time::{Duration};
+use std::sync::Arc;
+use std::time::Duration;
 
-use crate::internal::{TermBudget};
+use crate::ground::GroundGame;
+use crate::internal::TermBudget;
 use crate::{InvalidScore, Lanes, Rng, Scores, Simd, find_term};
-use crate::ground::{GroundGame};
 
 /// A playout is cut off after this many joint moves, since a faulty sheet may never end.
 pub const MAX_PLAYOUT_LENGTH: u32 = 10_000;

@@ -1,5 +1,7 @@
 //! The referee of one match.
 
+mod opening;
+mod outcome;
 mod turn;
 
 use std::hash::{BuildHasher, RandomState};
@@ -12,10 +14,12 @@ use crate::player::check_players;
 use crate::protocol::{Reply, SendError};
 use crate::remote::Remotes;
 use crate::seat::{Answer, Seat};
-use crate::{MatchError, Play, Player, Record, Settings, SheetFault};
+use crate::{MatchError, Play, Player, Settings};
 
 /// Sets the referee's dice apart from the agents' seeds and from the scrambling.
 const DICE_SALT: u64 = u64::from_be_bytes(*b"the dice");
+/// The same for the opening.
+const OPENING_SALT: u64 = u64::from_be_bytes(*b"openings");
 
 /// A match in progress, with its referee.
 ///
@@ -25,6 +29,12 @@ const DICE_SALT: u64 = u64::from_be_bytes(*b"the dice");
 ///
 /// In a game with percepts, all that a player gets depends only on its role's own moves and percepts. So local agents
 /// are then asked for forced moves too. The methods of a match are the referee's view, and hide nothing.
+///
+/// During a random [opening](Settings::opening), players are only shown what happens. The protocol has no message for
+/// that alone, so remote players are asked for those moves too, and their answers are set aside.
+///
+/// A match has no result if a remote player is unreachable at START, is busy, or answers no PLAY. It then stops short
+/// of its end with [`MatchError::Absent`].
 ///
 /// Remote players get STOP when the game is over, and ABORT if the match is cut off or dropped before that.
 ///
@@ -53,9 +63,13 @@ pub struct Match {
     seeds: Rng,
     /// By role: the source of the moves that the referee makes for it.
     dice: Vec<Rng>,
+    /// The joint moves with which the match begins.
+    opening: Vec<Vec<Move>>,
     steps: Vec<Vec<Play>>,
     late_starts: Vec<Role>,
     absentees: Vec<(Role, String)>,
+    /// By role: whether a remote player has answered PLAY with a move, legal or not.
+    has_answered: Vec<bool>,
     pub(crate) settings: Settings,
     /// Never the same twice, whatever the seed, or a player might take this match for one that was interrupted.
     pub(crate) id: String,
@@ -68,18 +82,23 @@ pub struct Match {
 impl Match {
     /// Seats one player in each role but `random`, which the referee plays, and runs their start clocks.
     pub fn start(game: Arc<dyn Game>, players: Vec<Player>, settings: Settings, seed: u64) -> Result<Self, MatchError> {
-        Self::start_with(game, players.into_iter().map(|player| (player, None)).collect(), settings, seed)
+        Self::start_with(game, players.into_iter().map(|player| (player, None)).collect(), settings, seed, seed)
     }
 
-    /// The same, with the agents that some players have kept from an earlier match.
+    /// The same, with the agents that some players have kept from an earlier match, and the seed of the opening,
+    /// which other matches may share.
     pub(crate) fn start_with(
         game: Arc<dyn Game>,
         entries: Vec<(Player, Option<Seat>)>,
         settings: Settings,
         seed: u64,
+        opening_seed: u64,
     ) -> Result<Self, MatchError> {
         let (mut players, mut seats): (Vec<_>, Vec<_>) = entries.into_iter().unzip();
         check_players(&*game, &players)?;
+        if settings.opening >= settings.max_steps.max(1) {
+            return Err(MatchError::OpeningTooLong(settings.max_steps));
+        }
         for (player, seat) in players.iter().zip(&mut seats) {
             if let Player::Agent(entrant) = player {
                 seat.get_or_insert_with(|| Seat::new(entrant, &game, &settings));
@@ -97,7 +116,9 @@ impl Match {
             remotes: Remotes::default(),
             seeds: Rng::new(seed),
             dice: players.iter().map(|_| dice.fork()).collect(),
+            has_answered: vec![false; players.len()],
             players,
+            opening: Vec::new(),
             steps: Vec::new(),
             late_starts: Vec::new(),
             absentees: Vec::new(),
@@ -107,6 +128,7 @@ impl Match {
             refused: Vec::new(),
         };
         this.check_engine()?;
+        this.opening = opening::draw(&this.position, settings.opening, opening_seed ^ OPENING_SALT)?;
         this.start_players(!seed)?;
         this.release_if_over();
         Ok(this)
@@ -127,25 +149,33 @@ impl Match {
         &self.steps
     }
 
+    /// How many joint moves the random opening has. Until they are played, [`Match::step`] takes no moves.
+    pub fn opening_length(&self) -> usize {
+        self.opening.len()
+    }
+
     /// The roles whose players overran the start clock.
     pub fn late_starts(&self) -> &[Role] {
         &self.late_starts
     }
 
-    /// The remote players that could not be reached at the start, or refused it, each with the reason.
-    /// They are still asked for their moves.
+    /// The remote players that were unreachable or busy, or answered no PLAY, each with the reason.
     pub fn absentees(&self) -> &[(Role, String)] {
         &self.absentees
     }
 
     /// Why the match is over, or `None` while it goes on.
     pub fn ending(&self) -> Option<Ending> {
+        self.ending_after(self.steps.len())
+    }
+
+    fn ending_after(&self, steps: usize) -> Option<Ending> {
         if self.position.is_terminal() {
             Some(Ending::Terminal)
         } else if self.position.stuck_role().is_some() {
             Some(Ending::Stuck)
         } else {
-            (self.steps.len() >= self.settings.max_steps).then_some(Ending::TooLong)
+            (steps >= self.settings.max_steps).then_some(Ending::TooLong)
         }
     }
 
@@ -157,16 +187,20 @@ impl Match {
         if self.ending().is_some() {
             return Err(PlayError::GameOver.into());
         }
+        self.check_attendance().inspect_err(|_| self.remotes.abort())?;
         // Checked before anyone is asked, since a remote player cannot be asked again.
         let known: Vec<_> = self.position.roles().map(|role| self.known_move(role, given)).collect::<Result<_, _>>()?;
         let choices = self.ask(&known);
         let plays: Vec<_> = self.position.roles().zip(choices).map(|(role, choice)| self.rule(role, choice)).collect();
         let joint = joint(&plays);
         self.position.play(&joint).inspect_err(|_| self.remotes.abort())?;
-        if let Err(error) = self.remotes.observe(&self.position, &joint, self.steps.len() + 1) {
+        let turn = self.steps.len() + 1;
+        if self.ending_after(turn).is_some() {
+            self.note_silent_players();
+        }
+        if let Err(error) = self.check_attendance().and_then(|()| self.remotes.observe(&self.position, &joint, turn)) {
             self.remotes.abort();
-            self.position.restart();
-            self.steps.iter().try_for_each(|plays| self.position.play(&self::joint(plays)))?;
+            self.restore_position()?;
             return Err(error);
         }
         self.show(&joint);
@@ -202,20 +236,6 @@ impl Match {
         started
     }
 
-    /// The record of the match. One that is not over counts as cut off.
-    pub fn record(&self) -> Result<Record, MatchError> {
-        let crash = |role: Role| Some((role, self.seats[role.index()].as_ref()?.crash()?.to_owned()));
-        let record = Record {
-            steps: self.steps.clone(),
-            ending: self.ending().unwrap_or(Ending::TooLong),
-            goals: self.position.goals(),
-            late_starts: self.late_starts.clone(),
-            crashes: self.position.roles().filter_map(crash).collect(),
-            faults: self.position.roles().filter_map(|role| self.fault(role)).collect(),
-        };
-        self.check_engine().map(|()| record)
-    }
-
     /// The agents that remember, in the order in which the players were given.
     pub(crate) fn into_kept(mut self) -> Vec<Option<Seat>> {
         let keep = |role: Role| self.seats[role.index()].take()?.keep(self.settings.move_limits());
@@ -237,7 +257,9 @@ impl Match {
         self.remotes = remotes;
         for (role, reply) in replies {
             match reply {
-                Ok(refusal @ (Reply::Busy | Reply::Nil)) => self.absentees.push((role, format!("it said `{refusal}`"))),
+                Ok(refusal @ (Reply::Busy | Reply::Nil)) => {
+                    self.absentees.push((role, format!("it answered START with `{refusal}`")))
+                }
                 Err(error @ SendError::Connection(_)) => self.absentees.push((role, error.to_string())),
                 Err(SendError::Timeout) => self.late_starts.push(role),
                 // Other referees do not read this reply, so players are careless with it.
@@ -260,27 +282,11 @@ impl Match {
 
     fn release_if_over(&mut self) {
         match self.ending() {
-            None => {}
+            None => return,
             Some(Ending::Terminal) => self.remotes.stop(),
             Some(_) => self.remotes.abort(),
         }
-    }
-
-    fn fault(&self, role: Role) -> Option<SheetFault> {
-        let name = self.position.role_name(role);
-        if !self.position.is_terminal() {
-            return self.position.legal(role).is_empty().then_some(SheetFault::NoMove(name));
-        }
-        match self.position.scores(role).len() {
-            _ if self.position.game().chance() == Some(role) => None,
-            0 => Some(SheetFault::NoGoal(name)),
-            1 => None,
-            _ => Some(SheetFault::SeveralGoals(name)),
-        }
-    }
-
-    fn check_engine(&self) -> Result<(), MatchError> {
-        self.position.failure().map_or(Ok(()), |reason| Err(PlayError::Failed { reason }.into()))
+        self.seats.iter_mut().flatten().for_each(|seat| seat.conclude(self.settings.move_limits()));
     }
 }
 

@@ -3,13 +3,16 @@
 use ggp_runtime::{Move, Position, Rng, Role};
 
 use super::Match;
-use crate::protocol::SendError;
+use crate::protocol::{Reply, SendError};
 use crate::seat::{Rejection, Seat};
 use crate::{Lapse, MatchError, Play, Player};
 
 impl Match {
     /// The move of `role`, if its player has no say in it.
     pub(super) fn known_move(&self, role: Role, given: &[(Role, Move)]) -> Result<Option<Move>, MatchError> {
+        if let Some(joint) = self.opening.get(self.steps.len()) {
+            return if given.is_empty() { Ok(Some(joint[role.index()])) } else { Err(MatchError::InOpening) };
+        }
         let (position, legal) = (&self.position, self.position.legal(role));
         match (given.iter().find(|(giver, _)| *giver == role), &self.players[role.index()], legal) {
             (Some(&(_, action)), ..) => Ok(Some(position.parse_move(role, &position.move_name(role, action))?)),
@@ -23,7 +26,7 @@ impl Match {
 
     /// Each role's legal move, or why there is none.
     pub(super) fn ask(&mut self, known: &[Option<Move>]) -> Vec<Result<Move, Rejection>> {
-        let Self { position, seats, remotes, settings, dice, .. } = self;
+        let Self { position, seats, remotes, settings, dice, absentees, has_answered, .. } = self;
         let choose = |(role, seat): (Role, &mut Option<Seat>)| match (known[role.index()], seat) {
             (Some(action), _) => Ok(action),
             (None, Some(seat)) => seat.choose(position, role, settings.move_limits()),
@@ -31,7 +34,18 @@ impl Match {
             (None, None) => Err((Lapse::Missing, None)),
         };
         let (replies, mut choices) = remotes.choose(|| position.roles().zip(seats).map(choose).collect::<Vec<_>>());
-        for (role, reply) in replies.into_iter().filter(|(role, _)| known[role.index()].is_none()) {
+        for (role, reply) in replies {
+            if let Ok(text) = &reply {
+                // A game may call a move `busy` or `nil`.
+                let says = |word: Reply| {
+                    text.eq_ignore_ascii_case(&word.to_string()) && position.parse_move(role, text).is_err()
+                };
+                has_answered[role.index()] |= !says(Reply::Nil);
+                absentees.extend(says(Reply::Busy).then(|| (role, "it answered PLAY with `busy`".to_owned())));
+            }
+            if known[role.index()].is_some() {
+                continue;
+            }
             choices[role.index()] = match reply {
                 Ok(text) => {
                     position.parse_move(role, &text).map_err(|_| (Lapse::Illegal, Some(format!("{text:.200}"))))

@@ -1,21 +1,35 @@
 //! Entering a plan in the results, so that matches which cannot be compared are never mixed.
 
 use std::collections::{BTreeMap, HashSet};
+use std::sync::Arc;
 
 use rusqlite::{Connection, OptionalExtension, params};
 use serde_json::Value;
 
 use super::job::{Contestant, Terms};
 use super::results::{Trouble, column};
-use super::{Job, Plan};
+use super::{Job, Plan, schema};
 
 /// Whatever no recorded match depends on is replaced, so a faulty sheet can be mended between runs.
 const FORGET_THE_UNUSED: &str = "
     DELETE FROM settings WHERE NOT EXISTS (SELECT 1 FROM matches);
+    DELETE FROM warnings WHERE game NOT IN (SELECT game FROM matches);
     DELETE FROM games WHERE name NOT IN (SELECT game FROM matches);
     DELETE FROM agents WHERE name NOT IN (SELECT agent FROM seats);
     DELETE FROM plan;
     UPDATE games SET listed = 0 WHERE listed;";
+
+/// `plan`, with the meaning that its settings had when the recorded matches were played.
+///
+/// In results that version 1 began, a start clock beside `playouts` binds only remote players.
+pub(super) fn continued(connection: &Connection, plan: &Plan) -> Result<Plan, Trouble> {
+    let query = "SELECT 1 FROM settings, matches WHERE name = 'start-clock-binds-all' AND value = 'false'";
+    let mut plan = plan.clone();
+    if schema::version(connection)? == 1 || connection.prepare(query)?.exists([])? {
+        Arc::make_mut(&mut plan.terms).start_clock_binds_all = Some(false);
+    }
+    Ok(plan)
+}
 
 pub(super) fn enter(connection: &Connection, plan: &Plan, pending: &[Job]) -> Result<(), Trouble> {
     connection.execute_batch(FORGET_THE_UNUSED)?;
@@ -31,6 +45,11 @@ pub(super) fn enter(connection: &Connection, plan: &Plan, pending: &[Job]) -> Re
         connection.execute(add_game, params![game.name, none, roles, game.sha256, game.rules])?;
         super::editions::upgrade(connection, &game.name, &game.rules, &game.sha256)?;
         verify_game(connection, &game.name, Some(&game.sha256))?;
+        connection.execute("DELETE FROM warnings WHERE game = ?", [&game.name])?;
+        for (warning, number) in game.warnings.iter().zip(0_u32..) {
+            connection
+                .execute("INSERT INTO warnings VALUES (?, ?, ?)", params![game.name, number, warning.to_string()])?;
+        }
     }
     for (name, fault) in &plan.faulty {
         connection.execute(add_game, params![name, fault, none, none, none])?;

@@ -40,6 +40,7 @@ pub(super) struct File {
     play_clock: Option<Spanned<f64>>,
     threads: Option<Spanned<usize>>,
     max_steps: Option<Spanned<usize>>,
+    opening: Option<Spanned<usize>>,
     #[serde(default)]
     engine: EngineChoice,
     #[serde(default)]
@@ -124,14 +125,17 @@ impl File {
         if play_clock.is_none() && playouts.is_none() {
             return Err(Mistake::at(&self.agents, "these agents need a limit: set `playouts` or `play-clock`"));
         }
+        let max_steps =
+            within("max-steps", self.max_steps.as_ref(), 1..=1_000_000)?.unwrap_or(MAX_PLAYOUT_LENGTH as usize);
         Ok(Terms {
             seed: self.seed,
             playouts,
             start_clock: clock("start-clock", &self.start_clock)?.or(play_clock),
+            start_clock_binds_all: (playouts.is_some() && self.start_clock.is_some()).then_some(true),
             play_clock,
             threads: within("threads", self.threads.as_ref(), 1..=1024)?.unwrap_or(1),
-            max_steps: within("max-steps", self.max_steps.as_ref(), 1..=1_000_000)?
-                .unwrap_or(MAX_PLAYOUT_LENGTH as usize),
+            max_steps,
+            opening: within("opening", self.opening.as_ref(), 0..=max_steps - 1)?.filter(|&length| length > 0),
             engine: self.engine,
             scramble: self.scramble,
         })

@@ -18,6 +18,7 @@ impl Report {
     /// The report as one `<div class="ggp-report">`, for a page of your own. Names in it are escaped.
     pub fn html_fragment(&self) -> String {
         let mut html = format!("<div class=\"ggp-report\">\n<p class=\"note\">{}</p>\n", escape(&self.summary()));
+        html.extend(self.repeats().map(|text| Block::Text(text).html()));
         let mut section = |title: &str, body: String| html += &format!("<h2>{title}</h2>\n{body}");
         if !self.agents.is_empty() {
             section("Standings", self.standings().html());
@@ -30,9 +31,7 @@ impl Report {
         if let Some(evidence) = &self.sprt {
             section("Sequential test", Block::Text(evidence.to_string()).html());
         }
-        if !self.problems.is_empty() {
-            section("Problems", self.problem_list().html());
-        }
+        self.lists().for_each(|(title, list)| section(title, list.html()));
         html + "</div>\n"
     }
 

@@ -1,15 +1,18 @@
 //! One match of a tournament: what it needs, and what comes of it.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
 use ggp_agents::Registry;
-use ggp_runtime::Game;
+use ggp_compiler::Warning;
+use ggp_runtime::{Game, Role};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
+use crate::repeats::Chance;
 use crate::{EngineChoice, Pace, Settings};
 
 /// Everything needed to play one match, on any machine.
@@ -33,9 +36,13 @@ pub(super) struct Terms {
     pub(super) seed: u64,
     pub(super) playouts: Option<u64>,
     pub(super) start_clock: Option<f64>,
+    /// Whether the start clock binds local agents, though there are `playouts`. It does if the file gives it, and is
+    /// `false` only in results that version 1 began.
+    pub(super) start_clock_binds_all: Option<bool>,
     pub(super) play_clock: Option<f64>,
     pub(super) threads: usize,
     pub(super) max_steps: usize,
+    pub(super) opening: Option<usize>,
     pub(super) engine: EngineChoice,
     pub(super) scramble: bool,
 }
@@ -49,6 +56,8 @@ pub(super) struct Rulebook {
     pub(super) players: Vec<u32>,
     pub(super) rules: String,
     pub(super) sha256: String,
+    #[serde(skip)]
+    pub(super) warnings: Vec<Warning>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -57,6 +66,8 @@ pub(super) struct Contestant {
     /// An agent with its options, or an address.
     pub(super) spec: String,
     pub(super) is_remote: bool,
+    /// The most bytes that one of its searches may take on this machine.
+    pub(super) memory: u64,
 }
 
 /// What came of a [`Job`]: a match, or the reason why there was none.
@@ -73,6 +84,10 @@ pub(super) struct Played {
     pub(super) seats: Vec<SeatResult>,
     /// By step and role: the move, and the lapse that it stands in for.
     pub(super) steps: Vec<Vec<(String, Option<String>)>>,
+    pub(super) opening_length: usize,
+    pub(super) chance: Chance,
+    /// What else went wrong, by topic. A report has one line for each topic in a game.
+    pub(super) problems: BTreeMap<String, String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -126,12 +141,23 @@ impl Job {
         digest(&format!("{}\n{}", self.terms.seed, self.id())) >> 11
     }
 
+    /// The same for all the matches of one round of a game, whoever plays them.
+    pub(super) fn opening_seed(&self) -> u64 {
+        digest(&format!("{}\n{}\n{}", self.terms.seed, self.game.name, round(self.number, self.second.is_none())))
+    }
+
     /// The agent in each role but chance. One agent has a role to itself, and the other has all the rest. An odd match
     /// is the one before it with the agents exchanged, and then the lone role moves on.
     pub(super) fn seats(&self) -> Vec<&Contestant> {
         let (number, roles) = (self.number as usize, self.game.players.len());
         let sides = [&*self.first, self.second.as_deref().unwrap_or(&self.first)];
         (0..roles).map(|role| sides[(number + usize::from(role != number / 2 % roles)) % 2]).collect()
+    }
+
+    /// The name of the agent that plays `role`. Chance has none.
+    pub(super) fn agent_in(&self, role: Role) -> &str {
+        let seat = self.game.players.iter().position(|&place| place as usize == role.index());
+        seat.map_or("", |seat| &self.seats()[seat].name)
     }
 
     /// 1 if the first agent's mean goal is the higher, 0.5 for a draw and else 0. `None` if it played alone.
@@ -174,6 +200,8 @@ impl Terms {
         if let Some((start, play)) = clocks {
             settings = settings.with_remote_clocks(start, play);
         }
+        settings.start_clock = duration(self.start_clock).filter(|_| self.start_clock_binds_all == Some(true));
+        settings.opening = self.opening.unwrap_or(0);
         Some(Settings { threads: self.threads, max_steps: self.max_steps, scramble: self.scramble, ..settings })
     }
 }
@@ -181,17 +209,21 @@ impl Terms {
 impl Contestant {
     /// The count in its option `threads`, unless it leaves that to the match.
     pub(super) fn own_threads(&self) -> Option<usize> {
-        let mut options = self.spec.split_once(':')?.1.split(',').filter_map(|option| option.split_once('='));
-        let (_, count) = options.find(|(key, _)| key.trim() == "threads")?;
-        count.trim().parse().ok().filter(|&count| count > 0)
+        given_count(&self.spec, "threads").map(|count| count as usize).filter(|&count| count > 0)
     }
 }
 
+/// The count that the text of an agent gives to one of its options.
+pub(super) fn given_count(spec: &str, option: &str) -> Option<u64> {
+    let mut options = spec.split_once(':')?.1.split(',').filter_map(|option| option.split_once('='));
+    options.find(|(key, _)| key.trim() == option)?.1.trim().parse().ok()
+}
+
 impl Rulebook {
-    pub(super) fn new(name: String, game: &dyn Game) -> Self {
+    pub(super) fn new(name: String, game: &dyn Game, warnings: Vec<Warning>) -> Self {
         let sha256 = format!("{:x}", Sha256::digest(game.rules()));
         let players = game.player_roles().iter().map(|role| role.index() as u32).collect();
-        Self { name, roles: game.roles().to_vec(), players, rules: game.rules().to_owned(), sha256 }
+        Self { name, roles: game.roles().to_vec(), players, rules: game.rules().to_owned(), sha256, warnings }
     }
 }
 
@@ -200,6 +232,11 @@ pub(super) fn match_id(game: &str, first: &str, second: Option<&str>, number: u3
     format!("{:016x}", digest(&format!("{game}\n{first}\n{}\n{number}", second.unwrap_or_default())))
 }
 
-fn digest(text: &str) -> u64 {
+/// The round of a match. Two agents play each round twice, with their seats exchanged.
+pub(super) fn round(number: u32, is_alone: bool) -> u32 {
+    if is_alone { number } else { number / 2 }
+}
+
+pub(super) fn digest(text: &str) -> u64 {
     Sha256::digest(text)[..8].iter().fold(0, |word, &byte| word << 8 | u64::from(byte))
 }

@@ -22,6 +22,7 @@
 //! ```
 
 mod archive;
+mod capacity;
 mod editions;
 mod enrol;
 mod error;
@@ -35,8 +36,11 @@ mod report;
 mod results;
 mod run;
 mod schedule;
+mod schema;
 mod sheets;
 mod sprt;
+mod tally;
+mod traces;
 mod venue;
 
 pub use archive::{Listing, Replay, Seat};

@@ -4,12 +4,13 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use ggp_agents::Registry;
+use ggp_agents::{Registry, Value};
+use ggp_compiler::Warning;
 use ggp_runtime::{Engine, Simd};
 use toml::Spanned;
 
 use super::file::{self, File, Listed, Mistake, Pairing};
-use super::job::{Contestant, Rulebook, Terms};
+use super::job::{Contestant, Rulebook, Terms, given_count};
 use super::sheets::{self, Found, Places, Source};
 use super::{Error, Job, Sprt};
 use crate::Player;
@@ -67,9 +68,9 @@ impl Plan {
         self.simd = simd;
     }
 
-    /// The most threads on which any agent searches.
-    pub fn threads(&self) -> usize {
-        self.agents.iter().map(|agent| agent.own_threads().unwrap_or(self.terms.threads)).fold(1, usize::max)
+    /// What is doubtful in the sheets of its games.
+    pub fn warnings(&self) -> impl Iterator<Item = &Warning> {
+        self.games.iter().flat_map(|game| &game.warnings)
     }
 
     /// The sequential test, if the file asks for one.
@@ -167,12 +168,13 @@ impl Plan {
                     Some(folder) => format!("{folder}/{name}"),
                 };
                 claim(&mut names, &name, entry)?;
+                let warnings = sheet.as_ref().map(|sheet| sheet.warnings().to_vec()).unwrap_or_default();
                 // The interpreter knows the roles without grounding anything.
                 match sheet.and_then(|sheet| sheet.load(Some(Engine::Interpreter)).map_err(|error| error.to_string())) {
                     Ok(game) if game.player_roles().is_empty() => {
                         self.faulty.push((name, "its only role is `random`, which the referee plays".to_owned()));
                     }
-                    Ok(game) => self.games.push(Arc::new(Rulebook::new(name, &*game))),
+                    Ok(game) => self.games.push(Arc::new(Rulebook::new(name, &*game, warnings))),
                     Err(fault) => self.faulty.push((name, fault)),
                 }
             }
@@ -201,7 +203,7 @@ fn agents(
             Ok(spec) => spec.anchored(base).map_err(|error| Mistake::at(entry, error))?,
             Err(_) => player.to_string(),
         };
-        let agent = Contestant { name, spec, is_remote: player.address().is_some() };
+        let agent = Contestant { name, spec, is_remote: player.address().is_some(), memory: memory(from, registry) };
         claim(&mut names, &agent.name, entry)?;
         if agent.is_remote && !addresses.insert(agent.spec.clone()) {
             return Err(Mistake::at(entry, "this player is listed twice, but can hold only one seat at a time"));
@@ -209,6 +211,15 @@ fn agents(
         Ok(Arc::new(agent))
     };
     list.get_ref().iter().map(agent).collect()
+}
+
+/// The bytes that an agent's option `memory` allows it, or 0 if it has no such option.
+fn memory(spec: &str, registry: &Registry) -> u64 {
+    let entry = registry.find(spec.split(':').next().unwrap_or_default().trim()).ok();
+    match entry.and_then(|entry| entry.settings.iter().find(|setting| setting.name == "memory")).map(|it| it.default) {
+        Some(Value::Count(mebibytes)) => given_count(spec, "memory").unwrap_or(mebibytes).saturating_mul(1 << 20),
+        _ => 0,
+    }
 }
 
 fn claim(taken: &mut HashSet<String>, name: &str, entry: &Spanned<Listed>) -> Result<(), Mistake> {

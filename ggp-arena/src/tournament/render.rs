@@ -44,6 +44,7 @@ impl Report {
 
     fn blocks(&self) -> Vec<Block> {
         let mut blocks = vec![Block::Text(self.summary())];
+        blocks.extend(self.repeats().map(Block::Text));
         if !self.agents.is_empty() {
             blocks.push(self.standings());
             blocks.push(Block::Text("Mean goal ± 95% interval (won/drawn/lost), for the agent of each column:".into()));
@@ -51,9 +52,8 @@ impl Report {
         }
         blocks.extend(self.by_opponent());
         blocks.extend(self.sprt.as_ref().map(|evidence| Block::Text(evidence.to_string())));
-        if !self.problems.is_empty() {
-            blocks.push(Block::Text("Problems:".to_owned()));
-            blocks.push(self.problem_list());
+        for (title, list) in self.lists() {
+            blocks.extend([Block::Text(format!("{title}:")), list]);
         }
         blocks
     }
@@ -64,22 +64,47 @@ impl Report {
         is_news.then(|| self.by_agent("against", &self.pairs, |row| row.opponent.as_ref()))
     }
 
-    pub(super) fn problem_list(&self) -> Block {
-        Block::List(self.problems.iter().map(describe).collect())
+    /// The problems and the warnings, each with its title, if there are any.
+    pub(super) fn lists(&self) -> impl Iterator<Item = (&'static str, Block)> {
+        let lists = [("Problems", &self.problems), ("Warnings", &self.warnings)].into_iter();
+        lists
+            .filter(|(_, list)| !list.is_empty())
+            .map(|(title, list)| (title, Block::List(list.iter().map(describe).collect())))
     }
 
     pub(super) fn summary(&self) -> String {
-        let set = self.settings.iter().filter(|(_, value)| !value.is_null() && **value != false);
-        let settings: Vec<_> = set.map(|(name, value)| format!("{name} {value}").replace('"', "")).collect();
+        const BINDS_ALL: &str = "start-clock-binds-all";
+        let is_set = |name: &str| self.settings.get(name).is_some_and(|value| !value.is_null() && *value != false);
+        let is_for_remote_players =
+            |name: &str| is_set("playouts") && (name == "play-clock" || name == "start-clock" && !is_set(BINDS_ALL));
+        let describe = |(name, value): (&String, _)| {
+            let scope = if is_for_remote_players(name) { " for remote players only" } else { "" };
+            format!("{name} {value}{scope}").replace('"', "")
+        };
+        let set = self.settings.iter().filter(|(name, _)| is_set(name) && *name != BINDS_ALL);
+        let settings = set.map(describe).collect::<Vec<_>>().join(", ");
         let failed = if self.failed > 0 { format!(", and {} failed", self.failed) } else { String::new() };
-        format!("{} of {} matches played{failed} ({})", self.played, self.planned, settings.join(", "))
+        format!("{} of {} matches played, {} distinct{failed} ({settings})", self.played, self.planned, self.distinct)
+    }
+
+    /// A word on the matches that are no evidence, if there are any.
+    pub(super) fn repeats(&self) -> Option<String> {
+        let advice = "Random openings make matches differ: see the setting `opening`.";
+        (self.counted < self.played).then(|| {
+            format!(
+                "Only {} of these count in intervals, ratings and tests, as the rest repeat them. {advice}",
+                self.counted
+            )
+        })
     }
 
     pub(super) fn standings(&self) -> Block {
-        let header = ["agent", "Elo", "mean goal", "matches", "won", "drawn", "lost", "late", "illegal", "crashes"];
+        let header =
+            ["agent", "Elo", "mean goal", "matches", "distinct", "won", "drawn", "lost", "late", "illegal", "crashes"];
         let line = |row: &Row| {
             let elo = row.elo.zip(row.elo_ci95).map(|(elo, ci95)| format!("{:+} ±{ci95:.0}", elo.round() as i64));
-            let counts = [row.matches, row.wins, row.draws, row.losses, row.late, row.illegal, row.crashes];
+            let counts =
+                [row.matches, row.distinct, row.wins, row.draws, row.losses, row.late, row.illegal, row.crashes];
             let figures = [row.agent.clone(), elo.unwrap_or_default(), mean_goal(row)];
             figures.into_iter().chain(counts.map(|count| count.to_string())).collect()
         };
@@ -106,9 +131,11 @@ impl Report {
     }
 
     fn csv(&self) -> String {
-        let header = "game,agent,opponent,matches,wins,draws,losses,mean_goal,ci95,elo,elo_ci95,late,illegal,crashes,llr,verdict\n";
+        let header = "game,agent,opponent,matches,wins,draws,losses,mean_goal,ci95,elo,elo_ci95,late,illegal,crashes,llr,verdict,distinct,counted\n";
         let line = |row: &Row| {
-            let Row { matches, wins, draws, losses, mean_goal, ci95, late, illegal, crashes, .. } = row;
+            let Row {
+                matches, wins, draws, losses, mean_goal, ci95, late, illegal, crashes, distinct, counted, ..
+            } = row;
             let is_tested =
                 |[first, second]: &[String; 2]| row.agent == *first && row.opponent.as_ref() == Some(second);
             let evidence = self.sprt.as_ref().filter(|evidence| is_tested(&evidence.test.agents));
@@ -120,7 +147,7 @@ impl Report {
                 .map(|number| number.map(|number| format!("{number:.3}")).unwrap_or_default());
             format!(
                 "{game},{agent},{opponent},{matches},{wins},{draws},{losses},{mean_goal:.3},{ci95:.3},\
-                 {elo},{elo_ci95},{late},{illegal},{crashes},{llr},{verdict}\n"
+                 {elo},{elo_ci95},{late},{illegal},{crashes},{llr},{verdict},{distinct},{counted}\n"
             )
         };
         iter::once(header.to_owned())
@@ -173,7 +200,8 @@ pub(super) fn mean_goal(row: &Row) -> String {
 
 fn describe(Problem { game, what, matches }: &Problem) -> String {
     // A fault of a sheet goes on to quote it. Its first two lines have the cause and the place.
-    let what = what.lines().take(2).map(str::trim).collect::<Vec<_>>().join(" ").replacen("error: ", "", 1);
+    let what = what.lines().take(2).map(str::trim).collect::<Vec<_>>().join(" ");
+    let what = what.strip_prefix("warning: ").map_or_else(|| what.replacen("error: ", "", 1), str::to_owned);
     let Some(game) = game else { return format!("Across all {matches} matches: {what}") };
     match matches {
         0 => format!("In {game}: {what}"),

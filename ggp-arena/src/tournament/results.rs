@@ -9,11 +9,8 @@ use std::time::Duration;
 use rusqlite::{Connection, ErrorCode, OpenFlags, TransactionBehavior, ffi, params};
 
 use super::job::Played;
-use super::{Error, Job, Outcome, Plan, Report, Sprt, enrol, report};
+use super::{Error, Job, Outcome, Plan, Report, Sprt, enrol, report, schema, traces};
 
-/// "GGPT", which tells our files from other programs'.
-const APPLICATION_ID: i32 = 0x4747_5054;
-pub(super) const SCHEMA_VERSION: i32 = 1;
 /// How long to wait for another run, or a reader, to let go of the file.
 const PATIENCE: Duration = Duration::from_secs(60);
 
@@ -83,9 +80,9 @@ impl Results {
 
     fn connect_to_results(path: &Path, flags: OpenFlags) -> Result<Self, Error> {
         let results = Self::connect(path, flags)?;
-        results.read(|connection| match has_schema(connection)? {
-            true => Ok(()),
-            false => Err(Trouble::Format("it holds no results".to_owned())),
+        results.read(|connection| match schema::version(connection)? {
+            0 => Err(Trouble::Format("it holds no results".to_owned())),
+            _ => Ok(()),
         })?;
         Ok(results)
     }
@@ -100,12 +97,9 @@ impl Results {
         let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE;
         let mut results = Self::connect(path.as_ref(), flags)?;
         results.write(|connection| {
-            if !has_schema(connection)? {
-                connection.pragma_update(None, "application_id", APPLICATION_ID)?;
-                connection.pragma_update(None, "user_version", SCHEMA_VERSION)?;
-                connection.execute_batch(include_str!("schema.sql"))?;
-            }
-            enrol::enter(connection, plan, &pending(connection, plan)?)
+            schema::upgrade(connection)?;
+            let plan = enrol::continued(connection, plan)?;
+            enrol::enter(connection, &plan, &pending(connection, &plan)?)
         })?;
         Ok(results)
     }
@@ -121,7 +115,7 @@ impl Results {
 
     /// The matches of `plan` that have no result, in the order of play. Those that failed before are among them.
     pub fn pending(&self, plan: &Plan) -> Result<Vec<Job>, Error> {
-        self.read(|connection| pending(connection, plan))
+        self.read(|connection| pending(connection, &enrol::continued(connection, plan)?))
     }
 
     /// Whether the match has a result.
@@ -132,6 +126,7 @@ impl Results {
     /// Keeps an outcome, unless its match already has a result.
     pub fn record(&mut self, job: &Job, outcome: &Outcome) -> Result<(), Error> {
         self.write(|connection| {
+            schema::upgrade(connection)?;
             // Until there is a result, another run may replace the settings, a game or an agent.
             enrol::verify(connection, job)?;
             let id = job.id();
@@ -184,20 +179,6 @@ impl Results {
     }
 }
 
-/// Whether the file has our tables. If not, it is empty.
-fn has_schema(connection: &Connection) -> Result<bool, Trouble> {
-    let number = |pragma| connection.pragma_query_value(None, pragma, |row| row.get::<_, i32>(0));
-    let is_empty = !connection.prepare("SELECT 1 FROM sqlite_schema")?.exists([])?;
-    match (number("application_id")?, number("user_version")?) {
-        (APPLICATION_ID, SCHEMA_VERSION) => Ok(true),
-        (APPLICATION_ID, version) => Err(Trouble::Format(format!(
-            "these results have schema version {version}, and this ggp knows only version {SCHEMA_VERSION}"
-        ))),
-        (0, 0) if is_empty => Ok(false),
-        _ => Err(Trouble::Format("this database belongs to another program, and was left alone".to_owned())),
-    }
-}
-
 /// The first column of a query's rows.
 pub(super) fn column<C: FromIterator<String>>(connection: &Connection, query: &str) -> Result<C, Trouble> {
     Ok(connection.prepare(query)?.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?)
@@ -219,7 +200,7 @@ fn second(job: &Job) -> Option<&str> {
 }
 
 fn insert(connection: &Connection, id: &str, job: &Job, played: &Played) -> Result<(), Trouble> {
-    let Played { version, engine, ending, fault, seats, steps } = played;
+    let Played { version, engine, ending, fault, seats, steps, problems, .. } = played;
     if seats.len() != job.game.players.len() {
         return Err(Trouble::Format(format!("the outcome given for {job} is of another game")));
     }
@@ -247,5 +228,8 @@ fn insert(connection: &Connection, id: &str, job: &Job, played: &Played) -> Resu
             add_move.execute(params![id, step, role, action, lapse])?;
         }
     }
-    Ok(())
+    for (topic, what) in problems {
+        connection.prepare_cached("INSERT INTO problems VALUES (?, ?, ?)")?.execute([id, topic, what])?;
+    }
+    traces::insert(connection, id, played)
 }

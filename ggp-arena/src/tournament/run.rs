@@ -20,21 +20,20 @@ pub fn run(
     workers: NonZeroUsize,
     watch: &mut dyn FnMut(Progress<'_>),
 ) -> Result<(), Error> {
-    run_until(plan, results, registry, workers, &Halt::new(), watch)
+    run_until(plan, results, &Venue::for_run(plan, registry.clone(), workers), workers, &Halt::new(), watch)
 }
 
-/// As [`run`], but it ends once `halt` is raised, and the matches then in play are lost. It raises `halt` as it ends.
+/// As [`run`], but at `venue`, and it ends once `halt` is raised. The matches then in play are lost.
+/// It raises `halt` as it ends.
 pub fn run_until(
     plan: &Plan,
     results: &mut Results,
-    registry: &Registry,
+    venue: &Venue,
     workers: NonZeroUsize,
     halt: &Halt,
     watch: &mut dyn FnMut(Progress<'_>),
 ) -> Result<(), Error> {
-    let games = if plan.stopping_rule().is_some() { plan.games.len() } else { workers.get().saturating_add(1) };
-    let venue = Venue::new(registry.clone(), games).with_simd(plan.simd);
-    let run = Run { venue: &venue, halt, workers: workers.get(), schedule: Schedule::new(plan, results)?, results };
+    let run = Run { venue, halt, workers: workers.get(), schedule: Schedule::new(plan, results)?, results };
     thread::scope(|scope| {
         let result = run.dispatch(scope, watch);
         // Matches still in play end now, and their remote players are released.

@@ -12,6 +12,8 @@ use serde::{Deserialize, Serialize};
 use super::job::match_id;
 use super::ratings::expected_score;
 use super::results::{Trouble, column};
+use super::traces;
+use crate::repeats::{Repeats, Trace};
 
 const LARGEST_ELO: f64 = 1000.0;
 
@@ -52,7 +54,7 @@ pub struct SprtResult {
     /// The question.
     #[serde(flatten)]
     pub test: Sprt,
-    /// In how many pairs of matches the first agent scored 0, ½, 1, 1½ and 2 points.
+    /// In how many pairs of matches the first agent scored 0, ½, 1, 1½ and 2 points, without mere repeats.
     pub pairs: [u64; 5],
     /// The logarithm of the ratio of the likelihoods of H1 and H0.
     pub llr: f64,
@@ -115,52 +117,90 @@ fn misfit(pairs: [u64; 5], mean: f64) -> f64 {
 /// A test as it reads the results. It takes whole rounds, each of one pair in every game, in order and up to the
 /// first verdict. So it does not matter which matches happened to finish first.
 pub(super) struct Sequence {
-    games: Vec<String>,
+    games: Vec<GamePairs>,
     rounds: u32,
     evidence: SprtResult,
+}
+
+/// The pairs of one game, by the first agent's half points.
+#[derive(Default)]
+struct GamePairs {
+    name: String,
+    repeats: Repeats,
+    all: [u64; 5],
+    without_repeats: [u64; 5],
+}
+
+/// Two matches with the agents exchanged.
+struct Pair {
+    half_points: usize,
+    traces: Vec<Trace>,
+}
+
+impl GamePairs {
+    fn new(name: String) -> Self {
+        Self { name, ..Self::default() }
+    }
+
+    fn add(&mut self, Pair { half_points, traces }: Pair) {
+        self.all[half_points] += 1;
+        self.without_repeats[half_points] += u64::from(self.repeats.add_round(traces));
+    }
+
+    fn counted(&self) -> [u64; 5] {
+        if self.repeats.shows_chance() { self.all } else { self.without_repeats }
+    }
 }
 
 impl Sequence {
     pub(super) fn new(connection: &Connection, test: &Sprt) -> Result<Self, Trouble> {
         test.check(&column::<Vec<_>>(connection, "SELECT name FROM agents")?).map_err(Trouble::Test)?;
-        let games = column(connection, CONTESTED_GAMES)?;
+        let games = column::<Vec<_>>(connection, CONTESTED_GAMES)?.into_iter().map(GamePairs::new).collect();
         Ok(Self { games, rounds: 0, evidence: test.weigh([0; 5]) })
     }
 
     pub(super) fn restart(&mut self) {
         (self.rounds, self.evidence) = (0, self.evidence.test.weigh([0; 5]));
+        self.games.iter_mut().for_each(|game| *game = GamePairs::new(std::mem::take(&mut game.name)));
     }
 
     /// Takes in the rounds that have been completed since the last call.
     pub(super) fn advance(&mut self, connection: &Connection) -> Result<&SprtResult, Trouble> {
         while self.evidence.verdict.is_none()
             && !self.games.is_empty()
-            && let Some(pairs) = self.after_next_round(connection)?
+            && let Some(round) = self.next_round(connection)?
         {
             self.rounds += 1;
+            round.into_iter().for_each(|(game, pair)| self.games[game].add(pair));
+            let pairs = std::array::from_fn(|score| self.games.iter().map(|game| game.counted()[score]).sum());
             self.evidence = self.evidence.test.weigh(pairs);
         }
         Ok(&self.evidence)
     }
 
-    /// `None` if the round is not complete. A pair with a match that failed is left out.
-    fn after_next_round(&self, connection: &Connection) -> Result<Option<[u64; 5]>, Trouble> {
+    /// Each pair with the place of its game, or `None` if the round is not complete. A pair with a match that failed
+    /// is left out.
+    fn next_round(&self, connection: &Connection) -> Result<Option<Vec<(usize, Pair)>>, Trouble> {
         let query = "SELECT score FROM matches WHERE id = ?1 UNION ALL SELECT NULL FROM failures WHERE id = ?1";
         let mut query = connection.prepare_cached(query)?;
         let [tested, other] = &self.evidence.test.agents;
-        let mut pairs = self.evidence.pairs;
-        for game in &self.games {
-            let mut points = Some(0.0);
-            for number in [2 * self.rounds, 2 * self.rounds + 1] {
-                let mut rows = query.query([match_id(game, tested.min(other), Some(tested.max(other)), number)])?;
+        let mut scored = Vec::new();
+        for (place, game) in self.games.iter().enumerate() {
+            let id = |number| match_id(&game.name, tested.min(other), Some(tested.max(other)), number);
+            let (ids, mut points) = ([2 * self.rounds, 2 * self.rounds + 1].map(id), Some(0.0));
+            for id in &ids {
+                let mut rows = query.query([id])?;
                 let Some(row) = rows.next()? else { return Ok(None) };
                 points = points.zip(row.get::<_, Option<f64>>(0)?).map(|(points, score)| points + score);
             }
-            if let Some(halves) = points.map(|points| ((2.0 * points) as usize).min(4)) {
-                pairs[if tested < other { halves } else { 4 - halves }] += 1;
-            }
+            scored.extend(points.map(|points| (place, ids, ((2.0 * points) as usize).min(4))));
         }
-        Ok(Some(pairs))
+        let mut round = Vec::new();
+        for (place, ids, halves) in scored {
+            let traces = ids.iter().map(|id| traces::of_match(connection, id)).collect::<Result<_, _>>()?;
+            round.push((place, Pair { half_points: if tested < other { halves } else { 4 - halves }, traces }));
+        }
+        Ok(Some(round))
     }
 }
 

@@ -1,6 +1,7 @@
 //! Playing one match of a tournament.
 
 use std::collections::VecDeque;
+use std::num::NonZeroUsize;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
@@ -9,13 +10,14 @@ use ggp_compiler::Sheet;
 use ggp_runtime::{Ending, Engine, Game, Role, Simd};
 
 use super::job::{Played, SeatResult};
-use super::{Job, Outcome};
+use super::{Job, Outcome, Plan};
 use crate::seat::panic_message;
-use crate::{EngineChoice, Halt, Lapse, Match, Play, Player, Record, Settings, Standing};
+use crate::{EngineChoice, Halt, Lapse, Match, MatchError, Play, Player, Record, Settings, SheetFault, Standing};
 
 /// Where [`Job`]s are played. It keeps the latest games compiled, and threads may share it.
 pub struct Venue {
-    registry: Registry,
+    /// Gives the agents for the game of this name.
+    registry: Box<dyn Fn(&str) -> Registry + Send + Sync>,
     capacity: usize,
     simd: Option<Simd>,
     /// The most recently used is first.
@@ -33,7 +35,19 @@ type Loaded = (Sheet, Arc<dyn Game>);
 impl Venue {
     /// A venue for the agents of `registry`, which keeps up to `games` games compiled.
     pub fn new(registry: Registry, games: usize) -> Self {
-        Self { registry, capacity: games, simd: None, games: Mutex::default() }
+        Self { registry: Box::new(move |_| registry.clone()), capacity: games, simd: None, games: Mutex::default() }
+    }
+
+    /// A venue for playing `plan` on this machine, `workers` matches at once.
+    pub fn for_run(plan: &Plan, registry: Registry, workers: NonZeroUsize) -> Self {
+        let games = if plan.stopping_rule().is_some() { plan.games.len() } else { workers.get().saturating_add(1) };
+        Self::new(registry, games).with_simd(plan.simd)
+    }
+
+    /// Replaces the registry by one for each match, which is made from the name of its game.
+    #[must_use]
+    pub fn with_registry_by_game(self, registry: impl Fn(&str) -> Registry + Send + Sync + 'static) -> Self {
+        Self { registry: Box::new(registry), ..self }
     }
 
     /// Sets [`Settings::simd`] for every match. That is a matter of the machine, so no job holds it.
@@ -59,31 +73,24 @@ impl Venue {
         if let Some(agent) = job.sides().find(|agent| agent.is_remote && job.game.players.len() > 2) {
             return Err(format!("`{}` is remote, and cannot hold the several seats that this game needs", agent.name));
         }
-        let seats = job.seats();
-        let players = seats.iter().map(|agent| Player::parse(&agent.spec, &self.registry));
-        let players = players.map(|player| player.map(|player| halt.guard(player))).collect::<Result<_, _>>();
+        let (seats, registry) = (job.seats(), (self.registry)(&job.game.name));
+        let players = seats.iter().map(|agent| Player::parse(&agent.spec, &registry));
+        let players = players.map(|player| player.map(|player| (halt.guard(player), None))).collect::<Result<_, _>>();
         let players = players.map_err(|error| error.to_string())?;
-        let mut contest =
-            Match::start(self.game(job)?, players, settings, job.seed()).map_err(|error| error.to_string())?;
-        let name = |role: Role| {
-            let seat = job.game.players.iter().position(|&place| place as usize == role.index());
-            seat.map_or("", |seat| &seats[seat].name)
+        let in_words = |error: MatchError| match error {
+            MatchError::Absent { role, reason, .. } => format!("`{}` did not play: {reason}", job.agent_in(role)),
+            _ => error.to_string(),
         };
-        // Random moves in the name of a player that never came would say nothing about it.
-        if let Some((role, reason)) = contest.absentees().first() {
-            return Err(format!("`{}` did not start: {reason}", name(*role)));
-        }
+        let mut contest =
+            Match::start_with(self.game(job)?, players, settings, job.seed(), job.opening_seed()).map_err(in_words)?;
         while contest.ending().is_none() && !halt.is_raised() {
-            contest.step(&[]).map_err(|error| error.to_string())?;
+            contest.step(&[]).map_err(in_words)?;
         }
         // Even if the match is over, since the search for its last move may have been cut short.
         if halt.is_raised() {
             return Err("the run was stopped".to_owned());
         }
-        if let Some(role) = contest.position().roles().find(|&role| is_frozen(&contest, role)) {
-            return Err(format!("`{}` answered nothing", name(role)));
-        }
-        Ok(describe(&contest, &contest.record().map_err(|error| error.to_string())?))
+        Ok(describe(job, &contest, &contest.record().map_err(in_words)?))
     }
 
     fn game(&self, job: &Job) -> Result<Arc<dyn Game>, String> {
@@ -111,14 +118,7 @@ impl Venue {
     }
 }
 
-/// Whether a remote player answered neither START nor any PLAY. The system takes connections even for a frozen process.
-fn is_frozen(contest: &Match, role: Role) -> bool {
-    contest.players()[role.index()].address().is_some()
-        && contest.late_starts().contains(&role)
-        && contest.steps().iter().all(|plays| matches!(plays[role.index()].lapse, Some(Lapse::Late | Lapse::Missing)))
-}
-
-fn describe(contest: &Match, record: &Record) -> Played {
+fn describe(job: &Job, contest: &Match, record: &Record) -> Played {
     let position = contest.position();
     let seat = |role: Role| {
         let mut standing = Standing::default();
@@ -141,7 +141,16 @@ fn describe(contest: &Match, record: &Record) -> Played {
         Ending::Stuck => "stuck",
         _ => "cut off",
     };
+    let shortfall = |(role, reason): &(Role, String)| {
+        let topic = format!("`{}` fell short", job.agent_in(*role));
+        (topic.clone(), format!("{topic}: {reason}"))
+    };
+    let invalid_score = record.faults.iter().find(|fault| matches!(fault, SheetFault::InvalidScore(_)));
+    let invalid_score = invalid_score.map(|fault| ("invalid score".to_owned(), fault.to_string()));
     Played {
+        opening_length: record.opening_length,
+        chance: contest.chance(),
+        problems: record.shortfalls.iter().map(shortfall).chain(invalid_score).collect(),
         version: env!("CARGO_PKG_VERSION").to_owned(),
         engine: position.game().engine().to_string(),
         ending: ending.to_owned(),

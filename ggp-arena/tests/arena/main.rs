@@ -2,6 +2,7 @@
 
 mod base_record;
 mod board;
+mod evidence;
 mod hidden;
 mod mock;
 mod protocol;

@@ -81,20 +81,21 @@ fn wrong_and_missing_moves_are_replaced_and_recorded() {
 
 #[test]
 fn late_moves_are_replaced_and_recorded() {
-    let silent = Mock::playing(|| {
-        loop {
+    let turn = AtomicUsize::new(0);
+    let slowing = Mock::playing(move || {
+        while turn.fetch_add(1, Ordering::Relaxed) > 0 {
             thread::park();
         }
+        Some("(call heads)".to_owned())
     });
-    let players = [silent.player.clone(), "random".parse().unwrap()];
+    let players = [slowing.player.clone(), "random".parse().unwrap()];
     let mut series = Series::new(game(ROUNDS), players, settings(1), 1).unwrap();
     let mut contest = series.start_match().unwrap();
     contest.play_out().unwrap();
     let record = serde_json::to_value(BaseRecord::of(&contest).unwrap()).unwrap();
     series.finish_match(contest).unwrap();
-    // A stall of this machine may use up one clock before the connection is made, which counts as a missing move.
     let standing = &series.standings()[0];
-    assert!(matches!((standing.late, standing.illegal), (2, 0) | (1, 1)), "{standing:?}");
+    assert_eq!((standing.late, standing.illegal), (1, 0));
     assert!(record["errors"].as_array().unwrap().contains(&json!(["TO", ""])), "{record}");
 }
 
@@ -123,16 +124,32 @@ fn scrambled_names_go_out_and_come_back() {
 }
 
 #[test]
-fn a_player_that_does_not_start_is_reported_and_the_match_goes_on() {
-    for (mock, reason) in [(Mock::new(|_| Some("busy".to_owned())), "it said `busy`"), (Mock::new(|_| None), "failed")]
-    {
+fn a_player_that_is_busy_or_answers_no_play_is_never_scored() {
+    for (mock, reason) in [
+        (Mock::new(|_| Some("busy".to_owned())), "it answered START with `busy`"),
+        (Mock::new(|_| None), "failed"),
+        (always("BUSY"), "it answered PLAY with `busy`"),
+        (always("nil"), "it answered no PLAY"),
+        (Mock::playing(|| None), "it answered no PLAY"),
+    ] {
         let players = [mock.player.clone(), "random".parse().unwrap()];
         let mut series = Series::new(game(ROUNDS), players, settings(30), 1).unwrap();
-        assert_eq!(series.play_match().unwrap().goals, [60, 40]);
-        assert_eq!(series.standings()[0].illegal, 2);
-        let notices = series.notices();
-        assert!(matches!(notices, [Notice::Absent { reason: given, .. }] if given.contains(reason)), "{notices:?}");
+        let mut contest = series.start_match().unwrap();
+        let error = contest.play_out().unwrap_err();
+        assert!(matches!(&error, MatchError::Absent { reason: given, .. } if given.contains(reason)), "{error}");
+        let record = serde_json::to_value(BaseRecord::of(&contest).unwrap()).unwrap();
+        assert_eq!(json!([record["isAborted"], record["goalValues"]]), json!([true, null]));
+        assert_eq!(series.finish_match(contest), Err(error));
+        assert!(series.standings().iter().all(|standing| standing.goals.is_empty()));
+        assert_eq!(mock.heard_after_start().last().unwrap(), "(ABORT ID)");
     }
+}
+
+#[test]
+fn a_move_may_be_called_busy() {
+    let mut contest = start(&ROUNDS.replace("wait", "busy"), [&always("(call heads)"), &always("busy")], settings(30));
+    contest.play_out().unwrap();
+    assert_eq!(contest.record().unwrap().goals, [60, 40]);
 }
 
 #[test]

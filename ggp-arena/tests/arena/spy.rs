@@ -14,10 +14,12 @@ impl Diary {
     /// An entrant that plays the first legal move.
     pub fn entrant(&self, remembers: bool) -> Entrant {
         let diary = self.clone();
-        Entrant::new("spy", move || {
-            diary.note("new".to_owned());
-            Spy { diary: diary.clone(), agent: FirstLegal::default(), start: None, remembers }
-        })
+        Entrant::new("spy", move || diary.agent(remembers))
+    }
+
+    pub fn agent(&self, remembers: bool) -> impl Agent + use<> {
+        self.note("new".to_owned());
+        Spy { diary: self.clone(), agent: FirstLegal::default(), start: None, remembers }
     }
 
     pub fn notes(&self) -> Vec<String> {

@@ -32,6 +32,9 @@ pub struct Args {
     /// Cut a match off after this many joint moves [default: 10000]
     #[arg(long, value_name = "N")]
     max_steps: Option<NonZeroUsize>,
+    /// Begin with this many random joint moves, which are the same for every seating of a round
+    #[arg(long, value_name = "N", default_value = "0")]
+    opening: usize,
     /// Send remote players the rules with made-up names
     #[arg(long)]
     scramble: bool,
@@ -48,6 +51,9 @@ pub struct Args {
 #[derive(Serialize)]
 struct Results {
     matches: usize,
+    distinct: usize,
+    counted: usize,
+    opening: usize,
     agents: Vec<Row>,
     engine: String,
     seed: u64,
@@ -67,14 +73,17 @@ struct Row {
 pub fn run(args: &Args) -> Result<(), Failure> {
     let mut settings = args.pace.settings(&args.agents)?;
     settings.max_steps = args.max_steps.map_or(settings.max_steps, NonZeroUsize::get);
+    settings.opening = args.opening;
     settings.scramble = args.scramble;
     let (game, seed) = (source::load(&args.game, &args.engine)?, args.seed.get());
     let mut series = Series::new(Arc::clone(&game), args.agents.clone(), settings, seed)?;
     let is_single = args.matches.get() == 1 && !args.json;
     let board = (is_single || args.agents.iter().any(Player::is_human)).then(|| narrate::board(&game));
-    play_all(args, &mut series, board.as_ref(), seed)?;
-    if is_single {
-        return Ok(());
+    // A failure must not lose the matches before it.
+    let played = play_all(args, &mut series, board.as_ref(), seed);
+    let Some(first) = series.standings().first() else { return played };
+    if is_single || played.is_err() && first.goals.is_empty() {
+        return played;
     }
     let rows = args.agents.iter().zip(series.standings()).map(|(player, standing)| Row {
         name: player.to_string(),
@@ -85,9 +94,17 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         crashes: standing.crashes,
         mean_goal_by_role: Role::all(game.roles().len()).map(|role| standing.mean_goal_as(role)).collect(),
     });
-    let matches = series.standings()[0].goals.len();
-    let results = Results { matches, agents: rows.collect(), engine: game.engine().to_string(), seed };
-    Ok(if args.json { output::json_line(&results) } else { print_table(&results, &*game) }?)
+    let results = Results {
+        matches: first.goals.len(),
+        distinct: first.distinct(),
+        counted: first.counted(),
+        opening: args.opening,
+        agents: rows.collect(),
+        engine: game.engine().to_string(),
+        seed,
+    };
+    let printed = if args.json { output::json_line(&results) } else { print_table(&results, &*game) };
+    played.and(printed.map_err(Failure::from))
 }
 
 /// With a board, matches are shown move by move, and a person may quit.
@@ -155,12 +172,18 @@ fn cannot_write(path: &Path, error: &io::Error) -> Failure {
     Failure::input(format_args!("cannot write {}: {error}", path.display()))
 }
 
-fn print_table(Results { matches, agents, engine, seed }: &Results, game: &dyn Game) -> io::Result<()> {
+fn print_table(results: &Results, game: &dyn Game) -> io::Result<()> {
+    let Results { matches, distinct, counted, opening, agents, engine, seed } = results;
     let mut out = stdout().lock();
     let width = agents.iter().map(|row| row.name.len()).fold("agent".len(), usize::max);
     let title = |role: Role| (role, format!("  as {:3}", game.roles()[role.index()]));
     let roles: Vec<_> = game.player_roles().into_iter().filter(|_| agents.len() > 1).map(title).collect();
-    writeln!(out, "{matches} matches, seats rotated ({engine} engine, seed {seed})\n")?;
+    let opening = if *opening > 0 { format!(", opening {opening}") } else { String::new() };
+    writeln!(out, "{matches} matches, {distinct} distinct, seats rotated ({engine} engine, seed {seed}{opening})\n")?;
+    if counted < matches {
+        let advice = "Random openings make matches differ: see --opening.";
+        writeln!(out, "Only {counted} of these count in the intervals, as the rest repeat them. {advice}\n")?;
+    }
     let titles: String = roles.iter().map(|(_, title)| &**title).collect();
     writeln!(out, "{:width$}  mean goal    95%  late  illegal{}", "agent", titles.trim_end())?;
     for Row { name, mean_goal, ci95, late, illegal, mean_goal_by_role, .. } in agents {

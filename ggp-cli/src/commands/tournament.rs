@@ -4,7 +4,6 @@ use std::collections::HashSet;
 use std::io::{IsTerminal, Write, stderr, stdout};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
-use std::thread;
 use std::time::{Duration, Instant};
 
 use clap::{ValueEnum, value_parser};
@@ -28,7 +27,7 @@ pub struct Args {
     /// Where the results are kept [default: as the TOML file says, or beside it as NAME.sqlite]
     #[arg(long, value_name = "FILE")]
     results: Option<PathBuf>,
-    /// How many matches to play at once [default: the processor's threads over the most that an agent uses]
+    /// How many matches to play at once [default: as many as the processor's threads and the free memory allow]
     #[arg(short, long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     jobs: Option<u16>,
     /// Where the random numbers start [default: as the TOML file says]
@@ -104,8 +103,8 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         // A wrong name should not wait for the end of the run.
         results.report(Some(&test))?;
     }
-    let cores = thread::available_parallelism().map_or(1, NonZeroUsize::get);
-    let jobs = NonZeroUsize::new(args.jobs.map_or(cores / plan.threads(), usize::from)).unwrap_or(NonZeroUsize::MIN);
+    plan.warnings().filter(|warning| warning.is_about_percepts()).for_each(|warning| note(format_args!("{warning}\n")));
+    let jobs = args.jobs.and_then(|jobs| NonZeroUsize::new(jobs.into())).unwrap_or_else(|| plan.default_jobs());
     let mut meter = Meter { started: Instant::now(), logged: Instant::now(), warned: HashSet::new() };
     let finished = tournament::run(&plan, &mut results, &registry, jobs, &mut |progress| match progress.latest {
         None => note(format_args!("{} matches to play, {jobs} at a time, into {}", progress.total, path.display())),
@@ -119,8 +118,8 @@ pub fn run(args: &Args) -> Result<(), Failure> {
 fn report(args: &Args, results: &Results, expects_matches: bool) -> Result<(), Failure> {
     let report = results.report(args.test().as_ref())?;
     stdout().write_all(report.render(args.format()).as_bytes())?;
-    if args.format() == Format::Csv && !report.problems.is_empty() {
-        note("warning: there were problems, which the other formats list");
+    if args.format() == Format::Csv && !(report.problems.is_empty() && report.warnings.is_empty()) {
+        note("warning: there were problems or warnings, which the other formats list");
     }
     if expects_matches && report.played == 0 { Err(Failure::input("no match could be played")) } else { Ok(()) }
 }

@@ -111,3 +111,22 @@ fn the_instruction_set_changes_no_move() {
     assert_eq!(ggp(&arguments, "").output(), ggp(&arguments[..6], "").output());
     ggp(&["play", "nim", "--simd=steam"], "").assert_fails(2, "no instruction set `steam`");
 }
+
+#[test]
+fn repeats_are_told_from_distinct_matches_and_openings_make_more_of_those() {
+    let arguments = ["match", "connect-four", "legal", "legal", "--playouts=1", "--matches=20", "--seed=1"];
+    let table = ggp(&arguments, "").output();
+    assert!(table.starts_with("20 matches, 2 distinct") && table.contains("Only 2 of these count"), "{table}");
+    let results: Value =
+        serde_json::from_str(&ggp(&[&arguments[..], &["--opening=6", "--json"]].concat(), "").output()).unwrap();
+    assert_eq!(json!([results["distinct"], results["counted"], results["opening"]]), json!([20, 20, 6]));
+    ggp(&["match", "tictactoe", "legal", "legal", "--opening=9"], "").assert_fails(1, "choose a shorter one");
+}
+
+#[test]
+fn a_person_is_not_asked_during_the_opening_and_cannot_take_it_back() {
+    let output = ggp(&["match", "tictactoe", "human", "legal", "--playouts=1", "--opening=2"], "undo\n").output();
+    let (opening, rest) = output.split_once("x> ").unwrap();
+    assert_eq!(opening.matches(" [random opening]\n").count(), 2, "{output}");
+    assert!(rest.contains("There is no move to take back."), "{output}");
+}

@@ -52,7 +52,7 @@ mod unify;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use ggp_runtime::internal::{TermBudget, GroundGame};
+use ggp_runtime::internal::{GroundGame, TermBudget};
 use ggp_runtime::{Engine, Game, InvalidScore, Machine, Move, Percept, Role, Scores, Stop};
 
 use self::catalog::Catalog;

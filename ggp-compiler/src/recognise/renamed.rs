@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use ggp_runtime::internal::GroundGame;
 use ggp_runtime::{Engine, Game, InvalidScore, Lanes, Machine, Move, Percept, Role, Simd, normalize_term};
-use ggp_runtime::internal::{GroundGame};
 use rustc_hash::FxHashMap;
 
 use super::mapping::Mapping;

@@ -1,6 +1,7 @@
 """Agents: your own, and those of ggp by name."""
 
 import random
+import warnings
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
@@ -74,6 +75,8 @@ class NamedAgent(Agent):
 
     def _search(self, position: State | View, limits: Limits) -> str:
         chosen, fields = self._searcher.choose(position, limits)
+        if shortfall := self._searcher.shortfall():
+            warnings.warn(f"this agent fell short: {shortfall}", RuntimeWarning, stacklevel=3)
         found = fields.pop("candidates")
         candidates = [Candidate(move=move, value=value, visits=visits) for move, value, visits in found]
         self.report = SearchReport(**fields, candidates=candidates)

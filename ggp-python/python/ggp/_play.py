@@ -21,12 +21,15 @@ def match(
     start_clock: float | None = None,
     threads: int = 1,
     max_steps: int = MAX_STEPS,
+    opening: int = 0,
     seed: int | None = None,
 ) -> MatchRecord:
     """Plays one match, with an agent for each player: a name with options, an address, or a subclass of `Agent`.
 
     `agents` is a list in the order of `game.players`, or a dict by their names. The referee plays chance.
-    Agents get `playouts` for a move, or `play_clock` seconds, or else 10,000 playouts.
+    Agents get `playouts` for a move, or `play_clock` seconds, or else 10,000 playouts. They get the same to study
+    the game, unless there is a `start_clock`.
+    The referee plays the first `opening` joint moves at random. One `seed` gives the same opening, whoever plays.
     An exception in a Python agent, or its illegal move, ends the match and is raised here.
     """
     if isinstance(agents, str):
@@ -38,13 +41,13 @@ def match(
         agents = [agents[role] for role in game.players]
     if playouts is not None and play_clock is not None:
         raise ValueError("give `playouts` or `play_clock`, but not both")
-    if start_clock is not None and play_clock is None:
-        raise ValueError("`start_clock` needs `play_clock`")
+    if opening < 0:
+        raise ValueError("`opening` must not be negative")
     play = Limits(playouts=playouts, seconds=play_clock, threads=threads)
     start = play if start_clock is None else Limits(seconds=start_clock)
     seats = [agent if isinstance(agent, str) else _seat(agent) for agent in agents]
     seed = as_seed(seed)
-    fields = _native.play_match(game, seats, start, play, seed, max_steps)
+    fields = _native.play_match(game, seats, (start, play), seed, max_steps, opening)
     lapses = [Lapse(step=step, role=role, kind=kind) for step, role, kind in fields.pop("lapses")]
     return MatchRecord(**fields, lapses=lapses, seed=seed)
 
@@ -75,8 +78,8 @@ def factories(agents: Mapping[str, AgentFactory] | None) -> dict[str, AgentFacto
 def final_report(run: _native.Tournament) -> Report:
     """Warns of its problems, since a tournament goes on after an agent's exception."""
     report = run.report()
-    if report.problems:
-        warnings.warn("\n  ".join(["the tournament had problems:", *report.problems]), RuntimeWarning, stacklevel=3)
+    if problems := [*report.problems, *report.warnings]:
+        warnings.warn("\n  ".join(["the tournament had problems:", *problems]), RuntimeWarning, stacklevel=3)
     return report
 
 

@@ -41,7 +41,7 @@ class MatchRecord(Record):
     ending: Literal["terminal", "stuck", "cut off"]
     lapses: list[Lapse]
     problems: list[str]
-    """Crashes, late starts and faults of the sheet, in words."""
+    """Crashes, late starts, agents that fell short of their names, and faults of the sheet, in words."""
     seed: int
     """Under `playouts` and on one thread, it repeats the match."""
 

@@ -12,7 +12,7 @@ import pyspiel
 from . import _pickles
 from ._defaults import MAX_STEPS, RECALL
 from ._episode import Episode
-from ._errors import IllegalMove
+from ._errors import IllegalMove, Unsupported
 from ._games import GameSource, as_game
 from ._native import Encoding, State
 
@@ -25,30 +25,47 @@ _CHANCE = int(pyspiel.PlayerId.CHANCE)
 _registered: dict[str, type["SpielGame"]] = {}
 
 
-def load(game: GameSource, *, planes: bool = True, recall: int = RECALL, max_steps: int = MAX_STEPS) -> "SpielGame":
-    """The game as OpenSpiel's. It is registered too, so that `pyspiel.load_game` finds it by its string."""
+def load(
+    game: GameSource,
+    *,
+    planes: bool = True,
+    recall: int = RECALL,
+    max_steps: int = MAX_STEPS,
+    simultaneous: bool = False,
+    general_sum: bool = False,
+) -> "SpielGame":
+    """The game as OpenSpiel's. It is registered too, so that `pyspiel.load_game` finds it by its string.
+
+    It is declared sequential, or zero-sum, if random matches suggest so. A state that belies that raises `Unsupported`.
+    `simultaneous` and `general_sum` declare the opposite, which is never wrong.
+    """
     game, options = as_game(game), {"planes": planes, "recall": recall, "max_steps": max_steps}
+    declared = [name for name, given in [("simultaneous", simultaneous), ("general_sum", general_sum)] if given]
+    options |= dict.fromkeys(declared, True)
     digest = hashlib.sha256(f"{planes} {recall} {max_steps} {game.rules}".encode()).hexdigest()[:12]
-    name = f"ggp_{re.sub('[^0-9A-Za-z]+', '_', game.name)}_{digest}"
+    name = "_".join(["ggp", re.sub("[^0-9A-Za-z]+", "_", game.name), digest, *declared])
     if name not in _registered:
         encoding = Encoding(game, planes=planes, recall=recall)
-        start, game_type = Episode.begin(encoding, max_steps).opened(None), _game_type(name, encoding)
+        takes_turns, is_zero_sum = encoding.takes_turns and not simultaneous, encoding.is_zero_sum and not general_sum
+        start = Episode.begin(encoding, max_steps).opened(None)
+        game_type = _game_type(name, encoding, takes_turns, is_zero_sum)
         fields = {"encoding": encoding, "_start": start, "_type": game_type, "_options": options}
+        fields |= {"_takes_turns": takes_turns, "_is_zero_sum": is_zero_sum}
         _registered[name] = type(SpielGame.__name__, (SpielGame,), fields)
         pyspiel.register_game(game_type, _registered[name])
     return _registered[name]()
 
 
-def _game_type(name: str, encoding: Encoding) -> pyspiel.GameType:
+def _game_type(name: str, encoding: Encoding, takes_turns: bool, is_zero_sum: bool) -> pyspiel.GameType:
     kinds, game = pyspiel.GameType, encoding.game
     information = kinds.Information
     return pyspiel.GameType(
         short_name=name,
         long_name=game.name,
-        dynamics=kinds.Dynamics.SEQUENTIAL if encoding.takes_turns else kinds.Dynamics.SIMULTANEOUS,
+        dynamics=kinds.Dynamics.SEQUENTIAL if takes_turns else kinds.Dynamics.SIMULTANEOUS,
         chance_mode=kinds.ChanceMode.EXPLICIT_STOCHASTIC if game.chance else kinds.ChanceMode.DETERMINISTIC,
         information=information.IMPERFECT_INFORMATION if game.has_percepts else information.PERFECT_INFORMATION,
-        utility=kinds.Utility.ZERO_SUM if encoding.is_zero_sum else kinds.Utility.GENERAL_SUM,
+        utility=kinds.Utility.ZERO_SUM if is_zero_sum else kinds.Utility.GENERAL_SUM,
         reward_model=kinds.RewardModel.TERMINAL,
         max_num_players=len(game.players),
         min_num_players=len(game.players),
@@ -67,6 +84,8 @@ class SpielGame(pyspiel.Game):
     _start: ClassVar[Episode]
     _type: ClassVar[pyspiel.GameType]
     _options: ClassVar[dict[str, Any]]
+    _takes_turns: ClassVar[bool]
+    _is_zero_sum: ClassVar[bool]
 
     def __init__(self, params: dict[str, Any] | None = None) -> None:
         game, self._actions, self._outcomes = self.encoding.game, self.encoding.actions, self.encoding.outcomes
@@ -76,9 +95,8 @@ class SpielGame(pyspiel.Game):
             num_players=len(game.players),
             min_utility=0.0 if len(game.players) == 1 else -1.0,
             max_utility=1.0,
-            utility_sum=0.0 if self.encoding.is_zero_sum else None,
-            # Should players move at once in a game of turns after all, each takes a turn of its own.
-            max_game_length=self._start.steps_left * (len(game.players) if self.encoding.takes_turns else 1),
+            utility_sum=0.0 if self._is_zero_sum else None,
+            max_game_length=self._start.steps_left,
         )
         super().__init__(self._type, info, params or {})
 
@@ -104,6 +122,17 @@ class SpielState(pyspiel.State):
 
     def __init__(self, game: SpielGame, episode: Episode) -> None:
         super().__init__(game)
+        self._takes_turns, self._is_zero_sum = game._takes_turns, game._is_zero_sum
+        self._enter(episode)
+
+    def _enter(self, episode: Episode) -> None:
+        """Refuses a state that belies the game's type, since OpenSpiel's algorithms rely on that."""
+        if self._takes_turns and not episode.is_over:
+            movers = [role for role in episode.encoding.movers(episode.state) if role != episode.chance]
+            if len(movers) > 1:
+                raise Unsupported("players move at once here, though the game seemed sequential; use simultaneous=True")
+        if self._is_zero_sum and abs(sum(episode.rewards())) > 1e-6:
+            raise Unsupported("these rewards do not sum to 0, though the game seemed zero-sum; use general_sum=True")
         self._episode = episode
 
     @property
@@ -116,7 +145,7 @@ class SpielState(pyspiel.State):
             return int(pyspiel.PlayerId.TERMINAL)
         if self._episode.mover == self._episode.chance:
             return _CHANCE
-        return self._episode.players.index(self._episode.mover) if self._episode.encoding.takes_turns else _ALL_PLAYERS
+        return self._episode.players.index(self._episode.mover) if self._takes_turns else _ALL_PLAYERS
 
     def chance_outcomes(self) -> list[tuple[int, float]]:
         outcomes = self._legal_actions(_CHANCE) if self.is_chance_node() else []
@@ -169,10 +198,10 @@ class SpielState(pyspiel.State):
         if self.is_simultaneous_node():
             self._apply_actions(self._unflatten(action))
         else:
-            self._episode = self._episode.after(action)
+            self._enter(self._episode.after(action))
 
     def _apply_actions(self, actions: Sequence[int]) -> None:
-        self._episode = self._episode.after_joint(dict(enumerate(actions)))
+        self._enter(self._episode.after_joint(dict(enumerate(actions))))
 
     def _action_to_string(self, player: int, action: int) -> str:
         if player == _ALL_PLAYERS:

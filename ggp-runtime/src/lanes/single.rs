@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{Lanes, Simd};
+use crate::ground::GroundGame;
 use crate::{Engine, Game, InvalidScore, Machine, Mask, Move, Percept, Role, Scores};
-use crate::ground::{GroundGame};
 
 /// The same game, whose machines get every answer but percepts from lanes. `None` if the engine has no lanes.
 pub fn through_lanes(game: Arc<dyn Game>, simd: Simd) -> Option<Arc<dyn Game>> {

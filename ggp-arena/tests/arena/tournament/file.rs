@@ -27,6 +27,7 @@ fn mistakes_name_their_line_and_cause() {
         (4, "", "set `playouts` or `play-clock`"),
         (4, "play-clock = nan", "4:14: `play-clock` must be from 0.001 to 86400"),
         (5, "play_clock = 1", "5:1: unknown field `play_clock`"),
+        (5, "opening = 10000", "5:11: `opening` must be from 0 to 9999"),
         (5, "engine = 'steam'", "5:10: unknown variant `steam`"),
         (5, "version = 2\nrounds = 3", "5:11: this ggp knows only version 1"),
         (5, "seed = = 1", "t.toml:5:"),

@@ -1,4 +1,5 @@
 mod chance;
+mod evidence;
 mod file;
 mod play;
 mod reports;
@@ -72,9 +73,12 @@ impl Folder {
         self.database().prepare(query).unwrap().query_map([], line).unwrap().map(Result::unwrap).collect()
     }
 
-    fn dump(&self) -> [Vec<String>; 8] {
-        ["settings", "plan", "games", "agents", "matches", "seats", "moves", "failures"]
-            .map(|table| self.query(&format!("SELECT * FROM {table}")))
+    fn dump(&self) -> [Vec<String>; 11] {
+        [
+            "settings", "plan", "games", "agents", "matches", "seats", "moves", "failures", "traces", "problems",
+            "warnings",
+        ]
+        .map(|table| self.query(&format!("SELECT * FROM {table}")))
     }
 }
 

@@ -124,7 +124,7 @@ fn a_remote_player_has_one_match_at_a_time_and_none_while_it_is_away() {
     );
     let report = folder.run(&toml).unwrap();
     assert_eq!((report.played, report.failed), (3, 6));
-    assert_eq!(report.problems[0].what, "not played: `far` did not start: it said `busy`");
+    assert_eq!(report.problems[0].what, "not played: `far` did not play: it answered START with `busy`");
 
     busy.store(false, Ordering::SeqCst);
     let report = folder.run(&toml).unwrap();
@@ -152,6 +152,14 @@ fn a_frozen_player_has_no_result_and_its_match_stays_pending() {
     assert!(report.problems[0].what.starts_with("not played: `far` "), "{report:?}");
     let results = Results::open(folder.results_path()).unwrap();
     assert_eq!(results.pending(&folder.plan(&toml).unwrap()).unwrap().len(), 1);
+}
+
+#[test]
+fn a_player_that_starts_but_answers_no_play_has_no_result() {
+    let (folder, mock) = (Folder::new(), Mock::playing(|| None));
+    let report = folder.run(&against(&folder, &mock.player.to_string(), 60)).unwrap();
+    assert_eq!((report.played, report.failed), (0, 1));
+    assert!(report.problems[0].what.starts_with("not played: `far` did not play: it answered no PLAY"), "{report:?}");
 }
 
 #[test]

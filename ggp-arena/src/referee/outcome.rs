@@ -1,0 +1,93 @@
+//! What a match came to, and whether it may be scored.
+
+use ggp_runtime::{Ending, PlayError, Role};
+
+use super::{Match, joint};
+use crate::repeats::Chance;
+use crate::seat::Review;
+use crate::{MatchError, Player, Record, SheetFault};
+
+impl Match {
+    /// The record of the match. One that is not over counts as cut off.
+    pub fn record(&self) -> Result<Record, MatchError> {
+        self.check_engine()?;
+        self.check_attendance()?;
+        let crash = |role: Role| Some((role, self.seats[role.index()].as_ref()?.crash()?.to_owned()));
+        let shortfall = |role: Role| Some((role, self.review(role)?.shortfall.clone()?));
+        Ok(Record {
+            steps: self.steps.clone(),
+            opening_length: self.opening.len(),
+            ending: self.ending().unwrap_or(Ending::TooLong),
+            goals: self.position.goals(),
+            late_starts: self.late_starts.clone(),
+            crashes: self.position.roles().filter_map(crash).collect(),
+            shortfalls: self.position.roles().filter_map(shortfall).collect(),
+            faults: self.position.roles().filter_map(|role| self.fault(role)).chain(self.invalid_score()).collect(),
+        })
+    }
+
+    /// What part chance had in the match, once that is over.
+    pub(crate) fn chance(&self) -> Chance {
+        let game = self.position.game();
+        let is_deterministic = |role| self.review(role).is_some_and(|review| review.is_deterministic);
+        if self.steps.iter().flatten().any(|play| play.lapse.is_some()) {
+            Chance::Lapse
+        } else if game.chance().is_some_and(|role| self.steps.iter().any(|plays| !plays[role.index()].forced)) {
+            Chance::Dice
+        } else if game.player_roles().into_iter().all(is_deterministic) {
+            Chance::None
+        } else {
+            Chance::Unknown
+        }
+    }
+
+    /// Fails if a remote player took no part. Random moves in its name would say nothing about it.
+    pub(super) fn check_attendance(&self) -> Result<(), MatchError> {
+        self.absentees.first().map_or(Ok(()), |(role, reason)| {
+            let player = self.players[role.index()].to_string();
+            Err(MatchError::Absent { role: *role, player, reason: reason.clone() })
+        })
+    }
+
+    /// Notes the remote players that have answered no PLAY, as the match is about to end.
+    pub(super) fn note_silent_players(&mut self) {
+        let is_remote = |role: &Role| matches!(self.players[role.index()], Player::Remote(_));
+        let silent = self.position.roles().filter(is_remote).filter(|role| !self.has_answered[role.index()]);
+        self.absentees.extend(silent.map(|role| (role, "it answered no PLAY with a move in time".to_owned())));
+    }
+
+    pub(super) fn check_engine(&self) -> Result<(), MatchError> {
+        self.position.failure().map_or(Ok(()), |reason| Err(PlayError::Failed { reason }.into()))
+    }
+
+    /// Puts the position back to where the recorded steps lead.
+    pub(super) fn restore_position(&mut self) -> Result<(), PlayError> {
+        self.position.restart();
+        self.steps.iter().try_for_each(|plays| self.position.play(&joint(plays)))
+    }
+
+    fn review(&self, role: Role) -> Option<&Review> {
+        self.seats[role.index()].as_ref().map(|seat| &seat.review)
+    }
+
+    /// The first invalid score of a player, since one rule usually causes them all.
+    fn invalid_score(&self) -> Option<SheetFault> {
+        let (game, players) = (self.position.game(), self.position.game().player_roles());
+        let is_adjusted = players.iter().any(|&role| self.position.scores(role).is_adjusted());
+        let scores = is_adjusted.then(|| game.invalid_scores(self.position.state()))?;
+        scores.into_iter().find(|score| players.contains(&score.role)).map(SheetFault::InvalidScore)
+    }
+
+    fn fault(&self, role: Role) -> Option<SheetFault> {
+        let name = self.position.role_name(role);
+        if !self.position.is_terminal() {
+            return self.position.legal(role).is_empty().then_some(SheetFault::NoMove(name));
+        }
+        match self.position.scores(role).len() {
+            _ if self.position.game().chance() == Some(role) => None,
+            0 => Some(SheetFault::NoGoal(name)),
+            1 => None,
+            _ => Some(SheetFault::SeveralGoals(name)),
+        }
+    }
+}
