@@ -17,6 +17,7 @@ mod registry;
 mod repeated;
 mod settings;
 mod shortfalls;
+mod signature;
 mod simulation;
 mod solver;
 mod strength;

@@ -1,12 +1,12 @@
 //! `ggp match`: agents, remote players and people against each other.
 
-use std::fs::File;
 use std::io::{self, Write, stderr, stdout};
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use ggp_arena::{BaseRecord, Diagram, Match, Player, Series};
+use ggp_compiler::output::{FileKind, OutputFile};
 use ggp_runtime::{Game, Role};
 use serde::Serialize;
 
@@ -14,6 +14,9 @@ use crate::args::{EngineArg, GameArg, PaceArgs, SeedArg};
 use crate::failure::Failure;
 use crate::table::Table;
 use crate::{narrate, output, source};
+
+const RECORDS: FileKind =
+    FileKind::new("a file of matches that ggp recorded", |text| text.starts_with(r#"{"ggpRecordVersion":"#));
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -109,7 +112,8 @@ pub fn run(args: &Args) -> Result<(), Failure> {
 
 /// With a board, matches are shown move by move, and a person may quit.
 fn play_all(args: &Args, series: &mut Series, board: Option<&Diagram>, seed: u64) -> Result<(), Failure> {
-    let mut records = args.record.as_deref().map(Records::open).transpose()?;
+    let mut records =
+        args.record.as_ref().map(|path| OutputFile::claim(path, RECORDS, &[&args.game.game])).transpose()?;
     for number in 1..=args.matches.get() {
         output::status(&format!("match {number} of {}", args.matches));
         let mut contest = series.start_match().inspect_err(|_| output::status(""))?;
@@ -120,7 +124,7 @@ fn play_all(args: &Args, series: &mut Series, board: Option<&Diagram>, seed: u64
         };
         output::status("");
         // The record of a match that failed shows how it came to that.
-        let recorded = records.as_mut().map_or(Ok(()), |records| records.add(&contest));
+        let recorded = records.as_mut().map_or(Ok(()), |records| record(&contest, records));
         played.and(recorded)?;
         if contest.ending().is_none() {
             break;
@@ -140,36 +144,9 @@ fn show(contest: &mut Match, board: &Diagram, out: &mut dyn Write, seed: u64) ->
     Table::new(contest, board, out).play()
 }
 
-struct Records<'a> {
-    path: &'a Path,
-    file: File,
-    has_record: bool,
-}
-
-impl<'a> Records<'a> {
-    /// Finds out before play whether the file can be written, but leaves what it holds.
-    fn open(path: &'a Path) -> Result<Self, Failure> {
-        let file = File::options().write(true).create(true).truncate(false).open(path);
-        Ok(Self { path, file: file.map_err(|error| cannot_write(path, &error))?, has_record: false })
-    }
-
-    fn add(&mut self, contest: &Match) -> Result<(), Failure> {
-        let line = serde_json::to_string(&BaseRecord::of(contest)?).map_err(io::Error::from);
-        line.and_then(|line| self.write(&line)).map_err(|error| cannot_write(self.path, &error))
-    }
-
-    fn write(&mut self, line: &str) -> io::Result<()> {
-        // A pipe or a device has no length to set.
-        if !self.has_record && self.file.metadata()?.is_file() {
-            self.file.set_len(0)?;
-        }
-        self.has_record = true;
-        writeln!(self.file, "{line}")
-    }
-}
-
-fn cannot_write(path: &Path, error: &io::Error) -> Failure {
-    Failure::input(format_args!("cannot write {}: {error}", path.display()))
+fn record(contest: &Match, records: &mut OutputFile) -> Result<(), Failure> {
+    let line = serde_json::to_string(&BaseRecord::of(contest)?).map_err(io::Error::from)?;
+    Ok(records.add(line + "\n")?)
 }
 
 fn print_table(results: &Results, game: &dyn Game) -> io::Result<()> {

@@ -96,13 +96,29 @@ fn remote_players_need_an_address_a_seat_each_and_whole_seconds() {
 #[test]
 fn a_record_file_is_replaced_only_by_a_match() {
     let folder = tempfile::tempdir().unwrap();
-    let (path, old) = (folder.path().join("matches.json"), "old\n".repeat(10_000));
+    let (path, old) = (folder.path().join("matches.json"), "{\"ggpRecordVersion\":1}\n".repeat(10_000));
     std::fs::write(&path, &old).unwrap();
     let play = |agent| ggp(&["match", "nim", agent, "random", "--playouts=1", "--record", path.to_str().unwrap()], "");
     play("puzzle").assert_fails(1, "declines");
     assert!(std::fs::read_to_string(&path).unwrap() == old);
     play("legal").output();
     assert_eq!(std::fs::read_to_string(&path).unwrap().lines().count(), 1);
+}
+
+#[test]
+fn records_replace_no_file_of_another_kind() {
+    let folder = tempfile::tempdir().unwrap();
+    let rules = ggp_games::find("nim").unwrap().rules;
+    let files =
+        [("nim.kif", rules), ("trained.json", r#"{"format":"ggp-trained"}"#), ("x.sqlite", "SQLite format 3\0")];
+    let sheet = folder.path().join("nim.kif");
+    for (name, text) in files {
+        let path = folder.path().join(name);
+        std::fs::write(&path, text).unwrap();
+        let arguments = ["match", sheet.to_str().unwrap(), "legal", "legal", "--record", path.to_str().unwrap()];
+        ggp(&arguments, "").assert_fails(1, "would be lost");
+        assert_eq!(std::fs::read_to_string(&path).unwrap(), text);
+    }
 }
 
 #[test]

@@ -114,10 +114,6 @@ impl Agent for FirstLegal {
         self.0.as_mut()?.first_move(limits)
     }
 
-    fn is_deterministic(&self) -> bool {
-        true
-    }
-
     /// A belief is a random sample, but that makes no difference while its worlds agree on the legal moves.
     fn is_deterministic(&self) -> bool {
         self.0.as_ref().and_then(Follower::belief).is_none_or(Belief::has_been_sure)
