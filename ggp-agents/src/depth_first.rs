@@ -1,6 +1,6 @@
 //! The depth-first agents, and the standard alpha-beta that every evaluator plays under.
 
-use ggp_analysis::Analysis;
+use ggp_analysis::{Analysis, prove_constant_sum};
 use ggp_runtime::search::{AlphaBeta, Evaluator};
 
 use crate::catalogue::{memory, memory_setting};
@@ -45,7 +45,7 @@ fn search_settings() -> [Setting; 8] {
 
 /// The standard alpha-beta, still to be given its evaluator.
 pub(crate) fn search(options: &Options) -> AlphaBeta {
-    let mut search = AlphaBeta::new();
+    let mut search = AlphaBeta::new().with_sum_prover(|game, limits| prove_constant_sum(game, limits) == Some(100));
     if options.flag("counters") {
         search = search.with_adviser(|start| Analysis::at_a_glance(&*start.game, &start.limits).hints());
     }

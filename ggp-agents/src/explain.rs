@@ -53,10 +53,6 @@ impl<E: Evaluator + Display> Evaluator for Explained<E> {
         self.0.exact(state, role)
     }
 
-    fn is_deterministic(&self) -> bool {
-        self.0.is_deterministic()
-    }
-
     fn shortfall(&self) -> Option<String> {
         self.0.shortfall()
     }

@@ -21,7 +21,10 @@ pub(crate) fn settings() -> [Setting; 2] {
 /// The same options for an agent that cannot use a second thread.
 pub(crate) fn one_thread_settings() -> [Setting; 2] {
     let [_, playouts] = settings();
-    [Setting::count("threads", 0, 0..=1, "This agent searches on one thread"), playouts]
+    [
+        Setting::count("threads", 0, 0..=1024, "This agent searches on one thread").needs("threads", &["0", "1"]),
+        playouts,
+    ]
 }
 
 impl<A> Limited<A> {

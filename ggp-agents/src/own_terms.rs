@@ -52,8 +52,7 @@ impl Fork {
     fn cover(&self, limits: &Limits) -> Limits {
         let exhausted = &self.budget.exhausted;
         let stop = limits.stop.as_ref().map_or_else(|| exhausted.clone(), |stop| stop.or(exhausted));
-        let limits = limits.clone();
-        if limits.is_set() { limits } else { limits.with_playouts(Limits::DEFAULT_PLAYOUTS) }.with_stop(stop)
+        limits.clone().or_default_count().with_stop(stop)
     }
 
     /// Starts `agent` on this game. Limits that are not set stay so, or it would study the game.
@@ -97,7 +96,7 @@ impl Session {
             let begun = limits.time.map(|_| Instant::now());
             let mut brief = limits.clone().with_playouts(1);
             brief.time = limits.time.map(|time| time / RESTART_SHARE);
-            (self.fork, self.last_cost) = (fork, 0);
+            (self.fork, self.last_cost, self.was_cut_short) = (fork, 0, true);
             let seed = self.start.seed.wrapping_add(self.history.len() as u64);
             self.fork.start(agent, &self.start.clone().with_seed(seed), &brief)?;
             self.history.iter().for_each(|step| self.fork.show(agent, &self.start, step));
@@ -117,10 +116,10 @@ impl OwnTerms {
 #[deny(clippy::missing_trait_methods, reason = "a default would hide the inner agent's answer")]
 impl Agent for OwnTerms {
     fn start(&mut self, start: &Start) -> Result<(), Declined> {
-        // What an agent remembers of a game is in the numbers of its fork.
+        // What an agent has studied or remembers of a game is in the numbers of its fork.
         let kept = self.session.take().filter(|last| {
             let is_same = Arc::ptr_eq(&last.start.game, &start.game) && last.start.state == start.state;
-            is_same && self.agent.remembers() && last.fork.budget.left() > 0
+            is_same && last.fork.budget.left() > 0 && (self.agent.remembers() || !start.limits.is_set())
         });
         let Some(fork) = kept.map(|last| last.fork).or_else(|| Fork::of(&*start.game, self.memory)) else {
             return self.agent.start(start);
@@ -179,7 +178,7 @@ impl Agent for OwnTerms {
 
     fn shortfall(&self) -> Option<String> {
         let was_cut_short = self.session.as_ref().is_some_and(|session| session.was_cut_short);
-        let reason = "it stopped searches early, because the interpreter's terms filled their share of its `memory`";
+        let reason = "it stopped a search early or had to start afresh, because the interpreter's terms filled their share of its `memory`";
         was_cut_short.then(|| reason.to_owned()).or_else(|| self.agent.shortfall())
     }
 }

@@ -106,11 +106,17 @@ impl fmt::Debug for Entry {
 /// # Ok::<(), ggp_agents::SpecError>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct Registry(Vec<Entry>);
+pub struct Registry {
+    entries: Vec<Entry>,
+    allows_idle_options: bool,
+}
 
 impl Default for Registry {
     fn default() -> Self {
-        Self(catalogue::entries().into_iter().map(Entry::with_own_terms).collect())
+        Self {
+            entries: catalogue::entries().into_iter().map(Entry::with_own_terms).collect(),
+            allows_idle_options: false,
+        }
     }
 }
 
@@ -118,14 +124,20 @@ impl Registry {
     /// Adds an agent, in place of any that has its name.
     #[must_use]
     pub fn with(mut self, entry: Entry) -> Self {
-        self.0.retain(|known| known.name != entry.name);
-        self.0.push(entry);
+        self.entries.retain(|known| known.name != entry.name);
+        self.entries.push(entry);
         self
+    }
+
+    /// Makes [`Registry::parse`] accept an option that has no effect. The caller must report [`Spec::idle_option`].
+    #[must_use]
+    pub fn allowing_idle_options(self) -> Self {
+        Self { allows_idle_options: true, ..self }
     }
 
     /// Every agent.
     pub fn entries(&self) -> &[Entry] {
-        &self.0
+        &self.entries
     }
 
     /// The agent called `name`.
@@ -134,9 +146,9 @@ impl Registry {
     ///
     /// There is none. The message lists those there are.
     pub fn find(&self, name: &str) -> Result<&Entry, SpecError> {
-        self.0.iter().find(|entry| entry.name == name).ok_or_else(|| SpecError::UnknownAgent {
+        self.entries.iter().find(|entry| entry.name == name).ok_or_else(|| SpecError::UnknownAgent {
             name: name.to_owned(),
-            known: self.0.iter().map(|entry| entry.name).collect(),
+            known: self.entries.iter().map(|entry| entry.name).collect(),
         })
     }
 
@@ -171,11 +183,14 @@ impl Registry {
         let values =
             entry.settings.iter().zip(values).map(|(setting, value)| (setting.name, value.unwrap_or(setting.default)));
         let options = Options { values: values.collect(), files };
-        entry.settings.iter().try_for_each(|setting| setting.check_needs(agent, &options))?;
+        let idle_option = match entry.settings.iter().try_for_each(|setting| setting.check_needs(agent, &options)) {
+            Err(error) if !self.allows_idle_options => return Err(error),
+            checked => checked.err(),
+        };
         let make = Arc::clone(&entry.factory);
         let factory: Factory =
             if entry.takes_percepts { make } else { Arc::new(move |options| Box::new(Deducing::new(make(options)))) };
-        Ok(Spec { text: text.to_owned(), options, trainer: entry.trainer.clone(), factory })
+        Ok(Spec { text: text.to_owned(), options, idle_option, trainer: entry.trainer.clone(), factory })
     }
 }
 
@@ -184,6 +199,7 @@ impl Registry {
 pub struct Spec {
     text: String,
     pub(crate) options: Options,
+    idle_option: Option<SpecError>,
     trainer: Option<Trainer>,
     factory: Factory,
 }
@@ -192,6 +208,11 @@ impl Spec {
     /// A new agent, not yet started.
     pub fn build(&self) -> Box<dyn Agent> {
         (self.factory)(&self.options)
+    }
+
+    /// The first option that has no effect, if the registry [allows that](Registry::allowing_idle_options).
+    pub fn idle_option(&self) -> Option<&SpecError> {
+        self.idle_option.as_ref()
     }
 
     /// The files that its agents will read. Refuse a spec that has any, if its text comes from a stranger.

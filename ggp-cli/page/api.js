@@ -20,10 +20,10 @@
  * @typedef {"nothing" | "everything" | number} View
  * @typedef {string[] | string} Joint A move for each role, or a token that stands for them.
  * @typedef {{ facts: Fact[] | null, percepts: Fact[] | null, legal: (Move[] | null)[], goals: number[][] | null,
- *   invalid_scores: string[], terminal: boolean }} Position
+ *   invalid_score: string | null, terminal: boolean }} Position
  * @typedef {{ role: number, agent: string, move: string, values: number[], solved: boolean, playouts: number,
  *   depth: number | null, candidates: { move: string, value: number | null, visits: number }[],
- *   line: string[][] }} Thought
+ *   line: string[][], shortfall: string | null }} Thought
  * @typedef {{ move: string, forced: boolean, lapsed: boolean, percepts: string[], thought: Thought | null }} Deed
  *
  * @typedef {{ line: number, text: string, met: boolean, answer: Answer | null, branches: Condition[][] }} Condition

@@ -16,11 +16,11 @@ import { dot } from "./pieces.js";
  */
 export function status(step, { roles, players, chance }, { role, isPerson, isRunning }, ask) {
   if (!step.position) return [];
-  const { terminal, facts, goals, legal, invalid_scores } = step.position;
+  const { terminal, facts, goals, legal, invalid_score } = step.position;
   const says = (/** @type {number} */ role, /** @type {string} */ words) => html("span", {}, dot(role), `${roles[role]} ${words}`);
   if (terminal) {
     const scores = players.map((role) => says(role, `${goals?.[role]?.at(-1) ?? 0} `));
-    const faults = invalid_scores.slice(0, 1).map((fault) => html("span", {}, `Warning: ${fault}.`));
+    const faults = invalid_score ? [html("span", {}, `Warning: ${invalid_score}.`)] : [];
     return [html("span", {}, "Game over: "), ...scores, ...faults];
   }
   const stuck = legal.findIndex((moves) => moves?.length === 0);

@@ -43,6 +43,7 @@ export function thoughtView(report, roles, verb) {
   return tinted(html("div", { class: "thought" },
     html("p", {}, dot(role), html("b", {}, agent), ` ${verb} `, html("code", {}, bare(report.move))),
     html("p", { class: "muted" }, figures.filter(Boolean).join(" · ") || "It gives no reasons."),
+    report.shortfall !== null && html("p", {}, `Warning: ${report.shortfall}.`),
     rows.length > 0 && html("table", {}, html("thead", {}, head), html("tbody", {}, ...rows)),
     rows.some((row) => row.hidden) && more,
     line.length > 1 && html("h3", {}, "Best line"),

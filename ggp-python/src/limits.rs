@@ -28,8 +28,8 @@ impl Limits {
         }
         let mut limits = ggp_runtime::Limits::default().with_threads(threads);
         limits.time = seconds.map(duration).transpose()?;
-        limits.playouts = playouts.or(seconds.is_none().then_some(ggp_runtime::Limits::DEFAULT_PLAYOUTS));
-        Ok(Self(limits))
+        limits.playouts = playouts;
+        Ok(Self(limits.or_default_count()))
     }
 
     /// A count of playouts. A search that has none counts the states that it visits.
@@ -57,7 +57,10 @@ impl Limits {
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        pickles::reduce(py, ("Limits", self.playouts(), self.seconds(), self.threads()))
+        pickles::reduce(
+            py,
+            ("Limits", self.playouts().filter(|_| !self.0.has_default_count()), self.seconds(), self.threads()),
+        )
     }
 
     fn __repr__(&self) -> String {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 
 use ggp_agents::{LinearProgram, SymbolicSolution};
-use ggp_runtime::search::{Budget, Cfr, DEFAULT_MEMORY, Equilibrium, Solver};
+use ggp_runtime::search::{Budget, Cfr, DEFAULT_MEMORY, Equilibrium};
 use ggp_runtime::{Move, Observation, Role};
 use pyo3::prelude::*;
 
@@ -72,8 +72,9 @@ pub fn solve(
 
 fn by_search(state: &State, limits: &ggp_runtime::Limits, memory: usize) -> PyResult<Solution> {
     let (game, mut budget) = (state.owner(), Budget::new(limits));
-    let found = Solver::new(&*game.core).with_memory(memory).solve(state.words(), &mut budget);
+    let found = ggp_agents::solver(&game.core).with_memory(memory).solve(state.words(), &mut budget);
     let states = budget.spent();
+    let found = found.map_err(|reason| reason.describe(&*game.core));
     let found = found.map_err(|reason| Unsolved::new_err(format!("not solved after {states} states: {reason}")))?;
     Ok(Solution {
         values: found.values.into_iter().map(f64::from).collect(),

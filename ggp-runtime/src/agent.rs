@@ -206,11 +206,12 @@ pub struct Limits {
     pub stop: Option<Stop>,
     /// How many threads may search, the caller's included.
     pub threads: usize,
+    pub(crate) count_is_default: bool,
 }
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { time: None, playouts: None, stop: None, threads: 1 }
+        Self { time: None, playouts: None, stop: None, threads: 1, count_is_default: false }
     }
 }
 
@@ -237,7 +238,7 @@ impl Limits {
     /// Sets the count.
     #[must_use]
     pub fn with_playouts(self, playouts: u64) -> Self {
-        Self { playouts: Some(playouts), ..self }
+        Self { playouts: Some(playouts), count_is_default: false, ..self }
     }
 
     /// Sets the stop flag.
@@ -250,6 +251,21 @@ impl Limits {
     #[must_use]
     pub fn with_threads(self, threads: usize) -> Self {
         Self { threads, ..self }
+    }
+
+    /// Writes out the default count if no limit is set, so that a flag can be added without lifting it.
+    #[must_use]
+    pub fn or_default_count(self) -> Self {
+        if self.is_set() {
+            self
+        } else {
+            Self { playouts: Some(Self::DEFAULT_PLAYOUTS), count_is_default: true, ..self }
+        }
+    }
+
+    /// Whether the search is bounded by a count that nobody chose. An agent with a bound of its own may ignore that.
+    pub fn has_default_count(&self) -> bool {
+        !self.is_set() || self.count_is_default && self.playouts == Some(Self::DEFAULT_PLAYOUTS)
     }
 
     /// Whether there is a time, a count or a stop flag.

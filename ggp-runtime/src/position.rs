@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::sync::Arc;
 use std::{error, fmt};
 
-use crate::{Game, Machine, Move, Percept, Role, Scores, find_term};
+use crate::{Game, InvalidScore, Machine, Move, Percept, Role, Scores, find_term};
 
 /// A match in progress that accepts only legal moves.
 ///
@@ -124,6 +124,14 @@ impl Position {
     /// Every goal value that holds for `role`.
     pub fn scores(&self, role: Role) -> Scores {
         self.machine.borrow_mut().scores(role)
+    }
+
+    /// The first goal value of a player that is no valid score, if the game has ended with one.
+    pub fn invalid_score(&self) -> Option<InvalidScore> {
+        let players = self.game.player_roles();
+        let is_adjusted = self.is_terminal() && players.iter().any(|&role| self.scores(role).is_adjusted());
+        let scores = is_adjusted.then(|| self.game.invalid_scores(self.state()))?;
+        scores.into_iter().find(|score| players.contains(&score.role))
     }
 
     /// Each role's highest goal value in this position, or 0 if it has none.

@@ -124,10 +124,6 @@ impl<L: Logic> Evaluator for Graded<L> {
         (50.0 + 50.0 * L::stretch(change)) as f32
     }
 
-    fn is_deterministic(&self) -> bool {
-        true
-    }
-
     fn shortfall(&self) -> Option<String> {
         let reason = "it judged by the goal values, since the ground goal rules are past its limits or its start clock";
         self.model.is_none().then(|| reason.to_owned())

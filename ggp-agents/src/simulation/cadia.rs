@@ -13,8 +13,10 @@ pub(super) fn entry() -> Entry {
     .with([
         Setting::number("c", 0.4, 0.0..=100.0, "The exploration constant, for scores from 0 to 1"),
         Setting::word("policy", "gibbs", &["uniform", "mast", "gibbs"], "How playouts choose moves"),
-        Setting::number("temperature", 0.1, 0.001..=100.0, "With gibbs, how far means are flattened"),
-        Setting::number("epsilon", 0.4, 0.0..=1.0, "With mast, the share of moves played at random"),
+        Setting::number("temperature", 0.1, 0.001..=100.0, "With gibbs, how far means are flattened")
+            .needs("policy", &["gibbs"]),
+        Setting::number("epsilon", 0.4, 0.0..=1.0, "With mast, the share of moves played at random")
+            .needs("policy", &["mast"]),
         Setting::word("cutoff", "early", &["never", "early"], "When a playout stops and goal values count"),
         Setting::flag("urgency", true, "A good move may be retried before all have been tried"),
         Setting::flag("reuse", true, "Keep the tree from move to move, and use the start clock"),

@@ -214,10 +214,6 @@ impl Evaluator for Student {
         }
     }
 
-    fn is_deterministic(&self) -> bool {
-        self.options.file("file").is_some() || self.failure.is_some()
-    }
-
     fn shortfall(&self) -> Option<String> {
         let name = self.learner.name;
         self.failure.map(|failure| format!("`{name}` learned nothing and judged by the goal values, since {failure}"))

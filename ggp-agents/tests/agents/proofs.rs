@@ -52,6 +52,19 @@ fn no_count_makes_default_call_a_presumed_value_solved() {
 }
 
 #[test]
+fn no_search_calls_a_value_solved_that_a_pruned_end_refutes() {
+    let game = lock("90 100");
+    for (spec, seed) in
+        ["alphabeta", "mtdf", "minimax", "mcts:solver=true"].into_iter().flat_map(|it| [(it, 0), (it, 1)])
+    {
+        let mut agent = started(spec, &game, 0, seed);
+        agent.choose(&Limits::default());
+        let report = agent.report();
+        assert!(!report.solved || report.values == [90.0, 100.0], "{spec}: {report:?}");
+    }
+}
+
+#[test]
 fn one_end_with_another_sum_is_never_pruned_away() {
     for seed in 0..200 {
         // No role can get 100, and no two ends are alike, so best play is unique.

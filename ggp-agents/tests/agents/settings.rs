@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use ggp_agents::{Registry, Spec};
 use ggp_runtime::search::{AlphaBeta, Constant, Cutoff, Evaluator, LanePlayouts, Mast, Mcts, Puzzle, PuzzleMethod};
-use ggp_runtime::{Agent, Declined, Limits, Machine, Observation, Position, Rng, Role, Start};
+use ggp_runtime::{Agent, Declined, Limits, Machine, Observation, Position, Rng, Role, Start, Stop};
 
 use crate::support::{agent, bundled};
 
@@ -22,6 +22,7 @@ fn a_depth_is_reached_unless_a_limit_is_set() {
         agent.report().depth.unwrap()
     };
     assert_eq!(depth(Limits::default()), 10);
+    assert_eq!(depth(Limits::default().or_default_count().with_stop(Stop::new())), 10);
     assert!(depth(Limits::playouts(1_000)) < 10);
 }
 

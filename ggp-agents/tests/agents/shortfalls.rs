@@ -35,11 +35,21 @@ fn each_says_so_if_it_had_no_time_to_study() {
 }
 
 #[test]
+fn a_study_in_which_no_trial_ends_is_a_shortfall() {
+    for spec in ["linear:study=1", "kuhlmann:study=1"] {
+        let mut player = agent(spec);
+        player.start(&Start::new(bundled("tictactoe"), Role::new(0)).with_limits(Limits::playouts(4))).unwrap();
+        assert!(player.shortfall().is_some(), "{spec}");
+    }
+}
+
+#[test]
 fn what_was_learned_serves_a_later_start_that_sets_no_limits() {
     let game = bundled("tictactoe");
     // The playouts of `magician` draw on the new seed.
     for spec in STUDENTS.into_iter().filter(|&spec| spec != "magician") {
-        let (mut player, start) = (agent(spec), Start::new(Arc::clone(&game), Role::new(0)));
+        let spec = format!("{spec}{}depth=1,quiescence=0", if spec.contains(':') { ',' } else { ':' });
+        let (mut player, start) = (agent(&spec), Start::new(Arc::clone(&game), Role::new(0)));
         let mut values = |seed| {
             player.start(&start.clone().with_seed(seed)).unwrap();
             player.choose(&Limits::playouts(30));
@@ -61,7 +71,7 @@ fn those_that_do_less_on_the_interpreter_say_so() {
 #[test]
 fn only_those_that_use_no_chance_say_so() {
     let game = bundled("tictactoe");
-    for (spec, expected) in [("legal", true), ("flux", true), ("random", false), ("ismcts", false), ("mini", false)] {
+    for (spec, expected) in [("legal", true), ("flux", false), ("random", false), ("ismcts", false), ("mini", false)] {
         assert_eq!(started(spec, &game, 0, 0).is_deterministic(), expected, "{spec}");
     }
 }

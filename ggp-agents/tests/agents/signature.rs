@@ -9,7 +9,7 @@ use ggp_runtime::{Agent, Game, Limits, Observation, Position, Rng, Role, Start};
 
 use crate::support::{agent, bundled};
 
-const SIGNATURE: u32 = 0;
+const SIGNATURE: u32 = 3_750_809_215;
 
 /// Turns, a race, simultaneous moves, a puzzle, dice and hidden cards.
 const GAMES: [&str; 6] = ["connect-four", "breakthrough", "light-cycles", "eight-puzzle", "pig", "kuhn-poker"];

@@ -22,7 +22,12 @@ impl Match {
             late_starts: self.late_starts.clone(),
             crashes: self.position.roles().filter_map(crash).collect(),
             shortfalls: self.position.roles().filter_map(shortfall).collect(),
-            faults: self.position.roles().filter_map(|role| self.fault(role)).chain(self.invalid_score()).collect(),
+            faults: self
+                .position
+                .roles()
+                .filter_map(|role| self.fault(role))
+                .chain(self.position.invalid_score().map(SheetFault::InvalidScore))
+                .collect(),
         })
     }
 
@@ -68,14 +73,6 @@ impl Match {
 
     fn review(&self, role: Role) -> Option<&Review> {
         self.seats[role.index()].as_ref().map(|seat| &seat.review)
-    }
-
-    /// The first invalid score of a player, since one rule usually causes them all.
-    fn invalid_score(&self) -> Option<SheetFault> {
-        let (game, players) = (self.position.game(), self.position.game().player_roles());
-        let is_adjusted = players.iter().any(|&role| self.position.scores(role).is_adjusted());
-        let scores = is_adjusted.then(|| game.invalid_scores(self.position.state()))?;
-        scores.into_iter().find(|score| players.contains(&score.role)).map(SheetFault::InvalidScore)
     }
 
     fn fault(&self, role: Role) -> Option<SheetFault> {

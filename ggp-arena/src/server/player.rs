@@ -21,6 +21,8 @@ use crate::protocol::{Step, Term};
 
 /// The player takes at most one part in so many of a clock to work out its legal moves from percepts.
 const BELIEF_SHARE: u32 = 5;
+/// An agent that joins a match in progress studies the game for one part in so many of a clock.
+const STUDY_SHARE: u32 = 4;
 
 pub(super) struct Player<'a> {
     shared: &'a Arc<Shared>,
@@ -34,6 +36,8 @@ pub(super) struct Player<'a> {
     remembers: Arc<AtomicBool>,
     /// START's turn, kept while the loader works so that it gets the whole start clock.
     opening: Option<Turn>,
+    /// The time that the latest message gave.
+    clock: Duration,
     /// The last turn, if the agent was asked for a move in it. A new engine waits until that is answered.
     choosing: Option<Receipt>,
     /// `None` once the match is over, or the referee counts as gone.
@@ -78,6 +82,7 @@ impl<'a> Player<'a> {
             thinker: None,
             remembers,
             opening: Some(opening.clone()),
+            clock: opening.time_left(),
             choosing: None,
             deserted_at: Some(opening.deserted_at),
         };
@@ -88,7 +93,7 @@ impl<'a> Player<'a> {
 
     /// Follows `step`, and sees to the next move. An error ends the match.
     pub(super) fn play(&mut self, step: &Step, turn: &Turn) -> Result<(), String> {
-        self.deserted_at = Some(turn.deserted_at);
+        (self.deserted_at, self.clock) = (Some(turn.deserted_at), turn.time_left());
         if let Some(objection) = self.objection(step) {
             turn.offer(Offer::Refusal(objection));
             return Ok(());
@@ -105,6 +110,9 @@ impl<'a> Player<'a> {
         self.interrupt();
         if self.objection(step).is_some() || self.follow(step, Duration::ZERO).is_err() {
             self.shared.log.trouble(&self.id, "the agent cannot be shown the step in STOP");
+        }
+        if let Some(score) = self.line.position.invalid_score() {
+            self.shared.log.trouble(&self.id, score);
         }
         self.deserted_at = None;
     }
@@ -245,7 +253,8 @@ impl<'a> Player<'a> {
     fn start_agent(&mut self) {
         self.thinker.take_if(|_| self.line.position.game().chance() == Some(self.line.role));
         let Some(thinker) = &self.thinker else { return };
-        thinker.start(self.id.clone(), self.line.start().with_seed(self.rng.next_u64()), self.opening.clone());
+        let start = self.line.start().with_seed(self.rng.next_u64());
+        thinker.start(self.id.clone(), start, self.opening.clone(), self.clock / STUDY_SHARE);
         self.line.news().iter().for_each(|news| thinker.observe(news.clone()));
     }
 

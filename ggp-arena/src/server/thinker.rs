@@ -5,6 +5,7 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Sender};
+use std::time::Duration;
 
 use ggp_runtime::{Agent, Engine, Limits, Move, Start, Stop};
 
@@ -25,6 +26,18 @@ struct Mind {
     id: String,
     /// An agent that has declined keeps its thread, so that it is not replaced at every move.
     is_playing: bool,
+    has_fallen_short: bool,
+}
+
+impl Mind {
+    fn log_shortfall(&mut self) {
+        if !self.has_fallen_short
+            && let Some(reason) = self.agent.shortfall()
+        {
+            self.has_fallen_short = true;
+            self.shared.log.trouble(&self.id, format_args!("the agent falls short: {reason}"));
+        }
+    }
 }
 
 /// Dropping it stops the agent, which is then dropped on its own thread.
@@ -45,7 +58,8 @@ impl Thinker {
             let mut mind = None;
             let work = AssertUnwindSafe(|| {
                 let (shared, agent) = (Arc::clone(&shared), shared.server.entrant.agent());
-                let mind = mind.insert(Mind { shared, agent, id: id.clone(), is_playing: false });
+                let mind =
+                    mind.insert(Mind { shared, agent, id: id.clone(), is_playing: false, has_fallen_short: false });
                 inbox.into_iter().for_each(|job| job(mind));
             });
             if panic::catch_unwind(work).is_err() {
@@ -56,12 +70,12 @@ impl Thinker {
         Ok(Self { jobs, stop: Stop::new(), threads, remembers })
     }
 
-    /// Starts the agent, or starts it again. It studies the game for the rest of `opening`, if that is given.
-    pub(super) fn start(&self, id: String, start: Start, opening: Option<Turn>) {
+    /// Starts the agent, or starts it again. It studies the game for the rest of `opening`, or else for `time`.
+    pub(super) fn start(&self, id: String, start: Start, opening: Option<Turn>, time: Duration) {
         let (limits, remembers) = (self.limits(), Arc::clone(&self.remembers));
         self.send(move |mind| {
-            mind.id = id;
-            let limits = opening.as_ref().map_or_else(Limits::default, |turn| limits.with_time(turn.time_left()));
+            (mind.id, mind.has_fallen_short) = (id, false);
+            let limits = limits.with_time(opening.as_ref().map_or(time, Turn::time_left));
             let started = mind.agent.start(&start.with_limits(limits));
             mind.is_playing = started.is_ok();
             remembers.store(mind.is_playing && mind.agent.remembers(), Ordering::Relaxed);
@@ -114,6 +128,7 @@ impl Thinker {
         self.send(move |mind| {
             if mind.is_playing && !stop.is_raised() {
                 job(&mut *mind.agent, limits);
+                mind.log_shortfall();
             }
         });
     }

@@ -117,7 +117,8 @@ impl Plan {
 
     fn check(file: &File, path: &Path, registry: &Registry, collection: Option<&Path>) -> Result<Self, Mistake> {
         let base = path.parent().unwrap_or(path);
-        let agents = agents(&file.agents, registry, base)?;
+        // To refuse an option that has no effect would leave results that were begun with it unfinished for good.
+        let agents = agents(&file.agents, &registry.clone().allowing_idle_options(), base)?;
         let mut plan = Self {
             terms: Arc::new(file.terms(agents.iter().any(|agent| agent.is_remote))?),
             games: Vec::new(),

@@ -73,7 +73,7 @@ impl Venue {
         if let Some(agent) = job.sides().find(|agent| agent.is_remote && job.game.players.len() > 2) {
             return Err(format!("`{}` is remote, and cannot hold the several seats that this game needs", agent.name));
         }
-        let (seats, registry) = (job.seats(), (self.registry)(&job.game.name));
+        let (seats, registry) = (job.seats(), (self.registry)(&job.game.name).allowing_idle_options());
         let players = seats.iter().map(|agent| Player::parse(&agent.spec, &registry));
         let players = players.map(|player| player.map(|player| (halt.guard(player), None))).collect::<Result<_, _>>();
         let players = players.map_err(|error| error.to_string())?;
@@ -90,7 +90,12 @@ impl Venue {
         if halt.is_raised() {
             return Err("the run was stopped".to_owned());
         }
-        Ok(describe(job, &contest, &contest.record().map_err(in_words)?))
+        let mut played = describe(job, &contest, &contest.record().map_err(in_words)?);
+        played.problems.extend(job.sides().filter_map(|agent| {
+            let what = format!("`{}`: {}", agent.name, registry.parse(&agent.spec).ok()?.idle_option()?);
+            Some((what.clone(), what))
+        }));
+        Ok(played)
     }
 
     fn game(&self, job: &Job) -> Result<Arc<dyn Game>, String> {

@@ -74,7 +74,7 @@ fn matches_that_look_the_same_give_a_remote_player_the_same_bytes() {
 
 #[test]
 fn scrambling_keeps_sees_and_random_and_renames_percepts() {
-    let (mock, mut settings) = (Mock::playing(|| None), settings());
+    let (mock, mut settings) = (Mock::playing(|| Some("nonsense".to_owned())), settings());
     settings.scramble = true;
     Match::start(game(COIN), vec![mock.player.clone(), named("random")], settings, 5).unwrap().play_out().unwrap();
     let heard = Vec::from_iter(mock.heard().iter().map(Message::to_string));
@@ -92,7 +92,7 @@ fn the_deal_does_not_depend_on_who_plays() {
     };
     // A remote player takes no seed, and this one's moves must all be replaced.
     let local = deals([named("legal"), named("random")]);
-    assert_eq!(local, deals([Mock::playing(|| None).player, named("random")]));
+    assert_eq!(local, deals([Mock::playing(|| Some("nonsense".to_owned())).player, named("random")]));
     assert!(local.iter().any(|&side| side != local[0]));
 }
 

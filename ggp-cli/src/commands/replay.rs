@@ -156,11 +156,7 @@ fn replay(position: &mut Position) -> Result<(), Failure> {
 
 /// Says whether the match has ended with a score that is not what the rules give.
 fn warn_of_invalid_score(position: &Position) -> bool {
-    let is_adjusted = position.is_terminal() && position.roles().any(|role| position.scores(role).is_adjusted());
-    if is_adjusted && let Some(score) = position.game().invalid_scores(position.state()).first() {
-        output::note(format_args!("warning: {score}"));
-    }
-    is_adjusted
+    position.invalid_score().inspect(|score| output::note(format_args!("warning: {score}"))).is_some()
 }
 
 /// Returns the moves as the game spells them.

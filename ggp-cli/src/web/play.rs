@@ -32,8 +32,6 @@ pub fn position(site: &Site, line: &Line, cancel: &Cancel) -> Reply {
     let is_whole = view == View::Everything;
     let goals: Option<Vec<Vec<u8>>> = (is_whole || position.is_terminal())
         .then(|| position.roles().map(|role| position.scores(role).iter().collect()).collect());
-    let is_adjusted = position.is_terminal() && position.roles().any(|role| position.scores(role).is_adjusted());
-    let invalid_scores = if is_adjusted { position.game().invalid_scores(position.state()) } else { Vec::new() };
     position.failure().map_or(Ok(()), |reason| Err(Refusal::faulty(view.fault(reason))))?;
 
     let shown = || position.roles().filter(|&role| view.shows(role));
@@ -49,7 +47,7 @@ pub fn position(site: &Site, line: &Line, cancel: &Cancel) -> Reply {
         "percepts": (!is_whole).then_some(&placed),
         "legal": Vec::from_iter(position.roles().map(|role| view.shows(role).then(|| moves(role)))),
         "goals": goals,
-        "invalid_scores": Vec::from_iter(invalid_scores.iter().map(ToString::to_string)),
+        "invalid_score": position.invalid_score().map(|score| score.to_string()),
         "terminal": position.is_terminal(),
     }))
 }

@@ -81,7 +81,7 @@ pub fn think(site: &Site, turn: &Turn<'_>, cancel: &Cancel) -> Result<Option<Tho
         }
     };
     steps[seat.seen.len()..].iter().for_each(|step| agent.observe(step.observation(role)));
-    let thought = agent.choose(&limits(time)).map(|chosen| Thought::new(&position, role, name, chosen, agent.report()));
+    let thought = agent.choose(&limits(time)).map(|chosen| Thought::new(&position, role, name, chosen, &agent));
     site.seats.put_back(Seat { agent: Some(agent), seen: steps, ..seat });
     Ok(thought)
 }

@@ -1,6 +1,6 @@
 //! An agent's report, in terms that outlive the engine it was made on.
 
-use ggp_runtime::{Move, Position, Report, Role};
+use ggp_runtime::{Agent, Move, Position, Role};
 use serde::Serialize;
 
 /// The most candidates, and the most steps of the best line.
@@ -18,6 +18,7 @@ pub struct Thought {
     depth: Option<u32>,
     candidates: Vec<Candidate>,
     line: Vec<Vec<String>>,
+    shortfall: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -29,7 +30,8 @@ struct Candidate {
 }
 
 impl Thought {
-    pub fn new(position: &Position, role: Role, agent: &str, chosen: Move, report: Report) -> Self {
+    pub fn new(position: &Position, role: Role, name: &str, chosen: Move, agent: &dyn Agent) -> Self {
+        let report = agent.report();
         let candidate = |it: &ggp_runtime::Candidate| Candidate {
             action: position.move_name(role, it.action),
             value: it.value,
@@ -40,13 +42,14 @@ impl Thought {
         };
         Self {
             role: role.index(),
-            agent: agent.to_owned(),
+            agent: name.to_owned(),
             action: position.move_name(role, chosen),
             solved: report.solved,
             playouts: report.playouts,
             depth: report.depth,
             candidates: report.candidates.iter().take(MOST_SHOWN).map(candidate).collect(),
             line: report.line.iter().take(MOST_SHOWN).map(names).collect(),
+            shortfall: agent.shortfall(),
             values: report.values,
         }
     }

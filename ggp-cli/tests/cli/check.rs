@@ -74,11 +74,12 @@ fn a_flaw_in_play_names_the_rules_concerned() {
 }
 
 #[test]
-fn a_computed_goal_value_that_is_no_score_is_left_out_by_every_engine() {
+fn a_computed_goal_value_that_is_no_number_is_left_out_and_named_by_every_engine() {
     let rules = format!("{PIT}(<= (goal solo ?place) (true (at ?place)))");
     for engine in ["interpreter", "tape"] {
         let states = on_file(&rules, "replay", &["--engine", engine], "{\"after\":null}\n{\"after\":[\"(go home)\"]}");
-        assert!(states.output().ends_with("\"goals\":[[\"100\"]]}\n"));
+        assert!(states.stdout.ends_with("\"goals\":[[\"100\"]]}\n"));
+        assert!(states.stderr.contains("gives `solo` the score `home`"), "{states:?}");
     }
 }
 

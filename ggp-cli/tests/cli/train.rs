@@ -56,7 +56,7 @@ fn a_tournament_finds_a_file_beside_itself_and_notices_a_new_one() {
 #[test]
 fn a_player_that_falls_back_says_so_if_asked() {
     let folder = TempDir::new().unwrap();
-    let said = ggp_in(&folder, "match tictactoe neat:explain=true gamer:explain=true --playouts 5").stderr;
+    let said = ggp_in(&folder, "match tictactoe neat:explain=true,matches=0 gamer:explain=true --playouts 5").stderr;
     assert!(said.contains("neat as x: nothing was learned, so the goal value\n"), "{said}");
     assert!(said.contains("gamer as o: ") && said.contains(", so plain UCT\n"), "{said}");
 }

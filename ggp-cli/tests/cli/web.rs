@@ -310,8 +310,8 @@ fn web_names_an_invalid_score_at_the_end_of_a_match() {
     let web = Web::start(&[]);
     let loaded = web.ask("rules/load", json!({ "name": "take.kif", "text": crate::invalid_scores::RULES }));
     let after = |action| web.ask("play/position", json!({ "sheet": loaded["sheet"], "line": [[action]] }));
-    assert_eq!(after("(take small)")["invalid_scores"], json!([]));
+    assert_eq!(after("(take small)")["invalid_score"], json!(null));
     let end = after("(take big)");
     assert_eq!(end["goals"], json!([[100]]));
-    assert!(end["invalid_scores"][0].as_str().unwrap().contains("take.kif:3:1 gives `p` the score `150`"), "{end}");
+    assert!(end["invalid_score"].as_str().unwrap().contains("take.kif:3:1 gives `p` the score `150`"), "{end}");
 }

@@ -17,12 +17,12 @@ use super::pages::{Entry, Pages};
 use crate::ids::id;
 use crate::rules::{Rules, Symbol, Term};
 
-/// A machine forgets its index of terms when that has this many, which fill a little over a megabyte.
+/// A machine forgets its index of terms when that has this many, which fill a little over two megabytes.
 const MOST_REMEMBERED: usize = 200_000;
 
 /// What a term costs besides its arguments: its entry, its place in the index, its number as a move, and a search's
 /// statistics for that move, with the room that tables keep for growing.
-const BYTES_FOR_A_TERM: usize = 112;
+const BYTES_FOR_A_TERM: usize = 120;
 
 id! {
     /// A ground term. A constant has the number of its symbol.
@@ -50,27 +50,34 @@ pub(super) fn same(left: &[TermId], right: &[TermId]) -> bool {
     left.len() == right.len() && left.iter().zip(right).all(|(left, right)| left == right)
 }
 
-/// Finds compound terms by their parts.
+/// Finds compound terms by their parts. Each is kept with its hash, so that growing does not visit every term.
 #[derive(Clone, Default)]
-struct Index(HashTable<TermId>);
+struct Index(HashTable<(u32, TermId)>);
 
 impl Index {
     #[inline]
     fn find(&self, pages: &Pages, functor: Symbol, args: &[TermId]) -> Option<TermId> {
-        let matches = |&term: &TermId| {
-            let parts = pages.parts(term);
-            parts.0 == functor && same(parts.1, args)
+        let own = hash(functor.0, args) as u32;
+        let matches = |&(hash, term): &(u32, TermId)| {
+            hash == own && {
+                let parts = pages.parts(term);
+                parts.0 == functor && same(parts.1, args)
+            }
         };
-        self.0.find(hash(functor.0, args), matches).copied()
+        self.0.find(widen(own), matches).map(|&(_, term)| term)
     }
 
     fn insert(&mut self, pages: &Pages, term: TermId) {
-        let hash_of = |&term: &TermId| {
-            let (functor, args) = pages.parts(term);
-            hash(functor.0, args)
-        };
-        self.0.insert_unique(hash_of(&term), term, hash_of);
+        let (functor, args) = pages.parts(term);
+        let own = hash(functor.0, args) as u32;
+        self.0.insert_unique(widen(own), (own, term), |&(hash, _)| widen(hash));
     }
+}
+
+/// The table reads both ends of a hash.
+#[inline]
+fn widen(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
 }
 
 struct Store {

@@ -35,7 +35,6 @@ pub struct GroundRules {
     pub(super) facts: Vec<GroundFact>,
     pub(super) moves: Vec<GroundMove>,
     pub(super) goals: Vec<Goal>,
-    pub(super) adjusted_scores: Vec<(Role, Literal)>,
     pub(super) adjusted_goals: Vec<Literal>,
     pub(super) terminal: Literal,
     /// Its definitions are the last nodes.
@@ -200,13 +199,6 @@ impl GroundRules {
     /// The scores, by role and then by value.
     pub fn goals(&self) -> &[Goal] {
         &self.goals
-    }
-
-    /// For each role that may get a value that is no valid score, whether it does.
-    ///
-    /// In [`GroundRules::goals`] such a number counts as the nearest valid score.
-    pub fn adjusted_scores(&self) -> &[(Role, Literal)] {
-        &self.adjusted_scores
     }
 
     /// One of these holds just when some role's scores are [adjusted](ggp_runtime::Scores::is_adjusted).

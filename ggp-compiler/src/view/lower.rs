@@ -72,15 +72,13 @@ impl Sheet {
         let (adjusted, goals): (Vec<Goal>, Vec<Goal>) = possible
             .map(|(&(role, value), &lit)| Goal { role, value, holds: literal(lit) })
             .partition(|goal| goal.value == ADJUSTED_GOAL);
-        let adjusted_goals = names.goals.iter().zip(&outputs.goals).filter(|(goal, _)| goal.1 == ADJUSTED_GOAL);
         GroundRules {
             nodes: nodes.collect(),
             cycles: logic.cycles.iter().map(|cycle| first_def + cycle.start..first_def + cycle.end).collect(),
             facts: facts.collect(),
             moves: moves.collect(),
             goals,
-            adjusted_scores: adjusted.iter().map(|goal| (goal.role, goal.holds)).collect(),
-            adjusted_goals: adjusted_goals.map(|(_, &lit)| literal(lit)).collect(),
+            adjusted_goals: adjusted.iter().map(|goal| goal.holds).collect(),
             terminal: literal(outputs.terminal),
             logic,
             names,

@@ -47,10 +47,6 @@ impl<E: Evaluator> Evaluator for Checked<E> {
         self.evaluator.exact(state, role).filter(|&value| self.on_scale(value) == value)
     }
 
-    fn is_deterministic(&self) -> bool {
-        self.evaluator.is_deterministic()
-    }
-
     fn shortfall(&self) -> Option<String> {
         let stray = self.first_stray.get().map(|&value| {
             format!(

@@ -23,13 +23,6 @@ pub trait Evaluator: Send {
         None
     }
 
-    /// Whether it is known to use no chance, in studying the game or in judging a state.
-    ///
-    /// A search answers [`Agent::is_deterministic`](crate::Agent::is_deterministic) with the help of this.
-    fn is_deterministic(&self) -> bool {
-        false
-    }
-
     /// How it has failed, in this match, to do what its name and options say: it had no time to learn, say.
     ///
     /// A search passes this on as its [`Agent::shortfall`](crate::Agent::shortfall).
@@ -51,10 +44,6 @@ impl Evaluator for Box<dyn Evaluator + '_> {
         (**self).exact(state, role)
     }
 
-    fn is_deterministic(&self) -> bool {
-        (**self).is_deterministic()
-    }
-
     fn shortfall(&self) -> Option<String> {
         (**self).shortfall()
     }
@@ -74,10 +63,6 @@ impl Evaluator for Constant {
     fn evaluate(&mut self, _: &mut dyn Machine, _: Role, _: &mut Rng) -> f32 {
         50.0
     }
-
-    fn is_deterministic(&self) -> bool {
-        true
-    }
 }
 
 /// The score that the rules give now, as if the game ended here, or 50 if they give none.
@@ -88,10 +73,6 @@ impl Evaluator for GoalValue {
     fn evaluate(&mut self, machine: &mut dyn Machine, role: Role, _: &mut Rng) -> f32 {
         let scores = machine.scores(role);
         if scores.is_empty() { 50.0 } else { f32::from(scores.goal()) }
-    }
-
-    fn is_deterministic(&self) -> bool {
-        true
     }
 }
 

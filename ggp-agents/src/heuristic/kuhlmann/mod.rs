@@ -79,8 +79,6 @@ pub struct Kuhlmann {
     number: Option<usize>,
     heuristics: Vec<Heuristic>,
     chosen: Option<(usize, Judge)>,
-    /// Whether the options left one heuristic, so that no random match had a say.
-    has_sole_entrant: bool,
 }
 
 /// One heuristic, ready to use.
@@ -122,14 +120,13 @@ impl Kuhlmann {
 
     /// Finds the heuristics, and ranks those that are allowed by their correlation with the score in random play.
     fn field<'a>(&mut self, start: &'a Start) -> Result<Option<Field<'a>>, Declined> {
-        (self.heuristics, self.chosen, self.studied, self.has_sole_entrant) = Default::default();
+        (self.heuristics, self.chosen, self.studied) = Default::default();
         let Some(mut study) = Study::new(start, self.effort, SEEDING_MATCHES, SEEDING_SHARE) else { return Ok(None) };
         self.heuristics = Heuristic::all(&study);
         let mut entrants = self.allowed(study.reader.read(&start.state), start.role);
         if entrants.is_empty() && (self.number.is_some() || !self.fixed.is_empty()) {
             return Err(self.refusal());
         }
-        self.has_sole_entrant = entrants.len() == 1;
         let (scores, mut records) = (study.scores(start.role), vec![Record::seeded(0.0); self.heuristics.len()]);
         for &nth in entrants.iter().take_while(|_| study.has_time()) {
             let Heuristic { feature, maximises, .. } = &self.heuristics[nth];
@@ -196,10 +193,6 @@ impl Evaluator for Kuhlmann {
         }
     }
 
-    fn is_deterministic(&self) -> bool {
-        self.has_sole_entrant
-    }
-
     fn shortfall(&self) -> Option<String> {
         self.chosen.is_none().then(|| found_nothing("kuhlmann"))
     }
@@ -208,10 +201,6 @@ impl Evaluator for Kuhlmann {
 impl Evaluator for Judge {
     fn evaluate(&mut self, machine: &mut dyn Machine, role: Role, _: &mut Rng) -> f32 {
         seen_by(role, self.role, self.heuristic.value(self.reader.read(machine.state())))
-    }
-
-    fn is_deterministic(&self) -> bool {
-        true
     }
 }
 
@@ -237,7 +226,8 @@ pub(super) fn entry() -> Entry {
         .with(super::settings())
         .with([
             Setting::word("choice", "tournament", &["tournament", "parallel"], "How the heuristic is chosen"),
-            Setting::count("searches", 4, 1..=MOST_ENTRANTS as u64, "With parallel, the heuristics that search"),
+            Setting::count("searches", 4, 1..=MOST_ENTRANTS as u64, "With parallel, the heuristics that search")
+                .needs("choice", &["parallel"]),
             Setting::count("heuristic", 0, 0..=1_000_000, "Fixes the heuristic by the number that explain gives it"),
         ])
         .with(MEASURES.map(|(_, key, about)| Setting::word(key, "off", &["off", "max", "min", "away"], about)))

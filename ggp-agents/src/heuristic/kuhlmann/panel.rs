@@ -98,10 +98,6 @@ impl Agent for Panel {
         self.report.clone()
     }
 
-    fn is_deterministic(&self) -> bool {
-        self.finder.has_sole_entrant && self.searches.iter().all(Agent::is_deterministic)
-    }
-
     fn shortfall(&self) -> Option<String> {
         (!self.has_heuristics).then(|| found_nothing("kuhlmann"))
     }

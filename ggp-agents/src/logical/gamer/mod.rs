@@ -26,6 +26,8 @@ pub(super) struct Gamer {
     fallback: Mcts,
     seat: Option<Seat>,
     solution: Option<SymbolicSolution>,
+    /// Why there is no solution.
+    failure: Option<String>,
     depth: usize,
     /// The report of a move that came from the solution.
     proof: Option<Report>,
@@ -39,6 +41,7 @@ impl Gamer {
             fallback: fallback.with_memory(memory),
             seat: None,
             solution: None,
+            failure: None,
             depth: 0,
             proof: None,
         }
@@ -78,7 +81,7 @@ impl Agent for Gamer {
     fn start(&mut self, start: &Start) -> Result<(), Declined> {
         let budget = Budget::new(&start.limits);
         let decline = |error: SymbolicError| Declined::new(error.to_string());
-        (self.seat, self.solution, self.depth, self.proof) = (None, None, 0, None);
+        (self.seat, self.solution, self.failure, self.depth, self.proof) = Default::default();
         require_no_chance(&*start.game)?;
         check_kind(start, &mut budget.part(0.1)).map_err(decline)?;
         self.fallback.start(&start.clone().with_limits(Limits::default()))?;
@@ -91,11 +94,12 @@ impl Agent for Gamer {
                     self.solution = Some(solution);
                 }
                 Err(error @ SymbolicError::Simultaneous) => return Err(decline(error)),
-                Err(error) => self.voice.say(start, format_args!("{error}, so plain UCT")),
+                Err(error) => self.failure = Some(format!("{error}, so plain UCT")),
             }
         } else {
-            self.voice.say(start, "no start clock, so plain UCT");
+            self.failure = Some("no start clock, so plain UCT".to_owned());
         }
+        self.failure.iter().for_each(|failure| self.voice.say(start, failure));
         self.seat = Some(Seat::new(start));
         Ok(())
     }
@@ -120,5 +124,9 @@ impl Agent for Gamer {
 
     fn is_deterministic(&self) -> bool {
         self.solution.is_some()
+    }
+
+    fn shortfall(&self) -> Option<String> {
+        self.failure.clone()
     }
 }

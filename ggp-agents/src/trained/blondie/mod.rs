@@ -20,7 +20,8 @@ pub(super) const LEARNER: Learner = Learner {
                 "Blondie24's network, or Kendall and Whitwell's weights",
             ),
             Setting::count("population", 30, 2..=1000, "The evaluators that compete"),
-            Setting::count("hidden", 4, 1..=64, "With network, the nodes of the first layer; the second has a quarter"),
+            Setting::count("hidden", 4, 1..=64, "With network, the nodes of the first layer; the second has a quarter")
+                .needs("form", &["network"]),
         ]
     },
     learn: |gym, options| {

@@ -55,10 +55,6 @@ impl Evaluator for Informed {
         self.table.get(state).map(|&score| f32::from(score)).or_else(|| self.evaluator.exact(state, role))
     }
 
-    fn is_deterministic(&self) -> bool {
-        self.evaluator.is_deterministic()
-    }
-
     fn shortfall(&self) -> Option<String> {
         self.evaluator.shortfall()
     }
@@ -197,12 +193,6 @@ impl Agent for Chinook {
 
     fn report(&self) -> Report {
         self.report.clone()
-    }
-
-    /// An endgame table that is built at the start grows from random matches.
-    fn is_deterministic(&self) -> bool {
-        (self.options.file("file").is_some() || self.options.count("endgames") == 0)
-            && self.play.as_ref().is_some_and(|(_, search, _)| search.is_deterministic())
     }
 
     fn shortfall(&self) -> Option<String> {

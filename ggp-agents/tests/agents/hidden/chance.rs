@@ -115,7 +115,9 @@ fn a_short_game_of_pig_has_its_expected_value() {
         let mut agent = started(spec, &game, 0, 0);
         agent.ponder(&Limits::playouts(1 << 20));
         let report = agent.report();
-        assert!(report.solved && is_right(&report.values), "{spec}: {report:?} against {expected}");
+        assert!(is_right(&report.values), "{spec}: {report:?} against {expected}");
+        // Alpha-beta has pruned, and no proof of the sum covers chance.
+        assert_eq!(report.solved, spec == "default");
     }
     let mut agent = started("mcts:solver=true,transpositions=true,reuse=true", &game, 0, 0);
     agent.ponder(&Limits::playouts(50_000));

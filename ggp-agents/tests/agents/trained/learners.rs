@@ -46,7 +46,8 @@ fn each_learns_in_the_start_that_gold_is_worth_taking() {
 #[test]
 fn each_learns_that_under_a_count_that_suits_a_move_or_with_no_limits() {
     let game = load(GRAB);
-    for spec in LEARNERS.map(|learner| format!("{learner}{BLIND}")) {
+    // A dozen generations of a population.
+    for spec in LEARNERS.map(|learner| format!("{learner}{BLIND},matches=2000")) {
         for limits in [Limits::playouts(10), Limits::default()] {
             assert_gold(first_takes(&game, &spec, &limits), &spec);
         }

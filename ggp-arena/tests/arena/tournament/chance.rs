@@ -18,8 +18,8 @@ fn chance_has_moves_but_no_seat() {
     assert_eq!((report.played, report.agents.len(), report.problems.len()), (4 + 2 * 4, 2, 0));
     let dice = report.games.iter().filter(|row| row.game.as_deref() == Some("dice"));
     assert_eq!(Vec::from_iter(dice.map(|row| (row.wins, row.losses, row.mean_goal))), [(2, 2, 50.0); 2]);
-    // Monty Hall has one player, so the test does not wait for pairs of it. The second pair repeats the first.
-    assert_eq!(report.sprt.unwrap().pairs, [0, 0, 1, 0, 0]);
+    // Monty Hall has one player, so the test does not wait for pairs of it.
+    assert_eq!(report.sprt.unwrap().pairs, [0, 0, 2, 0, 0]);
 
     let results = Results::open(folder.results_path()).unwrap();
     let replay = results.replay(&results.matches(Some("dice"), 0, 1).unwrap()[0].id).unwrap().unwrap();

@@ -26,8 +26,8 @@ fn downgrade(folder: &Folder) {
 fn repeats_narrow_no_interval_move_no_rating_and_end_no_test() {
     let toml = |matches| {
         format!(
-            "games = ['tictactoe']\nagents = ['legal', 'alphabeta:playouts=3000']\nmatches = {matches}\nplayouts = 1
-             [sprt]\nagents = ['alphabeta:playouts=3000', 'legal']\nelo1 = 400"
+            "games = ['prisoners-dilemma']\nagents = ['tit-for-tat', 'tit-for-tat:strategy=defect']\nmatches = {matches}\nplayouts = 1000
+             [sprt]\nagents = ['tit-for-tat:strategy=defect', 'tit-for-tat']\nelo1 = 400"
         )
     };
     let folder = Folder::new();
@@ -135,4 +135,12 @@ fn jobs_fit_the_threads_and_the_memory() {
         let toml = format!("games = ['{game}']\nagents = [{agents}]\nmatches = 1\nplayouts = 1\nthreads = 2");
         assert_eq!(Folder::new().plan(&toml).unwrap().jobs_within(64, 4 << 30).get(), jobs, "{game} {agents}");
     }
+}
+
+#[test]
+fn an_option_without_effect_is_a_problem_and_no_refusal() {
+    let toml = "games = ['nim']\nagents = ['mcts:epsilon=0.2', 'alphabeta:threads=2']\nmatches = 2\nplayouts = 5";
+    let report = Folder::new().run(toml).unwrap();
+    assert_eq!((report.played, report.problems.len()), (2, 2));
+    assert!(report.problems.iter().all(|problem| problem.what.contains("has an effect only with")));
 }

@@ -16,7 +16,7 @@ use super::frame::{DEEPEST, Frames};
 use super::hints::{Adviser, StepCounter};
 use super::table::ByMove;
 use super::{Budget, DEFAULT_MEMORY, Evaluator, GoalValue, Hints, Seat};
-use crate::{Agent, Candidate, Declined, Limits, Move, Observation, Report, Role, Start};
+use crate::{Agent, Candidate, Declined, Game, Limits, Move, Observation, Report, Role, Start};
 
 /// Iterative-deepening alpha-beta, with a transposition table, history ordering and quiescence.
 ///
@@ -25,16 +25,23 @@ use crate::{Agent, Candidate, Declined, Limits, Move, Observation, Report, Role,
 /// Where chance moves it takes the expectation, and prunes nothing.
 ///
 /// Its report is [solved](Report::solved) when that guarantee is proved, every end that it met gave each rival 100 minus
-/// its own score, and it never moved together with a rival. Its seed decides among equal moves.
+/// its own score, and it never moved together with a rival. A move that was pruned may lead to another sum, so with
+/// rivals any value but 0 and 100 then needs [a proof of the sum](Self::with_sum_prover). Its seed decides among equal moves.
 pub struct AlphaBeta {
     options: Options,
     evaluator: Box<dyn Evaluator>,
     adviser: Option<Adviser>,
+    sum_prover: Option<SumProver>,
     seat: Option<Seat>,
     memory: Memory,
     table: Transpositions,
     report: Report,
 }
+
+type SumProver = Box<dyn Fn(&dyn Game, &Limits) -> bool + Send>;
+
+/// The share of what is left of a move's limits in which the sum may be proved.
+const PROOF_SHARE: f64 = 0.25;
 
 #[derive(Clone, Copy)]
 struct Options {
@@ -58,6 +65,9 @@ struct Memory {
     chance: Option<Role>,
     /// Whether play has shown that what the role can guarantee may not be the result of best play.
     is_only_a_guarantee: bool,
+    has_pruned: bool,
+    /// What the sum prover said, once it has been asked.
+    is_sum_proved: Option<bool>,
     /// Scratch space for [`Self::identity`].
     words: Vec<u64>,
 }
@@ -101,6 +111,7 @@ impl AlphaBeta {
             options,
             evaluator: Box::new(GoalValue),
             adviser: None,
+            sum_prover: None,
             seat: None,
             memory: Memory::default(),
             table: Transpositions::default(),
@@ -185,6 +196,14 @@ impl AlphaBeta {
         Self { adviser: Some(Arc::new(adviser)), ..self }
     }
 
+    /// Sets who can prove, within some limits, that the players' scores add up to 100 at every end of a game.
+    ///
+    /// It is asked once in a match, when a value could be called solved but for the moves that were pruned.
+    #[must_use]
+    pub fn with_sum_prover(self, prover: impl Fn(&dyn Game, &Limits) -> bool + Send + 'static) -> Self {
+        Self { sum_prover: Some(Box::new(prover)), ..self }
+    }
+
     /// Searches with another evaluator and quiescence, on a table that other threads may share.
     pub(super) fn analyse(
         &mut self,
@@ -209,7 +228,7 @@ impl AlphaBeta {
     }
 
     fn deepen(&mut self, table: &Transpositions, budget: &mut Budget) -> Option<Move> {
-        let Self { options, evaluator, seat, memory, report, .. } = self;
+        let Self { options, evaluator, sum_prover, seat, memory, report, .. } = self;
         let (options, evaluator, seat) = (*options, &mut **evaluator, seat.as_mut()?);
         *report = Report::default();
         memory.cutoffs.values_mut().for_each(|count| *count /= 4);
@@ -240,7 +259,13 @@ impl AlphaBeta {
                 report.line = search.line(&mut root, best, depth);
             }
             let is_certain = is_whole && (search.estimates == 0 || value == 0.0 || value == 100.0);
-            report.solved = is_certain && !search.memory.is_only_a_guarantee;
+            let has_rivals = root.legal.len() > 1 + usize::from(search.memory.chance.is_some());
+            let may_miss_an_end = has_rivals && search.memory.has_pruned && 0.0 < value && value < 100.0;
+            let limits = || search.budget.part(PROOF_SHARE).limits_left();
+            let prove = || sum_prover.as_ref().is_some_and(|prove| prove(&*search.seat.game, &limits()));
+            report.solved = is_certain
+                && !search.memory.is_only_a_guarantee
+                && (!may_miss_an_end || *search.memory.is_sum_proved.get_or_insert_with(prove));
             report.values =
                 (0..root.legal.len()).map(|other| if other == role { value } else { 100.0 - value }).collect();
             if let Some(chance) = search.memory.chance {
@@ -280,7 +305,7 @@ impl Agent for AlphaBeta {
 
     fn choose(&mut self, limits: &Limits) -> Option<Move> {
         let mut budget = Budget::new(limits);
-        if !limits.is_set() && self.options.depth < DEEPEST {
+        if limits.has_default_count() && self.options.depth < DEEPEST {
             budget = budget.without_count();
         }
         if let &[forced] = self.seat.as_mut()?.legal() {

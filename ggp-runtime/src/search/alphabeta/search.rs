@@ -272,6 +272,7 @@ impl<'a> Search<'a> {
 
     /// Remembers that this role's last move, or the others', caused a cutoff.
     fn credit(&mut self, frame: &Frame, is_own: bool, depth: u32) {
+        self.memory.has_pruned = true;
         for (role, &action) in Role::all(frame.joint.len()).zip(&frame.joint) {
             if self.options.uses_history && (role == self.seat.role) == is_own {
                 let count = self.memory.cutoffs.get_mut(role, action);

@@ -157,12 +157,6 @@ impl Belief {
         self.history.push(Seen { action, percepts: percepts.to_vec() });
     }
 
-    /// TEMP
-    pub fn solve_now(&mut self, is_over: bool) -> usize {
-        let quest = Quest { origin: &self.origin, history: &self.history, is_over };
-        self.constraints.find(&mut self.stepper, quest, &Budget::new(&crate::Limits::default()).without_count()).len()
-    }
-
     /// The role's own view.
     pub fn view(&self) -> View {
         self.view

@@ -72,10 +72,6 @@ impl Evaluator for Learned {
         }
     }
 
-    fn is_deterministic(&self) -> bool {
-        self.failure.is_some()
-    }
-
     fn shortfall(&self) -> Option<String> {
         self.failure.map(|failure| format!("the evaluator `learned` judged by the goal values, since {failure}"))
     }
