@@ -1,78 +1,49 @@
-//! The agents of this crate, by name.
+//! Every agent and evaluator of this crate. All other modules lie below this one.
 
-use ggp_runtime::search::{DEFAULT_MEMORY, FirstLegal, Mcts, MonteCarlo, Puzzle, PuzzleMethod, Random, Sampled, Ucb1};
+use std::str::FromStr;
+use std::sync::LazyLock;
 
-use crate::evaluators::SAMPLES;
-use crate::limited::{self, Limited};
-use crate::{
-    Entry, Options, Setting, depth_first, heuristic, hidden, logical, mcts, repeated, simulation, strongest, trained,
-};
+use ggp_runtime::search::{Constant, GoalValue, Learned, Sampled};
 
-pub(crate) fn entries() -> Vec<Entry> {
+use crate::builtin::{depth_first, equilibrium, ismcts, simple, strongest};
+use crate::parts::evaluators::{Evaluators, Named, SAMPLES};
+use crate::published::{heuristic, logical, poker, repeated, simulation, trained};
+use crate::{Entry, Registry, Spec, SpecError};
+
+pub(crate) static EVALUATORS: LazyLock<Evaluators> = LazyLock::new(|| {
     let own = vec![
-        strongest::entry(),
-        Entry::new("random", "A uniformly random legal move", |_| Random::new()).with_percepts(),
-        Entry::new("legal", "The legal move whose name sorts first", |_| FirstLegal::new()).with_percepts(),
-        uct(),
-        mcts::entry(),
-        Entry::new("montecarlo", "Flat Monte Carlo: playouts shared evenly among the moves, and no tree", |options| {
-            Limited::new(MonteCarlo::new(), options)
-        })
-        .with(limited::settings()),
-        depth_first::minimax(),
-        depth_first::alphabeta(),
-        depth_first::mtdf(),
-        puzzle(),
+        Named::new("goal", || GoalValue),
+        Named::new("constant", || Constant),
+        Named::new("playouts", || Sampled::new(SAMPLES)),
+        Named::new("learned", Learned::new),
     ];
-    [
-        own,
-        heuristic::entries(),
-        logical::entries(),
-        simulation::entries(),
-        trained::entries(),
-        repeated::entries(),
-        hidden::entries(),
-    ]
-    .concat()
+    [own, heuristic::evaluators(), logical::evaluators(), trained::evaluators()].into_iter().flatten().collect()
+});
+
+impl Default for Registry {
+    fn default() -> Self {
+        let families = [
+            vec![strongest::entry()],
+            simple::entries(),
+            depth_first::entries(&EVALUATORS),
+            vec![simple::puzzle()],
+            heuristic::entries(),
+            logical::entries(),
+            simulation::entries(),
+            trained::entries(&EVALUATORS),
+            repeated::entries(),
+            ismcts::entries(),
+            equilibrium::entries(),
+            poker::entries(),
+        ];
+        Self::of(families.into_iter().flatten().map(Entry::with_own_terms).collect())
+    }
 }
 
-pub(crate) fn memory_setting() -> Setting {
-    Setting::count("memory", (DEFAULT_MEMORY >> 20) as u64, 1..=1 << 20, "The most memory for the search, in MiB")
-}
+impl FromStr for Spec {
+    type Err = SpecError;
 
-pub(crate) fn memory(options: &Options) -> usize {
-    usize::try_from(options.count("memory") << 20).unwrap_or(usize::MAX)
-}
-
-fn uct() -> Entry {
-    Entry::new("uct", "Plain UCT: scalar, one uniform playout a leaf", |options| {
-        let agent = Mcts::new().with_selection(Ucb1::new(options.number("c") as f32)).with_memory(memory(options));
-        Limited::new(agent, options)
-    })
-    .with([mcts::exploration_setting(), memory_setting()])
-    .with(limited::settings())
-}
-
-fn puzzle() -> Entry {
-    const METHODS: &[&str] = &["portfolio", "deepening", "best-first", "nested", "adaptive"];
-    Entry::new("puzzle", "For games of one role: keeps the best line found, and plays it", |options| {
-        let agent = Puzzle::new(match options.word("method") {
-            "deepening" => PuzzleMethod::Deepening,
-            "best-first" => PuzzleMethod::BestFirst,
-            "nested" => PuzzleMethod::Nested,
-            "adaptive" => PuzzleMethod::Adaptive,
-            _ => PuzzleMethod::Portfolio,
-        });
-        let agent = match options.word("evaluator") {
-            "playouts" => agent.with_evaluator(Sampled::new(SAMPLES)),
-            _ => agent,
-        };
-        Limited::new(agent.with_memory(memory(options)), options)
-    })
-    .with([
-        Setting::word("method", "portfolio", METHODS, "How to search"),
-        Setting::word("evaluator", "goal", &["goal", "playouts"], "What guides best-first search"),
-        memory_setting(),
-    ])
-    .with(limited::settings())
+    fn from_str(text: &str) -> Result<Self, SpecError> {
+        Registry::default().parse(text)
+    }
 }

@@ -6,37 +6,20 @@
 //! # Ok::<(), ggp_agents::SpecError>(())
 //! ```
 
+mod builtin;
 mod catalogue;
-mod degree;
-mod depth_first;
-mod evaluators;
-mod explain;
-pub mod heuristic;
-mod hidden;
-mod limited;
-mod logical;
-mod mcts;
-mod moments;
-mod options;
-mod own_terms;
+mod parts;
+mod published;
 mod registry;
-mod repeated;
-mod shares;
-mod simulation;
-mod solving;
-mod sparring;
-mod spec_error;
-mod strongest;
 #[cfg(test)]
 mod testing;
-mod trained;
-mod training;
-mod uncertainty;
 
-pub use hidden::LinearProgram;
-pub use logical::{SymbolicError, SymbolicSolution};
-pub use options::{Options, Setting, Value};
-pub use registry::{Entry, Registry, Spec};
-pub use solving::solver;
-pub use spec_error::SpecError;
-pub use training::TrainError;
+pub use builtin::equilibrium::LinearProgram;
+pub use builtin::solving::solver;
+pub use published::heuristic;
+pub use published::logical::{SymbolicError, SymbolicSolution};
+pub use registry::entry::Entry;
+pub use registry::error::SpecError;
+pub use registry::options::{Options, Setting, Value};
+pub use registry::training::TrainError;
+pub use registry::{Registry, Spec};

@@ -1,27 +1,17 @@
 //! The parts of an analysis, in the order in which they are worked out.
 
-use std::sync::Arc;
-use std::time::Duration;
-
 use ggp_compiler::Sheet;
-use ggp_compiler::view::GroundRules;
-use ggp_runtime::{Game, Limits, Role};
-use rustc_hash::FxHashSet;
+use ggp_compiler::structure::{Clocks, Proofs, to_hints};
+use ggp_runtime::search::Hints;
+use ggp_runtime::{Game, Limits, Role, Term};
 use serde::Serialize;
 
-use crate::clocks::Clocks;
-use crate::evidence::role_number;
-use crate::outline::Outline;
+use crate::features::Facts;
 use crate::players::Players;
 use crate::relation::Relation;
-use crate::sample::Sample;
-use crate::work::Work;
-use crate::{Board, Counter, Facts, Finding, Latch, Moving, Quantity, Subgame, Successor, Turn};
-use crate::{board, conduct, latches, orders, subgames};
-
-/// The proofs that facts exclude each other cannot be cancelled, so they start only with this much to spare.
-pub(crate) const EXCLUSION_STEPS: usize = 6_000_000;
-pub(crate) const EXCLUSION_TIME: Duration = Duration::from_secs(1);
+use crate::sample::PlayRecord;
+use crate::{Board, Counter, Finding, Latch, Moving, Quantity, Subgame, Successor, Turn, board, conduct, orders};
+use ggp_compiler::structure::{Work, role_number};
 
 /// The structures of a game. Roles serialise as their places in [`Analysis::roles`].
 ///
@@ -73,16 +63,11 @@ pub struct Analysis {
     /// What the limits cut short or left out, in words that are for people and may change.
     pub skipped: Vec<String>,
     /// The game's facts, with all that were sampled.
-    #[doc(hidden)]
     #[serde(skip)]
     pub facts: Facts,
     /// The parsed rules, if there was time to read them.
-    #[doc(hidden)]
     #[serde(skip)]
     pub sheet: Option<Sheet>,
-    /// The ground rules, if they were asked for and were within the limits.
-    #[serde(skip)]
-    pub(crate) ground_rules: Option<Arc<GroundRules>>,
 }
 
 impl Analysis {
@@ -115,8 +100,19 @@ impl Analysis {
         Self::read(game, &Work::new(limits)).0
     }
 
+    /// The proved counters, the subgames and a puzzle's latches, as bits of a state.
+    ///
+    /// There are none on the interpreter, whose facts have no bits, and only counters with chance or percepts.
+    pub fn hints(&self) -> Hints {
+        let bit = |term: &Term| self.facts.bit(self.facts.find(term)?);
+        match self.chance.is_some() || self.has_percepts {
+            true => to_hints(&self.counters, &[], &[], bit),
+            false => to_hints(&self.counters, &self.subgames, &self.latches, bit),
+        }
+    }
+
     /// Also returns the shapes of the relations that go round in a cycle.
-    fn read(game: &dyn Game, work: &Work) -> (Self, Vec<String>) {
+    fn read(game: &dyn Game, work: &Work) -> (Self, Vec<Term>) {
         let (roles, facts) = (game.roles().to_vec(), Facts::new(game));
         let (chance, has_percepts) = (game.chance(), game.has_percepts());
         let mut this = Self { roles, chance, has_percepts, facts, sheet: work.sheet(game), ..Self::default() };
@@ -134,7 +130,7 @@ impl Analysis {
         // Making sense of a sample can take longer than playing it.
         let mut budget = work.budget.part(if work.budget.time_left().is_some() { 0.2 } else { 1.0 });
         let mut facts = std::mem::take(&mut this.facts);
-        let sample = Sample::take(game, &mut facts, &mut budget);
+        let sample = PlayRecord::take(game, &mut facts, &mut budget);
         this.sampled_states = sample.visits.len();
         this.skipped.extend(sample.is_short.then(|| "part of the random play".into()));
         this.moving = conduct::moving(&sample, players.count());
@@ -146,17 +142,16 @@ impl Analysis {
         relations.retain(|relation| !relation.is_wide());
         relations.retain(|relation| this.counters.iter().all(|counter| counter.relation != relation.shape));
         this.turns = conduct::turns(&sample, &relations, &cycles, &facts, game);
-        let of_turns: Vec<_> = this.turns.iter().map(|turn| Outline::of(&turn.facts[0].fact).shape).collect();
+        let of_turns: Vec<_> = this.turns.iter().map(|turn| turn.facts[0].fact.shape()).collect();
         relations.retain(|relation| !of_turns.contains(&relation.shape) && !cycles.contains(&relation.shape));
-        relations
-            .retain(|relation| Counter::sampled(relation, &sample, &facts).map(|it| this.counters.push(it)).is_none());
+        relations.retain(|relation| relation.as_counter(&sample, &facts).map(|it| this.counters.push(it)).is_none());
 
         let study = board::Study { game, players, sample: &sample, facts: &facts, successors: &this.successors };
         if study.find(&relations, &mut work.budget, &mut this.boards).is_none() {
             this.skip("some boards, and quantities");
         } else {
             relations
-                .retain(|relation| !this.boards.iter().any(|board| board.relations().any(|it| it == relation.shape)));
+                .retain(|relation| !this.boards.iter().any(|board| board.relations().any(|it| *it == relation.shape)));
             for relation in &relations {
                 if !work.budget.has_more() {
                     this.skip("some quantities");
@@ -169,11 +164,9 @@ impl Analysis {
     }
 
     /// Returns the shapes of the relations that go round in a cycle.
-    fn read_rules(&mut self, work: &Work) -> Option<Vec<String>> {
-        let sheet = self.sheet.as_ref()?;
-        let statics = sheet.static_relations(&work.allowance(0.3)).ok()?;
+    fn read_rules(&mut self, work: &Work) -> Option<Vec<Term>> {
+        let (Clocks { counters, cycles, .. }, statics) = Clocks::of(self.sheet.as_ref()?, work)?;
         self.successors = orders::successors(&statics);
-        let Clocks { counters, cycles } = Clocks::prove(&sheet.clauses(), &statics);
         self.counters = counters;
         Some(cycles)
     }
@@ -183,21 +176,9 @@ impl Analysis {
     }
 
     fn prove(&mut self, work: &Work) {
-        let Some(rules) = self.sheet.as_ref().and_then(|sheet| sheet.ground_rules(&work.allowance(0.8)).ok()) else {
-            return self.skip("latches and subgames: the ground rules are past the limits");
-        };
-        match work.steps(1.0).take(rules.nodes().len()) {
-            Some(()) => self.subgames = subgames::find(&rules, self.chance),
-            None => self.skip("subgames"),
-        }
-        let counted: FxHashSet<&str> = self.counters.iter().flat_map(|it| &it.facts).map(String::as_str).collect();
-        let exclusive = work.affords(EXCLUSION_STEPS, EXCLUSION_TIME).then(|| rules.exclusive_groups());
-        let (groups, wanted) = (exclusive.as_deref().unwrap_or_default(), |fact: &str| !counted.contains(fact));
-        let done = latches::find(&rules, groups, wanted, &mut work.steps(0.8), &mut self.latches);
-        self.latches.iter_mut().for_each(|latch| latch.settles.retain(|goal| Some(goal.role) != self.chance));
-        if done.and(exclusive).is_none() {
-            self.skip("some latches");
-        }
-        self.ground_rules = Some(Arc::new(rules));
+        let find = |sheet| Proofs::find(sheet, self.chance, &self.counters, work);
+        let Proofs { latches, subgames, skipped } = self.sheet.as_ref().map_or_else(Proofs::past_the_limits, find);
+        (self.latches, self.subgames) = (latches, subgames);
+        skipped.into_iter().for_each(|part| self.skip(part));
     }
 }

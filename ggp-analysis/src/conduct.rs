@@ -3,18 +3,28 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use ggp_runtime::{Game, Role};
+use ggp_runtime::{Game, Role, Term};
 use serde::Serialize;
 
-use crate::evidence::role_number;
-use crate::outline::Outline;
+use crate::Evidence;
+use crate::features::Facts;
 use crate::players::Players;
 use crate::relation::Relation;
-use crate::sample::Sample;
-use crate::{Evidence, Facts, Finding};
+use crate::sample::PlayRecord;
+use ggp_compiler::structure::role_number;
 
 /// A relation with more facts than this for each role is no turn, even if it happens to tell who moves.
 const MOST_FACTS_A_ROLE: usize = 3;
+
+/// A property of the whole game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Finding<T> {
+    /// What was found.
+    pub value: T,
+    /// What it rests on.
+    pub evidence: Evidence,
+}
 
 /// How the players share the choices.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -57,10 +67,10 @@ pub struct TurnFact {
     #[serde(serialize_with = "role_number")]
     pub role: Role,
     /// Such as `(control white)`.
-    pub fact: String,
+    pub fact: Term,
 }
 
-pub(crate) fn moving(sample: &Sample, players: usize) -> Option<Finding<Moving>> {
+pub(crate) fn moving(sample: &PlayRecord, players: usize) -> Option<Finding<Moving>> {
     let (value, evidence) = match sample.visits.iter().map(|visit| visit.choosers.len()).max()? {
         _ if players == 1 => (Moving::Alone, Evidence::Proved),
         2.. => (Moving::Simultaneous, Evidence::Proved),
@@ -69,19 +79,16 @@ pub(crate) fn moving(sample: &Sample, players: usize) -> Option<Finding<Moving>>
     Some(Finding { value, evidence })
 }
 
-pub(crate) fn zero_sum(sample: &Sample, players: usize) -> Option<Finding<bool>> {
-    let mut totals = sample.visits.iter().filter_map(|visit| visit.total).peekable();
-    let first = totals.next().filter(|_| players > 1)?;
-    totals.peek()?;
-    let value = totals.all(|total| total == first);
-    Some(Finding { value, evidence: Evidence::proved_if(!value) })
+pub(crate) fn zero_sum(sample: &PlayRecord, players: usize) -> Option<Finding<bool>> {
+    let value = !sample.habits.sum_varies;
+    (players > 1 && sample.habits.matches > 1).then_some(Finding { value, evidence: Evidence::proved_if(!value) })
 }
 
 /// `cycles` are the shapes of the relations that are proved to go round.
 pub(crate) fn turns(
-    sample: &Sample,
+    sample: &PlayRecord,
     relations: &[Relation],
-    cycles: &[String],
+    cycles: &[Term],
     facts: &Facts,
     game: &dyn Game,
 ) -> Vec<Turn> {
@@ -95,7 +102,7 @@ pub(crate) fn turns(
         let moves = |&fact: &usize| Some(TurnFact { role: movers[fact]?, fact: term(fact).clone() });
         // Where roles move at once, as on two boards, only the role in the fact tells whose turn it is.
         let names = |&fact: &usize| {
-            let [name] = Outline::of(term(fact)).arguments[..] else { return None };
+            let [name] = term(fact).constants().collect::<Vec<_>>()[..] else { return None };
             Some(TurnFact { role: players.find(name)?, fact: term(fact).clone() })
         };
         let by_moves: Option<Vec<_>> = group.iter().map(moves).collect();
@@ -111,14 +118,14 @@ pub(crate) fn turns(
         .filter_map(|relation| turn(&relation.facts, cycles.contains(&relation.shape)))
         .collect();
     if found.is_empty() {
-        let bare: Vec<_> = facts.select(|term| !term.contains(' ')).filter(|&fact| movers[fact].is_some()).collect();
+        let bare: Vec<_> = facts.select(|term| term.args().is_empty()).filter(|&fact| movers[fact].is_some()).collect();
         found.extend(small(&bare).then(|| turn(&bare, false)).flatten());
     }
     found
 }
 
 /// For each fact under which some player has a choice, that player if it is always the same.
-fn movers(sample: &Sample, facts: &Facts) -> Vec<Option<Option<Role>>> {
+fn movers(sample: &PlayRecord, facts: &Facts) -> Vec<Option<Option<Role>>> {
     let mut seen = vec![None; facts.terms().len()];
     for visit in sample.visits.iter().filter(|visit| !visit.choosers.is_empty()) {
         let mover = visit.mover();

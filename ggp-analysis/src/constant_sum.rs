@@ -9,8 +9,7 @@ use batsat::{Callbacks, ClauseKind, Lit, Solver, SolverInterface, SolverOpts, lb
 use ggp_compiler::view::{GroundRules, Literal, Node};
 use ggp_runtime::{Game, Limits, Rng, Role};
 
-use crate::analysis::{EXCLUSION_STEPS, EXCLUSION_TIME};
-use crate::work::{Steps, Work};
+use ggp_compiler::structure::{Steps, Work};
 
 /// The most steps before the end that a proof looks at.
 const MOST_STEPS_BACK: usize = 3;
@@ -34,7 +33,7 @@ pub fn prove_constant_sum(game: &dyn Game, limits: &Limits) -> Option<u8> {
     let work = Work::new(limits);
     let sheet = work.sheet(game).filter(|_| game.roles().len() == 2)?;
     let rules = sheet.ground_rules(&work.allowance(0.5)).ok()?;
-    let exclusive = if work.affords(EXCLUSION_STEPS, EXCLUSION_TIME) { rules.exclusive_groups() } else { Vec::new() };
+    let exclusive = work.exclusive_groups(&rules).unwrap_or_default();
 
     // One match tells which sum to prove.
     let mut machine = game.machine();

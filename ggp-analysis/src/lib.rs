@@ -1,35 +1,22 @@
 //! What a game is made of, found from its structure and never from its names.
 //!
-//! [`Analysis`] has the findings.
+//! [`Analysis`] has the findings, and [`features`] turns states into numbers for evaluators.
 
 mod analysis;
 mod board;
-mod clocks;
 mod conduct;
 mod constant_sum;
-mod evidence;
-mod facts;
-mod hints;
-mod latches;
+pub mod features;
 mod orders;
-mod outline;
-mod play;
 mod players;
 mod quantities;
 mod relation;
 mod sample;
-mod subgames;
-mod work;
 
 pub use analysis::Analysis;
 pub use board::{Axis, Board, Content, ContentKind, Placement};
-pub use clocks::Counter;
-pub use conduct::{Moving, Turn, TurnFact};
+pub use conduct::{Finding, Moving, Turn, TurnFact};
 pub use constant_sum::prove_constant_sum;
-pub use evidence::{Evidence, Finding};
-pub use latches::{Latch, SettledGoal};
+pub use ggp_compiler::structure::{Counter, Evidence, Latch, SettledGoal, Subgame, ground_rules};
 pub use orders::Successor;
 pub use quantities::Quantity;
-pub use subgames::Subgame;
-#[doc(hidden)]
-pub use {facts::Facts, play::RandomPlay, work::ground_rules};

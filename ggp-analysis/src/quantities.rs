@@ -2,15 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use ggp_runtime::Role;
+use ggp_runtime::{Role, Term};
 use serde::Serialize;
 
-use crate::evidence::role_number;
+use crate::features::Facts;
 use crate::orders::{number, order_of};
-use crate::outline::{Outline, fill};
 use crate::players::Players;
 use crate::relation::Relation;
-use crate::{Evidence, Facts, Successor};
+use crate::{Evidence, Successor};
+use ggp_compiler::structure::role_number;
 
 /// A relation that holds more amounts than this is bookkeeping.
 const MOST_AMOUNTS: usize = 40;
@@ -20,7 +20,7 @@ const MOST_AMOUNTS: usize = 40;
 #[non_exhaustive]
 pub struct Quantity {
     /// The facts with a gap for the amount, such as `(money alice _)`.
-    pub pattern: String,
+    pub pattern: Term,
     /// The player that the other arguments name.
     #[serde(serialize_with = "role_number")]
     pub owner: Option<Role>,
@@ -34,10 +34,10 @@ pub struct Quantity {
 
 impl Quantity {
     /// The amount that `fact` gives this quantity: the number itself, or else its place in [`Self::values`].
-    pub fn amount(&self, fact: &str) -> Option<i64> {
-        let Outline { shape, mut arguments } = Outline::of(fact);
-        let value = std::mem::replace(arguments.get_mut(self.place)?, "_");
-        if fill(&shape, arguments) != self.pattern {
+    pub fn amount(&self, fact: impl Into<Term>) -> Option<i64> {
+        let fact = fact.into();
+        let value = fact.constants().nth(self.place)?;
+        if fact.with_constants(|nth, constant| if nth == self.place { "_" } else { constant }) != self.pattern {
             None
         } else if self.values.iter().all(|known| number(known).is_some()) {
             number(value)
@@ -47,7 +47,6 @@ impl Quantity {
     }
 
     /// The known facts of this quantity, each with its amount.
-    #[doc(hidden)]
     pub fn amounts(&self, facts: &Facts) -> Vec<(usize, i64)> {
         facts.terms().iter().enumerate().filter_map(|(fact, term)| Some((fact, self.amount(term)?))).collect()
     }
@@ -75,7 +74,7 @@ impl Quantity {
         }
         let changing = seen.into_iter().filter(|(_, values)| values.len() > 1);
         let quantities = changing.map(|(key, _)| Self {
-            pattern: fill(&relation.shape, key.iter().copied()),
+            pattern: relation.shape.with_constants(|nth, _| key[nth]),
             owner: players.named(key),
             values: order.values.clone(),
             evidence: Evidence::Sampled,

@@ -2,18 +2,19 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use ggp_compiler::structure::Counter;
+use ggp_runtime::Term;
 use rustc_hash::FxHashMap;
 
-use crate::Facts;
-use crate::outline::Outline;
-use crate::sample::Sample;
+use crate::features::Facts;
+use crate::sample::PlayRecord;
 
 /// Terms can grow without end, and a finder may compare each argument with all the others.
 const MOST_ARGUMENTS: usize = 32;
 
 /// The facts of one shape that were seen.
 pub(crate) struct Relation<'a> {
-    pub shape: String,
+    pub shape: Term,
     /// The arguments of each distinct fact.
     pub rows: Vec<Vec<&'a str>>,
     /// The number that [`Facts`] gives each row.
@@ -24,13 +25,14 @@ pub(crate) struct Relation<'a> {
 
 impl<'a> Relation<'a> {
     /// Every relation that has arguments, in the order of their shapes.
-    pub(crate) fn all(sample: &Sample, facts: &'a Facts) -> Vec<Self> {
+    pub(crate) fn all(sample: &PlayRecord, facts: &'a Facts) -> Vec<Self> {
         let (mut relations, mut by_shape) = (Vec::<Self>::new(), BTreeMap::new());
         let mut homes = vec![None; facts.terms().len()];
         for (visit, seen) in sample.visits.iter().enumerate() {
             for &fact in &seen.facts {
                 let (relation, row) = *homes[fact].get_or_insert_with(|| {
-                    let Outline { shape, arguments } = Outline::of(&facts.terms()[fact]);
+                    let term = &facts.terms()[fact];
+                    let (shape, arguments) = (term.shape(), term.constants().collect());
                     let number = *by_shape.entry(shape.clone()).or_insert_with(|| {
                         relations.push(Self { shape, rows: Vec::new(), facts: Vec::new(), sightings: Vec::new() });
                         relations.len() - 1
@@ -82,5 +84,21 @@ impl<'a> Relation<'a> {
         let clash =
             move |&(visit, row): &(usize, usize)| (last_seen[groups[row]].replace(visit) == Some(visit)).then_some(row);
         self.sightings.iter().filter_map(clash)
+    }
+
+    /// This relation as a counter, if it ran alike in each of several matches.
+    pub(crate) fn as_counter(&self, sample: &PlayRecord, facts: &Facts) -> Option<Counter> {
+        let visits = &sample.visits;
+        if self.sightings.len() != visits.len() || visits.iter().filter(|visit| visit.depth == 1).count() < 2 {
+            return None;
+        }
+        let mut by_depth = Vec::new();
+        for (nth, &(visit, row)) in self.sightings.iter().enumerate() {
+            let depth = visits[visit].depth as usize;
+            by_depth.extend((depth == by_depth.len()).then_some(row));
+            (visit == nth && by_depth[depth] == row).then_some(())?;
+        }
+        let steps = by_depth.iter().map(|&row| facts.terms()[self.facts[row]].clone());
+        Counter::sampled(self.shape.clone(), steps.collect()).filter(|_| by_depth.len() == self.rows.len())
     }
 }

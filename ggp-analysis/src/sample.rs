@@ -1,9 +1,10 @@
 //! A record of random play.
 
-use ggp_runtime::search::Budget;
+use ggp_runtime::search::{Budget, Habits};
 use ggp_runtime::{Engine, Game, Move, Role};
 
-use crate::{Facts, RandomPlay};
+use crate::features::Facts;
+use ggp_runtime::search::RandomPlay;
 
 const MOST_STATES: usize = 6000;
 const MOST_INTERPRETED_STATES: usize = 2000;
@@ -11,15 +12,13 @@ const MOST_FACTS: usize = 300_000;
 /// Terms can grow without end, and each is kept as text.
 const MOST_NEW_TEXT: usize = 1 << 20;
 
-/// One state of a match. The next in a [`Sample`] follows it, if it has a joint move.
+/// One state of a match. The next in a [`PlayRecord`] follows it, if it has a joint move.
 pub(crate) struct Visit {
     pub facts: Vec<usize>,
     pub depth: u32,
     /// The players that have more than one move.
     pub choosers: Vec<Role>,
     pub joint: Option<Vec<Move>>,
-    /// The sum of the players' scores, if the game is over.
-    pub total: Option<u32>,
 }
 
 impl Visit {
@@ -30,13 +29,14 @@ impl Visit {
 }
 
 /// Some states in the order of play. It has at least the initial one.
-pub(crate) struct Sample {
+pub(crate) struct PlayRecord {
     pub visits: Vec<Visit>,
     /// Whether the limits ended it early.
     pub is_short: bool,
+    pub habits: Habits,
 }
 
-impl Sample {
+impl PlayRecord {
     /// Spends one from `budget` for each match.
     pub(crate) fn take(game: &dyn Game, facts: &mut Facts, budget: &mut Budget) -> Self {
         let most = if game.engine() == Engine::Interpreter { MOST_INTERPRETED_STATES } else { MOST_STATES };
@@ -46,22 +46,19 @@ impl Sample {
             let known = facts.terms().len();
             let holding = facts.read(game, play.state()).to_vec();
             seen += holding.len();
-            text += facts.terms()[known..].iter().map(String::len).sum::<usize>();
-            let mut visit =
-                Visit { facts: holding, depth: play.depth(), choosers: Vec::new(), joint: None, total: None };
+            text += facts.terms()[known..].iter().map(|term| term.len()).sum::<usize>();
+            let mut visit = Visit { facts: holding, depth: play.depth(), choosers: Vec::new(), joint: None };
             if !budget.has_more() {
                 visits.push(visit);
-                return Self { visits, is_short: true };
+                return Self { visits, is_short: true, habits: play.habits() };
             }
             let (machine, roles) = (play.machine(), players.iter().copied());
-            if machine.is_terminal() {
-                visit.total = Some(roles.map(|role| u32::from(machine.goal(role))).sum());
-            } else {
+            if !machine.is_terminal() {
                 visit.choosers = roles.filter(|&role| machine.legal(role).len() > 1).collect();
             }
             if machine.failure().is_some() {
-                visits.push(Visit { total: None, ..visit });
-                return Self { visits, is_short: true };
+                visits.push(visit);
+                return Self { visits, is_short: true, habits: play.habits() };
             }
             visit.joint = play.advance().map(<[Move]>::to_vec);
             // A machine that gave up on the move is in no state worth recording.
@@ -69,10 +66,10 @@ impl Sample {
             budget.spend(visit.joint.is_none().into());
             visits.push(visit);
             if failed {
-                return Self { visits, is_short: true };
+                return Self { visits, is_short: true, habits: play.habits() };
             }
         }
-        Self { visits, is_short: false }
+        Self { visits, is_short: false, habits: play.habits() }
     }
 
     /// Each state with its joint move and the state that followed.

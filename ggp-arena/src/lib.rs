@@ -14,47 +14,26 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod base_record;
-mod benchmark;
-mod board;
-mod engagement;
-mod engine_choice;
-mod entrant;
-mod fixed_simd;
-mod halt;
-mod match_error;
-mod menu;
-mod outlook;
-mod player;
+mod diagram;
+pub mod hosting;
+mod players;
 pub mod protocol;
-mod record;
 mod referee;
-mod remote;
-mod repeats;
-mod seat;
 mod series;
 pub mod server;
-mod settings;
-mod standing;
-mod statistics;
 #[cfg(feature = "tournament")]
 pub mod tournament;
 
-pub use base_record::{BaseRecord, RecordError};
-#[doc(hidden)]
-pub use benchmark::{Benchmark, BenchmarkError, Runner};
-pub use board::Diagram;
-pub use engagement::release_remote_players_for_exit;
-#[doc(hidden)]
-pub use engine_choice::EngineChoice;
-pub use entrant::Entrant;
-pub use halt::Halt;
-pub use match_error::MatchError;
-#[doc(hidden)]
-pub use menu::{Menu, MenuError};
-pub use player::{Player, PlayerError};
-pub use record::{Lapse, Play, Record, SheetFault};
-pub use referee::Match;
+pub use diagram::Diagram;
+pub use hosting::engine_choice::EngineChoice;
+pub use players::engagement::release_remote_players_for_exit;
+pub use players::entrant::Entrant;
+pub use players::halt::Halt;
+pub use players::player::{Player, PlayerError};
+pub use referee::base_record::{BaseRecord, RecordError};
+pub use referee::error::MatchError;
+pub use referee::record::{Lapse, Play, Record, SheetFault};
+pub use referee::settings::{Pace, Settings};
+pub use referee::{Match, Mover};
+pub use series::standing::Standing;
 pub use series::{Notice, Series};
-pub use settings::{Pace, Settings};
-pub use standing::Standing;

@@ -4,10 +4,10 @@ use std::fmt::Display;
 use std::io;
 use std::process::ExitCode;
 
-use ggp_arena::{BenchmarkError, MatchError, tournament};
+use ggp_arena::{MatchError, tournament};
 use ggp_compiler::ErrorKind;
 use ggp_compiler::output::{Cause, OutputError};
-use ggp_runtime::PlayError;
+use ggp_runtime::{Engine, PlayError};
 
 use crate::output::note;
 
@@ -38,6 +38,11 @@ impl Failure {
     /// The engine asked for cannot take this game.
     pub fn limit(message: impl Display) -> Self {
         Self::new(3, message)
+    }
+
+    /// Lanes were asked of an engine that has none.
+    pub fn no_lanes(engine: Engine) -> Self {
+        Self::limit(format_args!("the {engine} engine has no lanes mode"))
     }
 
     fn new(status: u8, message: impl Display) -> Self {
@@ -85,15 +90,6 @@ impl From<tournament::Error> for Failure {
     fn from(error: tournament::Error) -> Self {
         match error {
             tournament::Error::Test(_) => Self::usage(error),
-            _ => Self::input(error),
-        }
-    }
-}
-
-impl From<BenchmarkError> for Failure {
-    fn from(error: BenchmarkError) -> Self {
-        match error {
-            BenchmarkError::NoLanes(_) | BenchmarkError::Failed(_) => Self::limit(error),
             _ => Self::input(error),
         }
     }

@@ -1,15 +1,16 @@
 //! The `ggp` command. It parses arguments and prints: the work is done by the libraries.
 
+mod allocator;
 mod args;
 mod commands;
 mod failure;
+mod menu;
 mod narrate;
 mod output;
 mod progress;
 mod signals;
 mod source;
-mod table;
-mod web;
+mod terminal_match;
 
 use std::process::ExitCode;
 

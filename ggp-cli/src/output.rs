@@ -7,6 +7,7 @@ use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 
 use serde::Serialize;
+use unicode_width::UnicodeWidthStr;
 
 /// Prints a result as one line of JSON, and flushes it for a script that is waiting.
 pub fn json_line(value: &impl Serialize) -> io::Result<()> {
@@ -28,4 +29,9 @@ pub fn status(text: &str) {
     if io::stderr().is_terminal() {
         let _ = write!(io::stderr(), "\r{text:70}\r");
     }
+}
+
+/// `text`, with spaces after it up to `width` columns of a terminal.
+pub fn padded(text: &str, width: usize) -> String {
+    text.to_owned() + &" ".repeat(width.saturating_sub(text.width()))
 }

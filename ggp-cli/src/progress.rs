@@ -28,7 +28,7 @@ impl Progress {
             Event::Optimising if is_slow => note("optimising"),
             Event::Building => note("building with rustc; the result is cached"),
             Event::FallingBack(refusal) if self.verbose => {
-                note(refusal.to_string().replacen("error: ", "note: the tape cannot be used, as ", 1));
+                note(format_args!("note: the tape cannot be used, as {}", refusal.reason()));
             }
             Event::FallingBack(_) if is_slow => note("the game is too large to ground, so it runs on the interpreter"),
             _ => return,

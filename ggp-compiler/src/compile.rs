@@ -2,19 +2,20 @@
 
 use std::fmt;
 use std::sync::Arc;
-use std::time::Instant;
 
-use ggp_runtime::Game;
-use ggp_runtime::internal::{GroundGame, Home, LaneProgram, PerceptProgram, Program};
+use ggp_core::program::{Home, LaneProgram, PerceptProgram, Program};
+use ggp_core::{Game, GroundGame};
 
-use crate::budget::{Allowance, Budget, Exceeded, Limit};
-use crate::diagnostic::Diagnostic;
+use crate::cost::budget::{Allowance, Exceeded, Limit};
+use crate::cost::meter::Meter;
+use crate::cost::stats::Stats;
+use crate::diagnostics::render::Diagnostic;
 use crate::ground::ground;
-use crate::invalid_scores::InvalidScoreRules;
-use crate::logic::{FactId, Phased, split_into_phases};
-use crate::stats::{Stats, costliest_rules};
-use crate::words::Words;
-use crate::{Error, ErrorKind, Event, Sheet, lanes, words};
+use crate::logic::{Phased, split_into_phases, without_the_impossible};
+use crate::lower::invalid_scores::InvalidScoreRules;
+use crate::lower::words::Words;
+use crate::lower::{lanes, words};
+use crate::{Error, ErrorKind, Event, Sheet};
 
 /// A sheet that has been grounded and optimised. It can be run on the tape, or written as Rust.
 ///
@@ -53,35 +54,24 @@ impl Sheet {
 
     /// The same as [`Sheet::compile`], within an allowance, and telling `observe` how it is going.
     pub fn compile_within(&self, allowance: &Allowance, observe: &mut dyn FnMut(Event)) -> Result<Compilation, Error> {
-        let (rules, mut clock, mut times) = (self.rules(), Instant::now(), Vec::new());
-        let mut lap = |stage| times.push((stage, std::mem::replace(&mut clock, Instant::now()).elapsed()));
+        let mut meter = Meter::new(allowance, observe);
+        self.run_stages(&mut meter).map_err(|exceeded| self.too_large(meter.blame(exceeded)))
+    }
 
-        let mut report = |budget_spent| observe(Event::Grounding { budget_spent });
-        let budget = Budget::new(&mut report).within(allowance);
-        let ground = ground(rules, budget).map_err(|exceeded| self.too_large(exceeded))?;
-        let costliest = costliest_rules(self, &ground);
-        let blame = |exceeded| self.too_large(Exceeded { rule: costliest.first().map(|cost| cost.id), ..exceeded });
-        let ground_rules = ground.logic.defs.iter().map(|def| def.bodies.len()).sum();
+    fn run_stages(&self, meter: &mut Meter) -> Result<Compilation, Exceeded> {
+        let ground = meter.with_budget(|budget| ground(self.rules(), budget))?;
         let invalid_scores = InvalidScoreRules::of(self, &ground);
-        lap("ground");
-        let names = ground.names.facts.len() + ground.names.moves.len() + ground.names.percepts.len();
-        allowance.admit(names + ground.logic.size(), 0).map_err(blame)?;
-        observe(Event::Optimising);
-        let logic = split_into_phases(ground);
-        lap("phases");
-        let logics = logic.phases.iter().map(|phase| &phase.logic).chain(&logic.percepts);
-        let literals = logics.map(|logic| names + logic.size()).sum();
-        allowance.admit(literals, 0).map_err(blame)?;
-        let words = words::lower(&logic, &rules.symbols).map_err(blame)?;
-        lap("scalar");
-        allowance.admit(literals, words.program.table.len() + words.percepts.table.len()).map_err(blame)?;
-        let bit = |fact: FactId| if let Home::Bit(bit) = words.homes[fact] { bit } else { 0 };
-        let lanes = lanes::lower(&logic, bit).map_err(blame)?;
-        lap("lanes");
+        meter.after_grounding(self, &ground)?;
 
+        let logic = split_into_phases(self.keep_ground(without_the_impossible(ground)));
+        meter.after_phases(&logic)?;
+
+        let words = words::lower(&logic, &self.rules().symbols)?;
+        meter.after_scalar_code(&words)?;
+
+        let lanes = lanes::lower(&logic, |fact| if let Home::Bit(bit) = words.homes[fact] { bit } else { 0 })?;
         let program = self.program(&logic, words, lanes, invalid_scores);
-        let stats = Stats::new(&program, ground_rules, times, costliest);
-        Ok(Compilation { sheet: self.clone(), program, logic, stats })
+        Ok(Compilation { sheet: self.clone(), stats: meter.finish(&program), program, logic })
     }
 
     fn program(
@@ -92,21 +82,23 @@ impl Sheet {
         invalid_scores: Option<InvalidScoreRules>,
     ) -> Program {
         let (names, sets) = (&game.names, &game.phases[0].logic.sets);
-        let show = |terms: &[u32]| terms.iter().map(|&term| names.terms.show(term, self.rules())).collect::<Vec<_>>();
+        let spell =
+            |terms: &[u32]| terms.iter().map(|&term| names.terms.spelled(term, self.rules())).collect::<Vec<_>>();
         let mut percepts = vec![Vec::new(); names.roles.len()];
         for &(role, term) in &names.percepts {
-            percepts[role.index()].push(names.terms.show(term, self.rules()));
+            percepts[role.index()].push(names.terms.spelled(term, self.rules()));
         }
         Program {
             rules: self.text().to_owned(),
-            roles: show(&names.roles),
-            moves: sets.roles().map(|role| show(&names.moves[sets.range(role)])).collect(),
+            roles: spell(&names.roles),
+            moves: sets.roles().map(|role| spell(&names.moves[sets.range(role)])).collect(),
             invalid_scores: invalid_scores.map(|rules| rules.placed(&names.facts, &words.homes)),
-            facts: show(&names.facts).into_iter().zip(words.homes).collect(),
+            facts: spell(&names.facts).into_iter().zip(words.homes).collect(),
             initial: words.initial,
             scalar: words.program,
             lanes,
-            percepts: self.rules().has_percepts().then_some(PerceptProgram { names: percepts, ..words.percepts }),
+            hints: None,
+            percepts: self.rules().has_percepts().then_some(PerceptProgram { terms: percepts, ..words.percepts }),
         }
     }
 
@@ -131,7 +123,9 @@ impl Sheet {
 impl Compilation {
     /// The game on the `tape` engine.
     pub fn into_game(self) -> Arc<dyn Game> {
-        Arc::new(GroundGame::tape(self.program).expect("the compiler makes sound programs"))
+        let game = GroundGame::tape(self.program).expect("the compiler makes sound programs");
+        self.sheet.leave_in(game.sheet_slot());
+        Arc::new(game)
     }
 
     /// How large the game is, and what compiling it cost.
@@ -177,7 +171,7 @@ impl fmt::Debug for Compilation {
 
 #[cfg(test)]
 mod tests {
-    use ggp_runtime::Stop;
+    use ggp_core::Stop;
 
     use crate::{Allowance, ErrorKind, Sheet};
 

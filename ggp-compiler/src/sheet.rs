@@ -1,16 +1,20 @@
 //! A rule sheet that has been read and checked.
 
+use std::any::Any;
 use std::ffi::OsString;
 use std::fmt;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use crate::diagnostic::{Diagnostic, Source};
-use crate::error::{Error, ErrorKind, Location, Warning};
-use crate::folder;
+use ggp_core::{CheckedRules, Game, Hints, Limits, SheetSlot, Term};
+
+use crate::diagnostics::error::{Error, ErrorKind, Warning};
+use crate::diagnostics::render::{Diagnostic, Location, Source};
+use crate::files::folder;
 use crate::front::{self, limits};
+use crate::ground::Ground;
 use crate::rules::{RuleId, Rules};
 
 /// A rule sheet that passed every static check. Clones share their data.
@@ -34,6 +38,14 @@ struct Checked {
     source: Arc<Source>,
     rules: Rules,
     warnings: Vec<Warning>,
+    /// Kept from the first grounding, so that nobody who reads the ground rules has to ground again.
+    ground: OnceLock<Arc<Ground>>,
+}
+
+impl CheckedRules for Checked {
+    fn hints(self: Arc<Self>, fact_bits: &[(usize, Term)], limits: &Limits) -> Hints {
+        Sheet(self).hints(fact_bits, limits).unwrap_or_default()
+    }
 }
 
 impl Sheet {
@@ -51,7 +63,6 @@ impl Sheet {
     /// Reads the games that [`folder::list`] finds.
     ///
     /// Each comes with its file's name, in the order of those. The error has the faults of all sheets.
-    #[doc(hidden)]
     pub fn read_dir(folder: impl AsRef<Path>) -> Result<Vec<(OsString, Self)>, Error> {
         let (mut sheets, mut faults) = (Vec::new(), Vec::new());
         for game in folder::list(folder)?.into_games() {
@@ -63,14 +74,13 @@ impl Sheet {
         faults.into_iter().reduce(Error::and).map_or(Ok(sheets), Err)
     }
 
-    /// Checks a sheet in UTF-8, UTF-16, UTF-32 or Windows-1252. Messages call it `name`.
+    /// Checks a sheet in UTF-8, or in UTF-16 with a byte order mark. Messages call it `name`.
     pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Self, Error> {
         check_size(name, bytes.len())?;
         Self::parse(name, &front::decode(bytes))
     }
 
     /// The text that [`Sheet::from_bytes`] would check, whatever its faults.
-    #[doc(hidden)]
     pub fn decode(bytes: &[u8]) -> String {
         front::normalise(&front::decode(bytes))
     }
@@ -81,8 +91,39 @@ impl Sheet {
         let source = Arc::new(Source::new(name, front::normalise(text)));
         let (rules, warnings) =
             front::check(&source.text).map_err(|faults| Error::new(ErrorKind::Fault, &source, &faults))?;
-        let warnings = warnings.into_iter().map(|diagnostic| Warning { source: source.clone(), diagnostic }).collect();
-        Ok(Self(Arc::new(Checked { source, rules, warnings })))
+        let warnings = warnings.into_iter().map(|diagnostic| Warning::new(&source, diagnostic)).collect();
+        Ok(Self(Arc::new(Checked { source, rules, warnings, ground: OnceLock::new() })))
+    }
+
+    /// The sheet that `game` came from.
+    ///
+    /// A game that was loaded at run time has kept it. One that was generated at build time has only the text, which
+    /// the first call checks and leaves with the game.
+    pub fn of(game: &dyn Game) -> Result<Self, Error> {
+        if let Some(checked) =
+            game.sheet_slot().get().and_then(|kept| (Arc::clone(kept) as Arc<dyn Any + Send + Sync>).downcast().ok())
+        {
+            return Ok(Self(checked));
+        }
+        Self::parse("the rules", game.rules()).inspect(|sheet| sheet.leave_in(game.sheet_slot()))
+    }
+
+    /// Leaves this sheet where [`Sheet::of`] finds it.
+    pub(crate) fn leave_in(&self, slot: &SheetSlot) {
+        slot.get_or_init(|| self.0.clone());
+    }
+
+    /// A slot that holds this sheet.
+    pub(crate) fn slot(&self) -> SheetSlot {
+        SheetSlot::from(self.0.clone() as Arc<_>)
+    }
+
+    pub(crate) fn kept_ground(&self) -> Option<&Arc<Ground>> {
+        self.0.ground.get()
+    }
+
+    pub(crate) fn keep_ground(&self, ground: Ground) -> &Arc<Ground> {
+        self.0.ground.get_or_init(|| Arc::new(ground))
     }
 
     /// What messages call this sheet.
@@ -111,7 +152,7 @@ impl Sheet {
 
     /// A warning from a later stage, pointing into this sheet.
     pub(crate) fn warning(&self, diagnostic: Diagnostic) -> Warning {
-        Warning { source: self.0.source.clone(), diagnostic }
+        Warning::new(&self.0.source, diagnostic)
     }
 
     /// An error from a later stage, pointing into this sheet.

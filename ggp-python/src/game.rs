@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use ggp_arena::Diagram;
 use ggp_compiler::{Allowance, Compilation, Sheet};
-use ggp_runtime::{Engine, Machine, Move, Percept, PlayError, Role, find_term};
+use ggp_runtime::{Engine, Machine, Move, Percept, PlayError, Role, Term};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::PyString;
@@ -71,7 +71,7 @@ impl Game {
         let roles = self.core.roles();
         let (index, text) = match given {
             RoleRef::Index(index) => (usize::try_from(*index).ok().filter(|&at| at < roles.len()), index.to_string()),
-            RoleRef::Name(name) => (find_term(roles.iter(), name), format!("`{name}`")),
+            RoleRef::Name(name) => (self.core.find_role(name).map(Role::index), format!("`{name}`")),
         };
         let unknown = || bad_value(format_args!("there is no role {text}; the roles are {}", roles.join(", ")));
         index.map(Role::new).ok_or_else(unknown)
@@ -104,7 +104,8 @@ impl Game {
 
     /// The one of the `legal` moves that `text` spells.
     pub fn parse_move(&self, role: Role, text: &str, legal: &[Move]) -> PyResult<Move> {
-        let place = find_term(legal.iter().map(|&action| self.move_name(role, action)), text);
+        let terms = legal.iter().filter_map(|&action| self.core.move_term(role, action));
+        let place = Term::parse(text).and_then(|term| term.find_in(terms));
         place.map(|place| legal[place]).ok_or_else(|| self.illegal(role, text, legal))
     }
 
@@ -157,7 +158,7 @@ impl Game {
         state.history().iter().try_fold(State::initial(py, self)?, |state, joint| state.play_text(py, joint))
     }
 
-    pub fn draw(&self, facts: &[String]) -> String {
+    pub fn draw(&self, facts: &[Term]) -> String {
         self.board.get_or_init(|| Diagram::find(&*self.core, TIME_TO_FIND_A_BOARD)).draw(facts)
     }
 }

@@ -1,13 +1,13 @@
 //! `ggp._native`: the part of the Python package that is written in Rust. Its types are in `python/ggp/_native.pyi`.
 
 mod batch;
-mod contest;
 mod encoding;
 mod errors;
 mod game;
 mod history;
 mod interrupt;
 mod limits;
+mod matches;
 mod party;
 mod pickles;
 mod python_agent;
@@ -23,13 +23,13 @@ mod _native {
     #[pymodule_export]
     use crate::batch::Batch;
     #[pymodule_export]
-    use crate::contest::play_match;
-    #[pymodule_export]
     use crate::encoding::Encoding;
     #[pymodule_export]
     use crate::game::{Game, bundled_games, parse_game, read_game};
     #[pymodule_export]
     use crate::limits::Limits;
+    #[pymodule_export]
+    use crate::matches::play_match;
     #[pymodule_export]
     use crate::party::shut_down;
     #[pymodule_export]

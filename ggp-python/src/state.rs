@@ -193,7 +193,7 @@ impl State {
     }
 
     fn __str__(&self, py: Python<'_>) -> String {
-        py.detach(|| self.owner().draw(&self.facts()))
+        py.detach(|| self.owner().draw(&terms::sorted(self.owner().core.fact_terms(self.words()))))
     }
 
     fn __repr__(&self) -> String {

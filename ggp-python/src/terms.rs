@@ -23,8 +23,8 @@ pub fn rank(term: &str) -> impl Ord + use<> {
 }
 
 /// The terms in the order of [`rank`], each once.
-pub fn sorted(mut terms: Vec<String>) -> Vec<String> {
-    terms.sort_by_cached_key(|term| rank(term));
+pub fn sorted<T: AsRef<str> + Eq>(mut terms: Vec<T>) -> Vec<T> {
+    terms.sort_by_cached_key(|term| rank(term.as_ref()));
     terms.dedup();
     terms
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use ggp_runtime::{Engine, Game, Machine, Move, Rng, Role, Scores};
+use ggp_runtime::{SheetSlot, Term};
 
 const MOVES: [Move; 4] = [Move::new(0), Move::new(1), Move::new(2), Move::new(3)];
 const WIDTH: usize = 6;
@@ -31,6 +32,7 @@ pub struct Node {
 pub struct Graph {
     pub nodes: Arc<Vec<Node>>,
     roles: Vec<String>,
+    terms: Vec<Term>,
     state: [u64; 1],
 }
 
@@ -57,8 +59,8 @@ impl Graph {
     }
 
     pub fn new(nodes: Vec<Node>) -> Self {
-        let roles = (0..nodes[0].moves.len()).map(|role| format!("role{role}")).collect();
-        Self { nodes: Arc::new(nodes), roles, state: [0] }
+        let roles: Vec<_> = (0..nodes[0].moves.len()).map(|role| format!("role{role}")).collect();
+        Self { nodes: Arc::new(nodes), terms: roles.iter().map(Term::from).collect(), roles, state: [0] }
     }
 
     pub fn game(&self) -> Arc<dyn Game> {
@@ -111,16 +113,29 @@ impl Game for Graph {
         &[0]
     }
 
-    fn facts(&self, state: &[u64]) -> Vec<String> {
-        vec![format!("(at {})", state[0])]
+    fn sheet_slot(&self) -> &SheetSlot {
+        static EMPTY: SheetSlot = SheetSlot::new();
+        &EMPTY
+    }
+
+    fn role_terms(&self) -> &[Term] {
+        &self.terms
+    }
+
+    fn fact_terms(&self, state: &[u64]) -> Vec<Term> {
+        vec![Term::from(&format!("(at {})", state[0]))]
+    }
+
+    fn move_term(&self, _: Role, action: Move) -> Option<Term> {
+        Some(Term::from(&action.index().to_string()))
+    }
+
+    fn move_with_term(&self, _: Role, term: &Term) -> Option<Move> {
+        term.parse().ok().map(Move::new)
     }
 
     fn move_count(&self, _: Role) -> Option<usize> {
         None
-    }
-
-    fn move_name(&self, _: Role, action: Move) -> Option<String> {
-        Some(action.index().to_string())
     }
 
     fn machine(&self) -> Box<dyn Machine> {

@@ -3,12 +3,11 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use ggp_runtime::Role;
+use ggp_runtime::{Role, Term};
 use rustc_hash::FxHashMap;
 
 use super::contents::History;
 use super::{Board, Study};
-use crate::outline::Outline;
 
 /// For each axis, the argument of a move that lies along it. Without one, the move names the whole length.
 pub(super) type Spot = Vec<Option<usize>>;
@@ -23,23 +22,23 @@ struct Plays<'a> {
     all: Vec<(Vec<&'a str>, Vec<Vec<usize>>)>,
 }
 
-pub(super) fn find(board: &Board, history: &History, study: &Study) -> BTreeMap<String, Vec<Spot>> {
+pub(super) fn find(board: &Board, history: &History, study: &Study) -> BTreeMap<Term, Vec<Spot>> {
     let played = || {
         let changes = history.changes.iter();
         changes.flat_map(|change| Role::all(change.joint.len()).zip(change.joint).map(move |it| (it, &change.cells)))
     };
-    let mut names = FxHashMap::default();
+    let mut terms = FxHashMap::default();
     for (key @ (role, &action), _) in played() {
-        names.entry(key).or_insert_with(|| study.game.move_name(role, action).unwrap_or_default());
+        terms.entry(key).or_insert_with(|| study.game.move_term(role, action).map(|term| (term.shape(), term)));
     }
-    let outlines: FxHashMap<_, _> = names.iter().map(|(key, name)| (*key, Outline::of(name))).collect();
     let mut by_shape = BTreeMap::new();
     for (key, cells) in played() {
-        let Outline { shape, arguments } = &outlines[&key];
+        let Some((shape, term)) = &terms[&key] else { continue };
+        let arguments: Vec<_> = term.constants().collect();
         if (1..=MOST_ARGUMENTS).contains(&arguments.len()) {
             let plays = by_shape.entry(shape).or_insert_with(|| Plays { board, all: Vec::new() });
             if plays.all.len() < MOST_PLAYS {
-                plays.all.push((arguments.clone(), cells.iter().map(|&cell| board.coordinates(cell)).collect()));
+                plays.all.push((arguments, cells.iter().map(|&cell| board.coordinates(cell)).collect()));
             }
         }
     }

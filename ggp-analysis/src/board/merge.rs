@@ -8,7 +8,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::reading::Reading;
 use super::{Axis, Board, Study};
 use crate::Evidence;
-use crate::outline::name_of;
 
 const MOST_BOARDS: usize = 16;
 const MOST_LAYERS: usize = 16;
@@ -100,7 +99,7 @@ impl<'a> Stack<'a> {
             let mut layer = reading.layer.clone();
             // `(king 1 1 white)` and `(pawn 1 2 white)` need their relations to be told apart.
             if self.0[..nth].iter().any(|earlier| !earlier.contents.is_disjoint(&reading.contents)) {
-                layer.prefix = Some(name_of(&layer.relation).to_owned());
+                layer.prefix = Some(layer.relation.name().to_owned());
             }
             layer
         };

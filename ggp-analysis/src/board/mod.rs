@@ -12,18 +12,18 @@ mod reading;
 use std::collections::BTreeMap;
 
 use ggp_runtime::search::Budget;
-use ggp_runtime::{Game, Role};
+use ggp_runtime::{Game, Role, Term};
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use self::gestures::Spot;
 use self::reading::Reading;
-use crate::evidence::role_number;
-use crate::outline::Outline;
+use crate::features::Facts;
 use crate::players::Players;
 use crate::relation::Relation;
-use crate::sample::Sample;
-use crate::{Evidence, Facts, Successor};
+use crate::sample::PlayRecord;
+use crate::{Evidence, Successor};
+use ggp_compiler::structure::role_number;
 
 /// A grid of cells with one to four axes, and the facts that fill them.
 ///
@@ -39,7 +39,7 @@ pub struct Board {
     pub evidence: Evidence,
     layers: Vec<Layer>,
     /// The coordinates in each shape of move.
-    moves: BTreeMap<String, Vec<Spot>>,
+    moves: BTreeMap<Term, Vec<Spot>>,
 }
 
 /// One coordinate of a [`Board`].
@@ -95,7 +95,7 @@ pub struct Placement {
 /// A relation that lies on a board.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 struct Layer {
-    relation: String,
+    relation: Term,
     /// For each axis, the argument that lies along it.
     coordinates: Vec<usize>,
     /// The arguments that say what the cell holds.
@@ -139,13 +139,14 @@ impl Board {
     }
 
     /// The shapes of the relations that lie on it, such as `(cell _ _ _)`, the main one first.
-    pub fn relations(&self) -> impl Iterator<Item = &str> {
-        self.layers.iter().map(|layer| layer.relation.as_str())
+    pub fn relations(&self) -> impl Iterator<Item = &Term> {
+        self.layers.iter().map(|layer| &layer.relation)
     }
 
     /// What `fact` puts where, if it lies on this board.
-    pub fn locate(&self, fact: &str) -> Option<Placement> {
-        let Outline { shape, arguments } = Outline::of(fact);
+    pub fn locate(&self, fact: impl Into<Term>) -> Option<Placement> {
+        let fact = fact.into();
+        let (shape, arguments) = (fact.shape(), fact.constants().collect::<Vec<_>>());
         let layer = self.layers.iter().find(|layer| layer.relation == shape)?;
         let along = |(axis, &place): (&Axis, &usize)| axis.place_of(arguments.get(place)?);
         let coordinates: Vec<_> = self.axes.iter().zip(&layer.coordinates).map(along).collect::<Option<_>>()?;
@@ -155,7 +156,6 @@ impl Board {
     }
 
     /// The cell and the content of each known fact, by its number. This is the table for reading many states.
-    #[doc(hidden)]
     pub fn table(&self, facts: &Facts) -> Vec<Option<(usize, usize)>> {
         facts.terms().iter().map(|term| self.locate(term).and_then(|it| Some((it.cell, it.content?)))).collect()
     }
@@ -163,16 +163,17 @@ impl Board {
     /// The places that a move names, in the order of its arguments, each as its cells.
     ///
     /// A mark gives one cell, a step gives two, and a drop gives a whole column. A move without coordinates gives none.
-    pub fn cells_named(&self, action: &str) -> Vec<Vec<usize>> {
-        let Outline { shape, arguments } = Outline::of(action);
+    pub fn cells_named(&self, action: impl Into<Term>) -> Vec<Vec<usize>> {
+        let action = action.into();
+        let (shape, arguments) = (action.shape(), action.constants().collect::<Vec<_>>());
         self.moves.get(&shape).into_iter().flatten().filter_map(|spot| self.cells_at(spot, &arguments)).collect()
     }
 
     /// The cells that differ between two states, each given as its facts, in ascending order.
-    pub fn cells_changed(&self, before: &[String], after: &[String]) -> Vec<usize> {
+    pub fn cells_changed(&self, before: &[Term], after: &[Term]) -> Vec<usize> {
         let [before, after] = [before, after].map(FxHashSet::from_iter);
         let changed = before.symmetric_difference(&after);
-        let mut cells: Vec<_> = changed.filter_map(|fact| Some(self.locate(fact)?.cell)).collect();
+        let mut cells: Vec<_> = changed.filter_map(|&fact| Some(self.locate(fact)?.cell)).collect();
         cells.sort_unstable();
         cells.dedup();
         cells
@@ -202,7 +203,7 @@ impl Axis {
 pub(crate) struct Study<'a> {
     pub game: &'a dyn Game,
     pub players: &'a Players<'a>,
-    pub sample: &'a Sample,
+    pub sample: &'a PlayRecord,
     pub facts: &'a Facts,
     pub successors: &'a [Successor],
 }

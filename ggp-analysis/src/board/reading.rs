@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Axis, Layer, Study};
 use crate::orders::{order_of, spelling};
-use crate::outline::name_of;
 use crate::players::Players;
 use crate::relation::Relation;
 
@@ -41,7 +40,7 @@ impl<'a> Reading<'a> {
             (0..relation.arity()).map(|place| Argument::new(&relation.values(place), study)).collect();
         let coordinates = grid(relation, &arguments).or_else(|| line(relation, &arguments))?;
         let content = content_places(relation, &coordinates);
-        let prefix = content.is_empty().then(|| name_of(&relation.shape).to_owned());
+        let prefix = content.is_empty().then(|| relation.shape.name().to_owned());
         let layer = Layer { relation: relation.shape.clone(), coordinates, content, prefix };
         let mut reading = Self {
             relation,

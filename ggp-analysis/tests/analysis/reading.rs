@@ -1,7 +1,8 @@
 use std::collections::BTreeSet;
 
-use ggp_analysis::{Facts, RandomPlay};
+use ggp_analysis::features::Facts;
 use ggp_runtime::Engine;
+use ggp_runtime::search::RandomPlay;
 
 use crate::bundled;
 
@@ -14,7 +15,7 @@ fn facts_are_read_as_the_game_prints_them() {
         for _ in 0..200 {
             let holding = facts.read(&*game, play.state()).to_vec();
             let terms: BTreeSet<_> = holding.iter().map(|&fact| facts.terms()[fact].clone()).collect();
-            assert_eq!(terms, game.facts(play.state()).into_iter().collect());
+            assert_eq!(terms, game.fact_terms(play.state()).into_iter().collect());
             // Each step adds one disc to the one fact of the turn.
             assert_eq!(holding.len(), play.depth() as usize + 1);
             matches += usize::from(play.advance().is_none());

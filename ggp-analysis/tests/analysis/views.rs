@@ -13,7 +13,7 @@ fn follow(rules: &GroundRules, game: &dyn Game) {
     let mut state: Vec<bool> = rules.facts().iter().map(|fact| fact.initial).collect();
     loop {
         let holding = rules.facts().iter().zip(&state).filter(|(_, holds)| **holds).map(|(fact, _)| fact.term.clone());
-        assert_eq!(holding.collect::<BTreeSet<_>>(), game.facts(machine.state()).into_iter().collect());
+        assert_eq!(holding.collect::<BTreeSet<_>>(), game.fact_terms(machine.state()).into_iter().collect());
         let values = rules.evaluate(|fact| state[fact], &[]);
         assert_eq!(rules.terminal().holds(&values), machine.is_terminal());
         if machine.is_terminal() {
@@ -50,7 +50,7 @@ fn ground_rules_agree_with_the_interpreter() {
 fn moves_have_the_numbers_of_the_tape_and_atoms_their_terms() {
     let sheet = bundled("connect-four");
     let (rules, game) = (sheet.ground_rules(&Allowance::new()).unwrap(), sheet.load(None).unwrap());
-    assert!(rules.moves().iter().all(|it| game.move_name(it.role, it.action).as_ref() == Some(&it.term)));
+    assert!(rules.moves().iter().all(|it| game.move_term(it.role, it.action).as_ref() == Some(&it.term)));
     let terms: Vec<_> = rules.cone([rules.terminal()]).into_iter().filter_map(|node| rules.term(node)).collect();
     assert!(["(four red)", "(cell 1 1 red)"].iter().all(|term| terms.iter().any(|it| it == term)));
     assert!(!terms.iter().any(|term| term.starts_with("(control")));
@@ -70,7 +70,7 @@ fn first_order_views_need_no_grounding() {
     let sheet = Sheet::parse("test.kif", rules).unwrap();
     let patterns: BTreeSet<_> = sheet.fact_patterns().iter().map(Term::to_string).collect();
     assert_eq!(Vec::from_iter(patterns), ["(at 1 ?0)", "(at ?0 ?0)"]);
-    let matching = |fact| sheet.fact_patterns().iter().filter(|pattern| pattern.matches(&Term::parse(fact))).count();
+    let matching = |fact| sheet.fact_patterns().iter().filter(|pattern| pattern.matches(&Term::from(fact))).count();
     assert_eq!(["(at 1 1)", "(at (s 2) (s 2))", "(at 2 1)"].map(matching), [2, 1, 0]);
     let relations = sheet.static_relations(&Allowance::new()).unwrap();
     assert_eq!(relations.iter().find(|relation| relation.name == "before").unwrap().rows, [["2", "1"]]);

@@ -93,7 +93,7 @@ pub fn read_request(source: impl Read) -> Result<Request, HttpError> {
         ("POST", _) => read_body(&mut source, request.headers).map(Request::Message),
         ("GET", path) => {
             let form = path.strip_prefix('/').unwrap_or(path).replace('+', " ");
-            Ok(Request::Message(decode(percent_encoding::percent_decode_str(&form).collect())))
+            Ok(Request::Message(decode(percent_encoding::percent_decode_str(&form).collect())?))
         }
         ("OPTIONS", _) => Ok(Request::Preflight),
         (method, _) => Err(HttpError::Malformed(format!("the method is `{method:.20}`, not POST, GET or OPTIONS"))),
@@ -170,7 +170,7 @@ fn read_body(source: &mut impl BufRead, headers: &[Header]) -> Result<String, Ht
             None => break,
         }
     }
-    Ok(decode(body.bytes))
+    decode(body.bytes)
 }
 
 fn stated_length(headers: &[Header]) -> Result<Option<usize>, HttpError> {
@@ -220,9 +220,8 @@ impl Body {
     }
 }
 
-/// UTF-8, or else Latin-1, which keeps different names different.
-fn decode(bytes: Vec<u8>) -> String {
-    String::from_utf8(bytes).unwrap_or_else(|error| error.as_bytes().iter().copied().map(char::from).collect())
+fn decode(bytes: Vec<u8>) -> Result<String, HttpError> {
+    String::from_utf8(bytes).map_err(|error| HttpError::Malformed(format!("the message must be UTF-8: {error}")))
 }
 
 fn closed_early() -> HttpError {

@@ -1,7 +1,12 @@
 //! The referee of one match.
 
+pub(crate) mod base_record;
+pub(crate) mod error;
 mod opening;
 mod outcome;
+pub(crate) mod record;
+mod ruling;
+pub(crate) mod settings;
 mod turn;
 
 use std::hash::{BuildHasher, RandomState};
@@ -10,10 +15,11 @@ use std::time::SystemTime;
 
 use ggp_runtime::{Ending, Game, Limits, Move, PlayError, Position, Rng, Role};
 
-use crate::player::check_players;
+pub use self::ruling::Mover;
+use crate::players::agent_thread::{AgentThread, Answer};
+use crate::players::player::check_players;
+use crate::players::remote::Remotes;
 use crate::protocol::{Reply, SendError};
-use crate::remote::Remotes;
-use crate::seat::{Answer, Seat};
 use crate::{MatchError, Play, Player, Settings};
 
 /// Sets the referee's dice apart from the agents' seeds and from the scrambling.
@@ -57,7 +63,7 @@ pub struct Match {
     /// By role.
     players: Vec<Player>,
     /// By role, for the local agents.
-    seats: Vec<Option<Seat>>,
+    seats: Vec<Option<AgentThread>>,
     remotes: Remotes,
     /// Gives the agents their seeds.
     seeds: Rng,
@@ -89,7 +95,7 @@ impl Match {
     /// which other matches may share.
     pub(crate) fn start_with(
         game: Arc<dyn Game>,
-        entries: Vec<(Player, Option<Seat>)>,
+        entries: Vec<(Player, Option<AgentThread>)>,
         settings: Settings,
         seed: u64,
         opening_seed: u64,
@@ -101,7 +107,7 @@ impl Match {
         }
         for (player, seat) in players.iter().zip(&mut seats) {
             if let Player::Agent(entrant) = player {
-                seat.get_or_insert_with(|| Seat::new(entrant, &game, &settings));
+                seat.get_or_insert_with(|| AgentThread::new(entrant, &game, &settings));
             }
         }
         if let Some(chance) = game.chance() {
@@ -237,7 +243,7 @@ impl Match {
     }
 
     /// The agents that remember, in the order in which the players were given.
-    pub(crate) fn into_kept(mut self) -> Vec<Option<Seat>> {
+    pub(crate) fn into_kept(mut self) -> Vec<Option<AgentThread>> {
         let keep = |role: Role| self.seats[role.index()].take()?.keep(self.settings.move_limits());
         self.position.game().player_roles().into_iter().map(keep).collect()
     }

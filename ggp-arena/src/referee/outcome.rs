@@ -3,8 +3,8 @@
 use ggp_runtime::{Ending, PlayError, Role};
 
 use super::{Match, joint};
-use crate::repeats::Chance;
-use crate::seat::Review;
+use crate::players::agent_thread::Review;
+use crate::series::repeats::Chance;
 use crate::{MatchError, Player, Record, SheetFault};
 
 impl Match {

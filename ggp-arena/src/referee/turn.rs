@@ -2,9 +2,9 @@
 
 use ggp_runtime::{Move, Position, Rng, Role};
 
-use super::Match;
+use super::{Match, Mover};
+use crate::players::agent_thread::{AgentThread, Rejection};
 use crate::protocol::{Reply, SendError};
-use crate::seat::{Rejection, Seat};
 use crate::{Lapse, MatchError, Play, Player};
 
 impl Match {
@@ -13,21 +13,19 @@ impl Match {
         if let Some(joint) = self.opening.get(self.steps.len()) {
             return if given.is_empty() { Ok(Some(joint[role.index()])) } else { Err(MatchError::InOpening) };
         }
-        let (position, legal) = (&self.position, self.position.legal(role));
-        match (given.iter().find(|(giver, _)| *giver == role), &self.players[role.index()], legal) {
-            (Some(&(_, action)), ..) => Ok(Some(position.parse_move(role, &position.move_name(role, action))?)),
-            (None, Player::Human, &[only]) => Ok(Some(only)),
-            // Not being asked would tell an agent that its move is forced, which its percepts may not.
-            (None, Player::Agent(_), &[only]) if !position.game().has_percepts() => Ok(Some(only)),
-            (None, Player::Human, _) => Err(MatchError::NoMoveGiven { role: position.role_name(role) }),
-            _ => Ok(None),
-        }
+        let mover = match (given.iter().find(|(giver, _)| *giver == role), &self.players[role.index()]) {
+            (Some(&(_, action)), _) => Mover::Given(action),
+            (None, Player::Human) => Mover::Person,
+            (None, Player::Agent(_)) => Mover::Agent,
+            (None, _) => Mover::Other,
+        };
+        mover.known_move(&self.position, role)
     }
 
     /// Each role's legal move, or why there is none.
     pub(super) fn ask(&mut self, known: &[Option<Move>]) -> Vec<Result<Move, Rejection>> {
         let Self { position, seats, remotes, settings, dice, absentees, has_answered, .. } = self;
-        let choose = |(role, seat): (Role, &mut Option<Seat>)| match (known[role.index()], seat) {
+        let choose = |(role, seat): (Role, &mut Option<AgentThread>)| match (known[role.index()], seat) {
             (Some(action), _) => Ok(action),
             (None, Some(seat)) => seat.choose(position, role, settings.move_limits()),
             (None, None) if position.game().chance() == Some(role) => Ok(throw(dice, position, role)),
@@ -60,14 +58,11 @@ impl Match {
 
     /// The move that counts.
     pub(super) fn rule(&mut self, role: Role, choice: Result<Move, Rejection>) -> Play {
-        let forced = self.position.legal(role).len() == 1;
-        match choice {
-            Ok(action) => Play { action, forced, lapse: None },
-            Err((lapse, text)) => {
-                self.refused.extend(text.map(|text| (self.steps.len(), role, text)));
-                Play { action: throw(&mut self.dice, &self.position, role), forced, lapse: Some(lapse) }
-            }
-        }
+        let choice = choice.map_err(|(lapse, text)| {
+            self.refused.extend(text.map(|text| (self.steps.len(), role, text)));
+            lapse
+        });
+        Play::ruled(&self.position, role, choice, || throw(&mut self.dice, &self.position, role))
     }
 }
 

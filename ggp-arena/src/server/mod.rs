@@ -23,23 +23,22 @@
 //! | The loader | Finds or compiles the fast engine |
 //! | The agent's | Offers the move that counts |
 
-mod desk;
+mod agent_worker;
+mod dispatcher;
 mod event;
 #[cfg(feature = "clap")]
 mod flags;
-mod fog;
-mod line;
+mod handover;
+mod hidden_steps;
+mod history;
 mod listener;
-mod loader;
-mod lobby;
-mod memory;
 mod player;
+mod queue;
 mod session;
-mod slots;
+mod shared;
 mod spelling;
 #[cfg(feature = "clap")]
 mod standalone;
-mod thinker;
 mod turn;
 
 use std::io;
@@ -52,12 +51,12 @@ use ggp_runtime::{Engine, Game, Simd};
 
 pub use self::event::{End, Event};
 #[cfg(feature = "clap")]
-#[doc(hidden)]
 pub use self::flags::Flags;
 pub use self::listener::Running;
 #[cfg(feature = "clap")]
 pub use self::standalone::run_player;
 use crate::Entrant;
+use crate::hosting::memory;
 use crate::protocol::Term;
 
 type Games = Box<dyn Fn(&Sheet) -> Option<Arc<dyn Game>> + Send + Sync>;
@@ -174,11 +173,8 @@ impl Server {
     }
 
     /// Starts to serve, on other threads. Port 0 takes any free port.
-    ///
-    /// With glibc this also tells the process's allocator to give freed memory back to the system.
     pub fn listen(self, address: impl ToSocketAddrs) -> io::Result<Running> {
-        memory::return_freed_blocks();
-        Running::new(TcpListener::bind(address)?, desk::Desk::new(self)?)
+        Running::new(TcpListener::bind(address)?, dispatcher::Dispatcher::new(self)?)
     }
 
     fn margin(&self, clock: Duration) -> Duration {

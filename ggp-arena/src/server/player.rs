@@ -7,16 +7,16 @@ use std::time::{Duration, Instant};
 use ggp_compiler::{Allowance, Sheet};
 use ggp_runtime::{PlayError, Rng, Stop};
 
-use super::desk::Shared;
-use super::fog::Options;
-use super::line::{Line, find_role};
-use super::loader::Loader;
-use super::session::Brief;
+use super::agent_worker::AgentWorker;
+use super::handover::Handover;
+use super::hidden_steps::Options;
+use super::history::{History, find_role};
+use super::session::MatchStart;
+use super::shared::Shared;
 use super::spelling::Spelling;
-use super::thinker::Thinker;
 use super::turn::{Offer, Receipt, Turn};
 use super::{End, Event};
-use crate::outlook::News;
+use crate::players::agent_view::StepSeen;
 use crate::protocol::{Step, Term};
 
 /// The player takes at most one part in so many of a clock to work out its legal moves from percepts.
@@ -30,9 +30,9 @@ pub(super) struct Player<'a> {
     role: Term,
     spelling: Arc<Spelling>,
     rng: Rng,
-    line: Line,
-    loader: Loader,
-    thinker: Option<Thinker>,
+    history: History,
+    handover: Handover,
+    worker: Option<AgentWorker>,
     remembers: Arc<AtomicBool>,
     /// START's turn, kept while the loader works so that it gets the whole start clock.
     opening: Option<Turn>,
@@ -48,27 +48,27 @@ impl<'a> Player<'a> {
     /// Gives the fast engine half of the start clock, and then begins on the interpreter.
     pub(super) fn new(
         shared: &'a Arc<Shared>,
-        brief: Brief,
+        start: MatchStart,
         opening: &Turn,
         loading: Stop,
         interpreting: Stop,
         remembers: Arc<AtomicBool>,
     ) -> Result<Self, String> {
-        let Brief { id, role, rules, seed } = brief;
+        let MatchStart { id, role, rules, seed } = start;
         let sheet = Sheet::parse("START", &rules.iter().map(Term::as_str).collect::<Vec<_>>().join("\n"));
         let sheet = sheet.map_err(|error| error.to_string())?;
-        find_role(&sheet.roles(), &role)?;
+        find_role(&sheet.role_terms(), &role)?;
         shared.log.warnings(&id, &sheet);
         let allowance = Allowance::new().with_memory(shared.server.question_bytes()).with_stop(interpreting.clone());
-        let mut loader = Loader::start(Arc::clone(shared), id.clone(), sheet.clone(), loading, interpreting);
-        let line_on = |game| Line::new(game, &role, seed);
-        let interpret = || line_on(sheet.interpret_within(&allowance).map_err(|error| error.to_string())?);
-        let line = match loader.wait(opening.time_left() / 2) {
-            Some(game) => line_on(game)?,
+        let mut handover = Handover::start(Arc::clone(shared), id.clone(), sheet.clone(), loading, interpreting);
+        let history_on = |game| History::new(game, &role, seed);
+        let interpret = || history_on(sheet.interpret_within(&allowance).map_err(|error| error.to_string())?);
+        let history = match handover.wait(opening.time_left() / 2) {
+            Some(game) => history_on(game)?,
             None => {
-                let interpreted = loader.race(interpret);
+                let interpreted = handover.race(interpret);
                 let time = if interpreted.is_ok() { Duration::ZERO } else { Duration::MAX };
-                loader.wait(time).map_or(interpreted, line_on)?
+                handover.wait(time).map_or(interpreted, history_on)?
             }
         };
         let mut player = Self {
@@ -77,9 +77,9 @@ impl<'a> Player<'a> {
             role,
             spelling: Arc::new(Spelling::new(&rules)),
             rng: Rng::new(seed),
-            line,
-            loader,
-            thinker: None,
+            history,
+            handover,
+            worker: None,
             remembers,
             opening: Some(opening.clone()),
             clock: opening.time_left(),
@@ -111,19 +111,23 @@ impl<'a> Player<'a> {
         if self.objection(step).is_some() || self.follow(step, Duration::ZERO).is_err() {
             self.shared.log.trouble(&self.id, "the agent cannot be shown the step in STOP");
         }
-        if let Some(score) = self.line.position.invalid_score() {
+        if let Some(score) = self.history.position.invalid_score() {
             self.shared.log.trouble(&self.id, score);
         }
         self.deserted_at = None;
     }
 
     /// Begins another match of the same rules, with the same engine and agent.
-    pub(super) fn restart(&mut self, Brief { id, role, seed, .. }: Brief, opening: &Turn) -> Result<(), String> {
+    pub(super) fn restart(
+        &mut self,
+        MatchStart { id, role, seed, .. }: MatchStart,
+        opening: &Turn,
+    ) -> Result<(), String> {
         (self.id, self.role, self.rng) = (id, role, Rng::new(seed));
         (self.opening, self.deserted_at) = (Some(opening.clone()), Some(opening.deserted_at));
-        self.line = Line::new(Arc::clone(self.line.position.game()), &self.role, seed)?;
+        self.history = History::new(Arc::clone(self.history.position.game()), &self.role, seed)?;
         self.note_engine();
-        self.thinker.take_if(|thinker| thinker.has_crashed());
+        self.worker.take_if(|worker| worker.has_crashed());
         self.start_agent();
         self.ponder();
         Ok(())
@@ -134,18 +138,18 @@ impl<'a> Player<'a> {
         if self.choosing.as_ref().is_none_or(Receipt::is_answered) && self.upgrade(Duration::ZERO) {
             self.ponder();
         }
-        if !self.loader.is_pending() {
+        if !self.handover.is_pending() {
             self.opening = None;
         }
         if self.deserted_at.take_if(|at| *at <= Instant::now()).is_some() {
             self.shared.log.note(Event::Ended { id: self.id.clone(), end: End::Deserted });
-            self.loader.cancel();
-            self.thinker = None;
+            self.handover.cancel();
+            self.worker = None;
         }
-        if self.thinker.is_some() && self.shared.server.is_short_of_memory() {
+        if self.worker.is_some() && self.shared.server.is_short_of_memory() {
             self.shared.log.trouble(&self.id, "memory is short, so the agent is dropped");
-            self.loader.cancel();
-            self.thinker = None;
+            self.handover.cancel();
+            self.worker = None;
         }
     }
 
@@ -155,63 +159,63 @@ impl<'a> Player<'a> {
     }
 
     fn objection(&self, step: &Step) -> Option<String> {
-        if let Step::Joint(joint) = step { self.line.objection(joint) } else { None }
+        if let Step::Joint(joint) = step { self.history.objection(joint) } else { None }
     }
 
     fn interrupt(&mut self) {
         (self.opening, self.choosing) = (None, None);
-        self.thinker.take_if(|thinker| thinker.has_crashed());
-        self.thinker.iter_mut().for_each(Thinker::interrupt);
+        self.worker.take_if(|worker| worker.has_crashed());
+        self.worker.iter_mut().for_each(AgentWorker::interrupt);
     }
 
     /// Applies `step` unless it is old, and tells the agent. Guessing at missed steps may take `time`.
     fn follow(&mut self, step: &Step, time: Duration) -> Result<(), PlayError> {
-        let (had_percepts, known) = (self.line.percepts_only(), self.line.news().len());
+        let (had_percepts, known) = (self.history.percepts_only(), self.history.news().len());
         let news = match step {
             Step::Nil | Step::TurnZero => return Ok(()),
             Step::Joint(joint) => vec![self.follow_joint(joint)?],
-            Step::Percepts { turn, .. } if *turn <= self.line.turn => {
+            Step::Percepts { turn, .. } if *turn <= self.history.turn => {
                 self.shared.log.trouble(&self.id, format_args!("turn {turn} is old, so its step is left out"));
                 return Ok(());
             }
             Step::Percepts { turn, action, percepts } => {
-                match (*turn == self.line.turn + 1).then(|| self.line.deduce(action, percepts)).flatten() {
+                match (*turn == self.history.turn + 1).then(|| self.history.deduce(action, percepts)).flatten() {
                     Some(joint) => vec![self.follow_joint(&joint)?],
                     None => {
-                        let remarks = self.line.perceive(*turn, action, percepts, time);
+                        let remarks = self.history.perceive(*turn, action, percepts, time);
                         remarks.iter().for_each(|remark| self.shared.log.trouble(&self.id, remark));
-                        self.line.news()[known..].to_vec()
+                        self.history.news()[known..].to_vec()
                     }
                 }
             }
         };
-        if self.line.percepts_only() != had_percepts {
+        if self.history.percepts_only() != had_percepts {
             // The referee speaks another dialect than the sheet suggested.
             self.start_agent();
-        } else if let Some(thinker) = &self.thinker {
-            news.into_iter().for_each(|news| thinker.observe(news));
+        } else if let Some(worker) = &self.worker {
+            news.into_iter().for_each(|news| worker.observe(news));
         }
         self.upgrade(Duration::ZERO);
         Ok(())
     }
 
     /// Rules that are too much for the interpreter may yet compile, and then that is worth any wait.
-    fn follow_joint(&mut self, joint: &[Term]) -> Result<News, PlayError> {
-        match self.loader.race(|| self.line.play(joint)) {
-            Err(PlayError::Failed { .. }) if self.upgrade(Duration::MAX) => self.line.play(joint),
+    fn follow_joint(&mut self, joint: &[Term]) -> Result<StepSeen, PlayError> {
+        match self.handover.race(|| self.history.play(joint)) {
+            Err(PlayError::Failed { .. }) if self.upgrade(Duration::MAX) => self.history.play(joint),
             played => played,
         }
-        .map(News::Joint)
+        .map(StepSeen::Joint)
     }
 
     fn options(&mut self, turn: &Turn) -> Options {
-        let options = self.loader.race(|| self.line.options(turn.time_left() / BELIEF_SHARE));
-        if self.upgrade(Duration::ZERO) { self.line.options(turn.time_left() / BELIEF_SHARE) } else { options }
+        let options = self.handover.race(|| self.history.options(turn.time_left() / BELIEF_SHARE));
+        if self.upgrade(Duration::ZERO) { self.history.options(turn.time_left() / BELIEF_SHARE) } else { options }
     }
 
     fn answer(&mut self, turn: &Turn) {
         let Options { likely, possible } = self.options(turn);
-        let (game, role) = (Arc::clone(self.line.position.game()), self.line.role);
+        let (game, role) = (Arc::clone(self.history.position.game()), self.history.role);
         let (spelling, is_chance) = (Arc::clone(&self.spelling), game.chance() == Some(role));
         let spell = move |action| spelling.respell(&game.move_name(role, action)?);
         let Some(any) = self.rng.choose(&likely).and_then(|&action| spell(action)) else { return };
@@ -221,8 +225,8 @@ impl<'a> Player<'a> {
             self.choosing = Some(turn.receipt.clone());
             turn.offer(Offer::Fallback(any));
             let vet = move |action| possible.is_none_or(|moves| moves.contains(&action)).then(|| spell(action))?;
-            if let Some(thinker) = self.thinker() {
-                thinker.choose(turn.clone(), vet);
+            if let Some(worker) = self.worker() {
+                worker.choose(turn.clone(), vet);
             }
         }
         self.ponder();
@@ -230,41 +234,41 @@ impl<'a> Player<'a> {
 
     fn ponder(&mut self) {
         let ponders = self.shared.server.ponders;
-        if let Some(thinker) = self.thinker().filter(|_| ponders) {
-            thinker.ponder();
+        if let Some(worker) = self.worker().filter(|_| ponders) {
+            worker.ponder();
         }
     }
 
     /// The agent. If there is none, a new one joins the match. Chance needs none.
-    fn thinker(&mut self) -> Option<&Thinker> {
-        let game = self.line.position.game();
-        if self.thinker.is_none() && !self.is_resting() && game.chance() != Some(self.line.role) {
+    fn worker(&mut self) -> Option<&AgentWorker> {
+        let game = self.history.position.game();
+        if self.worker.is_none() && !self.is_resting() && game.chance() != Some(self.history.role) {
             let (shared, remembers) = (Arc::clone(self.shared), Arc::clone(&self.remembers));
-            match Thinker::new(shared, self.id.clone(), game.engine(), remembers) {
-                Ok(thinker) => self.thinker = Some(thinker),
+            match AgentWorker::new(shared, self.id.clone(), game.engine(), remembers) {
+                Ok(worker) => self.worker = Some(worker),
                 Err(error) => self.shared.log.trouble(&self.id, format_args!("no thread for the agent: {error}")),
             }
             self.start_agent();
         }
-        self.thinker.as_ref()
+        self.worker.as_ref()
     }
 
     /// Starts the agent, if there is one, from the last state that is known, and shows it the steps since.
     fn start_agent(&mut self) {
-        self.thinker.take_if(|_| self.line.position.game().chance() == Some(self.line.role));
-        let Some(thinker) = &self.thinker else { return };
-        let start = self.line.start().with_seed(self.rng.next_u64());
-        thinker.start(self.id.clone(), start, self.opening.clone(), self.clock / STUDY_SHARE);
-        self.line.news().iter().for_each(|news| thinker.observe(news.clone()));
+        self.worker.take_if(|_| self.history.position.game().chance() == Some(self.history.role));
+        let Some(worker) = &self.worker else { return };
+        let start = self.history.start().with_seed(self.rng.next_u64());
+        worker.start(self.id.clone(), start, self.opening.clone(), self.clock / STUDY_SHARE);
+        self.history.news().iter().for_each(|news| worker.observe(news.clone()));
     }
 
     /// Moves the match to the fast engine, if that is ready within `time`. Moves have other numbers there, so the
     /// agent cannot come along.
     fn upgrade(&mut self, time: Duration) -> bool {
-        match self.loader.wait(time).map(|game| self.line.replay(game, &self.role)) {
-            Some(Ok(line)) => {
-                (self.line, self.thinker) = (line, None);
-                self.loader.stop_interpreter();
+        match self.handover.wait(time).map(|game| self.history.replay(game, &self.role)) {
+            Some(Ok(history)) => {
+                (self.history, self.worker) = (history, None);
+                self.handover.stop_interpreter();
                 self.note_engine();
                 return true;
             }
@@ -275,7 +279,7 @@ impl<'a> Player<'a> {
     }
 
     fn note_engine(&self) {
-        let (engine, step) = (self.line.position.game().engine(), self.line.turn);
+        let (engine, step) = (self.history.position.game().engine(), self.history.turn);
         self.shared.log.note(Event::Engine { id: self.id.clone(), engine, step });
     }
 }

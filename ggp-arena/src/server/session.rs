@@ -1,4 +1,4 @@
-//! The thread of one match, from its START until the desk lets go of it. With an agent that remembers, it goes on to
+//! The thread of one match, from its START until the dispatcher lets go of it. With an agent that remembers, it goes on to
 //! the next match of the same rules.
 
 use std::io;
@@ -8,15 +8,16 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 
 use ggp_runtime::Stop;
 
-use super::desk::Shared;
 use super::player::Player;
-use super::slots::TICK;
+use super::shared::Shared;
 use super::turn::{Offer, Turn};
-use super::{End, Event, memory};
+use super::{End, Event};
+use crate::hosting::memory;
+use crate::hosting::slots::TICK;
 use crate::protocol::{Step, Term};
 
 /// What START says of a match.
-pub(super) struct Brief {
+pub(super) struct MatchStart {
     pub(super) id: String,
     pub(super) role: Term,
     pub(super) rules: Arc<[Term]>,
@@ -26,7 +27,7 @@ pub(super) struct Brief {
 enum Order {
     Play(Step, Turn),
     Stop(Step),
-    Restart(Brief, Turn),
+    Restart(MatchStart, Turn),
 }
 
 /// Dropping it ends the match, without waiting for any thread.
@@ -47,13 +48,13 @@ struct Stops {
 }
 
 impl Session {
-    pub(super) fn start(shared: Arc<Shared>, brief: Brief, opening: Turn) -> io::Result<Self> {
+    pub(super) fn start(shared: Arc<Shared>, start: MatchStart, opening: Turn) -> io::Result<Self> {
         let (orders, inbox) = mpsc::channel();
         let session = Self { orders, stops: Stops::default(), remembers: Arc::default() };
         let (stops, remembers) = (session.stops.clone(), Arc::clone(&session.remembers));
         memory::spawn("match", memory::COMPILER_STACK_BYTES, move || {
             let Some(_slot) = shared.sessions.wait(&stops.session) else { return };
-            if let Err((id, turn, reason)) = run(&shared, brief, opening, &inbox, &stops, remembers)
+            if let Err((id, turn, reason)) = run(&shared, start, opening, &inbox, &stops, remembers)
                 && !stops.session.is_raised()
             {
                 // The player is free by the time that the referee hears of this.
@@ -76,8 +77,8 @@ impl Session {
     }
 
     /// Begins another match of the same rules, after [`Session::stop`].
-    pub(super) fn restart(self, brief: Brief, opening: Turn) -> Self {
-        let _ = self.orders.send(Order::Restart(brief, opening));
+    pub(super) fn restart(self, start: MatchStart, opening: Turn) -> Self {
+        let _ = self.orders.send(Order::Restart(start, opening));
         self
     }
 
@@ -97,21 +98,21 @@ impl Drop for Stops {
 /// An error says in which match and turn it showed that the rules cannot be played, and why.
 fn run(
     shared: &Arc<Shared>,
-    brief: Brief,
+    start: MatchStart,
     opening: Turn,
     inbox: &Receiver<Order>,
     stops: &Stops,
     remembers: Arc<AtomicBool>,
 ) -> Result<(), (String, Turn, String)> {
-    let id = brief.id.clone();
-    let player = Player::new(shared, brief, &opening, stops.loading.clone(), stops.interpreting.clone(), remembers);
+    let id = start.id.clone();
+    let player = Player::new(shared, start, &opening, stops.loading.clone(), stops.interpreting.clone(), remembers);
     let mut player = player.map_err(|reason| (id, opening, reason))?;
     loop {
         let order = if player.is_resting() { inbox.recv().map_err(Into::into) } else { inbox.recv_timeout(TICK) };
         let (outcome, turn) = match order {
             _ if stops.session.is_raised() => return Ok(()),
             Ok(Order::Play(step, turn)) => (player.play(&step, &turn), Some(turn)),
-            Ok(Order::Restart(brief, turn)) => (player.restart(brief, &turn), Some(turn)),
+            Ok(Order::Restart(start, turn)) => (player.restart(start, &turn), Some(turn)),
             Ok(Order::Stop(step)) => {
                 player.stop(&step);
                 continue;

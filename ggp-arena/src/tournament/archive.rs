@@ -3,7 +3,7 @@
 use rusqlite::{Connection, OptionalExtension, params};
 use serde::Serialize;
 
-use super::results::Trouble;
+use super::sql::StorageError;
 use super::{Error, Results};
 
 const MATCHES: &str =
@@ -20,7 +20,7 @@ pub struct Listing {
     /// Its number among the matches of these agents in this game, from 0.
     pub number: u32,
     /// Who played each role, in the order of the roles. Chance has no seat.
-    pub seats: Vec<Seat>,
+    pub seats: Vec<ListedSeat>,
     /// The number of joint moves.
     pub steps: u32,
     /// Why play stopped, such as `terminal` or `cut off`.
@@ -32,7 +32,7 @@ pub struct Listing {
 /// One role of a recorded match.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
-pub struct Seat {
+pub struct ListedSeat {
     /// The role's name.
     pub role: String,
     /// The agent's name.
@@ -89,13 +89,13 @@ impl Results {
 /// A row of [`MATCHES`].
 type MatchRow = (String, String, u32, u32, String, Option<String>, String);
 
-fn listing(connection: &Connection, row: MatchRow) -> Result<Listing, Trouble> {
+fn listing(connection: &Connection, row: MatchRow) -> Result<Listing, StorageError> {
     let (id, game, number, steps, ending, fault, roles) = row;
     let roles: Vec<String> = serde_json::from_str(&roles)?;
     let query = "SELECT role, agent, goal FROM seats WHERE match_id = ? ORDER BY role";
     let seat = |row: &rusqlite::Row| {
         let (place, agent, goal): (u32, _, _) = row.try_into()?;
-        Ok(Seat { role: roles.get(place as usize).cloned().unwrap_or_default(), agent, goal })
+        Ok(ListedSeat { role: roles.get(place as usize).cloned().unwrap_or_default(), agent, goal })
     };
     let seats = connection.prepare_cached(query)?.query_map([&id], seat)?.collect::<Result<_, _>>()?;
     Ok(Listing { id, game, number, seats, steps, ending, fault })

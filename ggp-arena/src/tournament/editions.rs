@@ -2,7 +2,7 @@
 
 use rusqlite::{Connection, params};
 
-use super::results::Trouble;
+use super::sql::StorageError;
 
 /// The SHA-256 of each earlier text. Its matches have the same moves and results as those of today's text.
 const EARLIER_EDITIONS: [(&str, &str); 5] = [
@@ -14,7 +14,7 @@ const EARLIER_EDITIONS: [(&str, &str); 5] = [
 ];
 
 /// If `rules` are a bundled sheet, and the results have an earlier edition of it as the game `name`, replaces that.
-pub(super) fn upgrade(connection: &Connection, name: &str, rules: &str, sha256: &str) -> Result<(), Trouble> {
+pub(super) fn upgrade(connection: &Connection, name: &str, rules: &str, sha256: &str) -> Result<(), StorageError> {
     for (bundled, earlier) in EARLIER_EDITIONS {
         if ggp_games::find(bundled).is_some_and(|game| game.rules == rules) {
             let update = "UPDATE games SET rules = ?, sha256 = ? WHERE name = ? AND sha256 = ?";

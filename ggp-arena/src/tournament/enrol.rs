@@ -7,7 +7,7 @@ use rusqlite::{Connection, OptionalExtension, params};
 use serde_json::Value;
 
 use super::job::{Contestant, Terms};
-use super::results::{Trouble, column};
+use super::sql::{StorageError, column};
 use super::{Job, Plan, schema};
 
 /// Whatever no recorded match depends on is replaced, so a faulty sheet can be mended between runs.
@@ -22,7 +22,7 @@ const FORGET_THE_UNUSED: &str = "
 /// `plan`, with the meaning that its settings had when the recorded matches were played.
 ///
 /// In results that version 1 began, a start clock beside `playouts` binds only remote players.
-pub(super) fn continued(connection: &Connection, plan: &Plan) -> Result<Plan, Trouble> {
+pub(super) fn continued(connection: &Connection, plan: &Plan) -> Result<Plan, StorageError> {
     let query = "SELECT 1 FROM settings, matches WHERE name = 'start-clock-binds-all' AND value = 'false'";
     let mut plan = plan.clone();
     if schema::version(connection)? == 1 || connection.prepare(query)?.exists([])? {
@@ -31,7 +31,7 @@ pub(super) fn continued(connection: &Connection, plan: &Plan) -> Result<Plan, Tr
     Ok(plan)
 }
 
-pub(super) fn enter(connection: &Connection, plan: &Plan, pending: &[Job]) -> Result<(), Trouble> {
+pub(super) fn enter(connection: &Connection, plan: &Plan, pending: &[Job]) -> Result<(), StorageError> {
     connection.execute_batch(FORGET_THE_UNUSED)?;
     for (name, value) in by_name(&plan.terms)? {
         connection.execute("INSERT OR IGNORE INTO settings VALUES (?, ?)", [name, value.to_string()])?;
@@ -48,7 +48,7 @@ pub(super) fn enter(connection: &Connection, plan: &Plan, pending: &[Job]) -> Re
         connection.execute("DELETE FROM warnings WHERE game = ?", [&game.name])?;
         for (warning, number) in game.warnings.iter().zip(0_u32..) {
             connection
-                .execute("INSERT INTO warnings VALUES (?, ?, ?)", params![game.name, number, warning.to_string()])?;
+                .execute("INSERT INTO warnings VALUES (?, ?, ?)", params![game.name, number, warning.reason()])?;
         }
     }
     for (name, fault) in &plan.faulty {
@@ -66,13 +66,13 @@ pub(super) fn enter(connection: &Connection, plan: &Plan, pending: &[Job]) -> Re
 }
 
 /// Checks that the file still describes the job's settings, game and agents.
-pub(super) fn verify(connection: &Connection, job: &Job) -> Result<(), Trouble> {
+pub(super) fn verify(connection: &Connection, job: &Job) -> Result<(), StorageError> {
     verify_terms(connection, &job.terms)?;
     verify_game(connection, &job.game.name, Some(&job.game.sha256))?;
     job.sides().try_for_each(|agent| verify_agent(connection, agent))
 }
 
-fn forget_failures_except(connection: &Connection, pending: &[Job]) -> Result<(), Trouble> {
+fn forget_failures_except(connection: &Connection, pending: &[Job]) -> Result<(), StorageError> {
     let mut stale: HashSet<_> = column(connection, "SELECT id FROM failures")?;
     if !stale.is_empty() {
         for job in pending {
@@ -89,33 +89,35 @@ fn by_name(terms: &Terms) -> serde_json::Result<BTreeMap<String, Value>> {
     serde_json::from_value(serde_json::to_value(terms)?)
 }
 
-fn look_up(connection: &Connection, query: &str, name: &str) -> Result<Option<String>, Trouble> {
+fn look_up(connection: &Connection, query: &str, name: &str) -> Result<Option<String>, StorageError> {
     Ok(connection.prepare_cached(query)?.query_row([name], |row| row.get(0)).optional()?.flatten())
 }
 
-fn verify_terms(connection: &Connection, terms: &Terms) -> Result<(), Trouble> {
+fn verify_terms(connection: &Connection, terms: &Terms) -> Result<(), StorageError> {
     for (name, value) in by_name(terms)? {
         let (now, then) = (value.to_string(), look_up(connection, "SELECT value FROM settings WHERE name = ?", &name)?);
         if then.as_ref() != Some(&now) {
             let [now, then] =
                 [Some(&*now), then.as_deref()].map(|value| value.filter(|&value| value != "null").unwrap_or("not set"));
-            return Err(Trouble::Changed(format!("`{name}` is {then} in these results, but {now} in this run")));
+            return Err(StorageError::Changed(format!("`{name}` is {then} in these results, but {now} in this run")));
         }
     }
     Ok(())
 }
 
-fn verify_game(connection: &Connection, name: &str, sha256: Option<&str>) -> Result<(), Trouble> {
+fn verify_game(connection: &Connection, name: &str, sha256: Option<&str>) -> Result<(), StorageError> {
     if look_up(connection, "SELECT sha256 FROM games WHERE name = ?", name)?.as_deref() == sha256 {
         return Ok(());
     }
-    Err(Trouble::Changed(format!("the sheet of `{name}` differs from the one in these results")))
+    Err(StorageError::Changed(format!("the sheet of `{name}` differs from the one in these results")))
 }
 
-fn verify_agent(connection: &Connection, Contestant { name, spec, .. }: &Contestant) -> Result<(), Trouble> {
+fn verify_agent(connection: &Connection, Contestant { name, spec, .. }: &Contestant) -> Result<(), StorageError> {
     match look_up(connection, "SELECT spec FROM agents WHERE name = ?", name)? {
         Some(then) if then == *spec => Ok(()),
-        Some(then) => Err(Trouble::Changed(format!("`{name}` is `{then}` in these results, but `{spec}` in this run"))),
-        None => Err(Trouble::Changed(format!("`{name}` is not an agent of these results"))),
+        Some(then) => {
+            Err(StorageError::Changed(format!("`{name}` is `{then}` in these results, but `{spec}` in this run")))
+        }
+        None => Err(StorageError::Changed(format!("`{name}` is not an agent of these results"))),
     }
 }

@@ -12,7 +12,7 @@ use ggp_runtime::{Game, Role};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use crate::repeats::Chance;
+use crate::series::repeats::Chance;
 use crate::{EngineChoice, Pace, Settings};
 
 /// Everything needed to play one match, on any machine.
@@ -121,7 +121,6 @@ impl Job {
     }
 
     /// Has its agents read `copy` in place of `file`. Record the outcome with the job as it was.
-    #[doc(hidden)]
     pub fn replace_file(&mut self, file: &Path, copy: &Path) {
         let replace = |option: &str| match option.split_once('=') {
             Some((key, value)) if Path::new(value.trim()) == file => format!("{key}={}", copy.display()),

@@ -171,7 +171,7 @@ impl Plan {
                 claim(&mut names, &name, entry)?;
                 let warnings = sheet.as_ref().map(|sheet| sheet.warnings().to_vec()).unwrap_or_default();
                 // The interpreter knows the roles without grounding anything.
-                match sheet.and_then(|sheet| sheet.load(Some(Engine::Interpreter)).map_err(|error| error.to_string())) {
+                match sheet.and_then(|sheet| sheet.load(Some(Engine::Interpreter)).map_err(|error| error.reason())) {
                     Ok(game) if game.player_roles().is_empty() => {
                         self.faulty.push((name, "its only role is `random`, which the referee plays".to_owned()));
                     }

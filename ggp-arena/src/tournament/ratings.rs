@@ -2,7 +2,7 @@
 
 use std::f64::consts::LN_10;
 
-use crate::statistics::NORMAL_975;
+use crate::series::statistics::NORMAL_975;
 
 const ELO_PER_LOGIT: f64 = 400.0 / LN_10;
 

@@ -2,6 +2,8 @@
 
 use std::iter;
 
+use unicode_width::UnicodeWidthStr;
+
 use super::{Problem, Report, Row};
 
 /// A layout for a [`Report`].
@@ -185,9 +187,9 @@ impl Block {
 fn align(rows: &[Vec<String>], escape: fn(&str) -> String) -> Vec<Vec<String>> {
     let mut rows: Vec<Vec<_>> = rows.iter().map(|cells| cells.iter().map(|cell| escape(cell)).collect()).collect();
     for column in 0..rows[0].len() {
-        let width = rows.iter().map(|cells| cells[column].chars().count()).max().unwrap_or(0);
+        let width = rows.iter().map(|cells| cells[column].width()).max().unwrap_or(0);
         for cell in rows.iter_mut().map(|cells| &mut cells[column]) {
-            let padding = " ".repeat(width - cell.chars().count());
+            let padding = " ".repeat(width - cell.width());
             cell.insert_str(if column == 0 { cell.len() } else { 0 }, &padding);
         }
     }
@@ -201,7 +203,6 @@ pub(super) fn mean_goal(row: &Row) -> String {
 fn describe(Problem { game, what, matches }: &Problem) -> String {
     // A fault of a sheet goes on to quote it. Its first two lines have the cause and the place.
     let what = what.lines().take(2).map(str::trim).collect::<Vec<_>>().join(" ");
-    let what = what.strip_prefix("warning: ").map_or_else(|| what.replacen("error: ", "", 1), str::to_owned);
     let Some(game) = game else { return format!("Across all {matches} matches: {what}") };
     match matches {
         0 => format!("In {game}: {what}"),

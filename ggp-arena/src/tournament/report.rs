@@ -6,9 +6,9 @@ use rusqlite::Connection;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::results::Trouble;
 use super::sprt::Sequence;
-use super::{Sprt, SprtResult, schema, tally};
+use super::sql::StorageError;
+use super::{Row, Sprt, SprtResult, schema, tally};
 
 /// Of the report's JSON.
 const VERSION: u32 = 1;
@@ -68,44 +68,6 @@ pub struct Report {
     pub warnings: Vec<Problem>,
 }
 
-/// One agent's results in some matches.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct Row {
-    /// The game, or `None` for all.
-    pub game: Option<String>,
-    /// The agent's name.
-    pub agent: String,
-    /// The opponent, or `None` for all.
-    pub opponent: Option<String>,
-    /// The number of matches. Those of a game with one player are neither won, drawn nor lost.
-    pub matches: u32,
-    /// Matches in which its goal was above its opponent's.
-    pub wins: u32,
-    /// Matches in which the two were equal.
-    pub draws: u32,
-    /// Matches in which its goal was below its opponent's.
-    pub losses: u32,
-    /// How many of the matches are [distinct](Report::distinct).
-    pub distinct: u32,
-    /// How many of them are [counted](Report::counted) in `ci95` and in ratings.
-    pub counted: u32,
-    /// The mean of its goals.
-    pub mean_goal: f64,
-    /// Half the width of the 95% interval for `mean_goal`, as in [`Standing::ci95`](crate::Standing::ci95).
-    pub ci95: f64,
-    /// Its rating, in [`Report::agents`], if it has met an opponent.
-    pub elo: Option<f64>,
-    /// Half the width of the 95% interval for `elo`.
-    pub elo_ci95: Option<f64>,
-    /// How often it overran a clock.
-    pub late: u32,
-    /// How many of its moves were illegal or missing.
-    pub illegal: u32,
-    /// In how many matches it panicked or stopped answering.
-    pub crashes: u32,
-}
-
 /// Something that whoever reads the results should know.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
@@ -118,7 +80,7 @@ pub struct Problem {
     pub matches: u32,
 }
 
-pub(super) fn gather(connection: &Connection, test: Option<&Sprt>) -> Result<Report, Trouble> {
+pub(super) fn gather(connection: &Connection, test: Option<&Sprt>) -> Result<Report, StorageError> {
     let counts = "SELECT (SELECT count(*) FROM matches), (SELECT count(*) FROM failures), matches, sprt FROM plan";
     let (played, failed, planned, own_test): (u32, u32, u32, Option<String>) =
         connection.query_row(counts, [], |row| row.try_into())?;
@@ -135,7 +97,7 @@ pub(super) fn gather(connection: &Connection, test: Option<&Sprt>) -> Result<Rep
     agents.sort_by(|a, b| merit(b).total_cmp(&merit(a)).then(b.mean_goal.total_cmp(&a.mean_goal)));
 
     let problem = |row: &rusqlite::Row| Ok(Problem { game: row.get(0)?, what: row.get(1)?, matches: row.get(2)? });
-    let list = |query| -> Result<Vec<Problem>, Trouble> {
+    let list = |query| -> Result<Vec<Problem>, StorageError> {
         Ok(connection.prepare(&schema::adapt(connection, query)?)?.query_map([], problem)?.collect::<Result<_, _>>()?)
     };
     let (problems, warnings) = (list(PROBLEMS)?, list(WARNINGS)?);

@@ -6,9 +6,10 @@ use std::io::Read;
 use std::path::{self, Path, PathBuf};
 use std::time::Duration;
 
-use rusqlite::{Connection, ErrorCode, OpenFlags, TransactionBehavior, ffi, params};
+use rusqlite::{Connection, OpenFlags, TransactionBehavior, params};
 
 use super::job::Played;
+use super::sql::{StorageError, column};
 use super::{Error, Job, Outcome, Plan, Report, Sprt, enrol, report, schema, traces};
 
 /// How long to wait for another run, or a reader, to let go of the file.
@@ -21,47 +22,6 @@ const PATIENCE: Duration = Duration::from_secs(60);
 pub struct Results {
     path: PathBuf,
     connection: Connection,
-}
-
-/// An [`Error`] that has yet to be given its file's name.
-pub(super) enum Trouble {
-    Sqlite(rusqlite::Error),
-    Format(String),
-    Changed(String),
-    Test(String),
-}
-
-impl From<rusqlite::Error> for Trouble {
-    fn from(error: rusqlite::Error) -> Self {
-        Self::Sqlite(error)
-    }
-}
-
-impl From<serde_json::Error> for Trouble {
-    fn from(error: serde_json::Error) -> Self {
-        Self::Format(format!("a value is damaged: {error}"))
-    }
-}
-
-impl Trouble {
-    fn in_file(self, path: &Path) -> Error {
-        let path = path.to_owned();
-        let cause = match self {
-            Self::Changed(change) => return Error::Changed { path, change },
-            Self::Test(cause) => return Error::Test(cause),
-            Self::Format(cause) => cause,
-            Self::Sqlite(error) => match error.sqlite_error_code() {
-                Some(ErrorCode::DiskFull | ErrorCode::SystemIoFailure) => {
-                    format!("{error}\n  = help: the recorded matches are safe; make room, and run again to go on")
-                }
-                _ if error.sqlite_error().is_some_and(|it| it.extended_code.get() == ffi::SQLITE_READONLY_ROLLBACK) => {
-                    "a run was killed while it wrote\n  = help: `ggp tournament` on this file mends it".to_owned()
-                }
-                _ => error.to_string(),
-            },
-        };
-        Error::Storage { path, cause }
-    }
 }
 
 impl Results {
@@ -81,7 +41,7 @@ impl Results {
     fn connect_to_results(path: &Path, flags: OpenFlags) -> Result<Self, Error> {
         let results = Self::connect(path, flags)?;
         results.read(|connection| match schema::version(connection)? {
-            0 => Err(Trouble::Format("it holds no results".to_owned())),
+            0 => Err(StorageError::Format("it holds no results".to_owned())),
             _ => Ok(()),
         })?;
         Ok(results)
@@ -105,7 +65,6 @@ impl Results {
     }
 
     /// Whether a file begins as SQLite's do.
-    #[doc(hidden)]
     pub fn is_database(path: impl AsRef<Path>) -> bool {
         let (path, mut header) = (path.as_ref(), [0; 16]);
         path.is_file()
@@ -163,14 +122,14 @@ impl Results {
     }
 
     /// Reads one consistent state of the file.
-    pub(super) fn read<T>(&self, action: impl FnOnce(&Connection) -> Result<T, Trouble>) -> Result<T, Error> {
+    pub(super) fn read<T>(&self, action: impl FnOnce(&Connection) -> Result<T, StorageError>) -> Result<T, Error> {
         let read = || action(&*self.connection.unchecked_transaction()?);
         read().map_err(|trouble| trouble.in_file(&self.path))
     }
 
     /// Makes all of a change, or none.
-    fn write(&mut self, action: impl FnOnce(&Connection) -> Result<(), Trouble>) -> Result<(), Error> {
-        let write = |connection: &mut Connection| -> Result<(), Trouble> {
+    fn write(&mut self, action: impl FnOnce(&Connection) -> Result<(), StorageError>) -> Result<(), Error> {
+        let write = |connection: &mut Connection| -> Result<(), StorageError> {
             let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
             action(&transaction)?;
             Ok(transaction.commit()?)
@@ -179,19 +138,14 @@ impl Results {
     }
 }
 
-/// The first column of a query's rows.
-pub(super) fn column<C: FromIterator<String>>(connection: &Connection, query: &str) -> Result<C, Trouble> {
-    Ok(connection.prepare(query)?.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?)
-}
-
-fn pending(connection: &Connection, plan: &Plan) -> Result<Vec<Job>, Trouble> {
+fn pending(connection: &Connection, plan: &Plan) -> Result<Vec<Job>, StorageError> {
     let done: HashSet<_> = column(connection, "SELECT id FROM matches")?;
     let mut jobs = plan.jobs();
     jobs.retain(|job| done.is_empty() || !done.contains(&job.id()));
     Ok(jobs)
 }
 
-fn contains(connection: &Connection, id: &str) -> Result<bool, Trouble> {
+fn contains(connection: &Connection, id: &str) -> Result<bool, StorageError> {
     Ok(connection.prepare_cached("SELECT 1 FROM matches WHERE id = ?")?.exists([id])?)
 }
 
@@ -199,10 +153,10 @@ fn second(job: &Job) -> Option<&str> {
     job.second.as_ref().map(|agent| &*agent.name)
 }
 
-fn insert(connection: &Connection, id: &str, job: &Job, played: &Played) -> Result<(), Trouble> {
+fn insert(connection: &Connection, id: &str, job: &Job, played: &Played) -> Result<(), StorageError> {
     let Played { version, engine, ending, fault, seats, steps, problems, .. } = played;
     if seats.len() != job.game.players.len() {
-        return Err(Trouble::Format(format!("the outcome given for {job} is of another game")));
+        return Err(StorageError::Format(format!("the outcome given for {job} is of another game")));
     }
     connection.prepare_cached("INSERT INTO matches VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?.execute(params![
         id,

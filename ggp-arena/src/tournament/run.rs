@@ -8,7 +8,7 @@ use ggp_agents::Registry;
 
 use super::{Error, Plan, Progress, Results, Schedule, Venue};
 use crate::Halt;
-use crate::seat::STACK_BYTES;
+use crate::players::agent_thread::STACK_BYTES;
 
 /// Plays and records what is pending of `plan`, up to `workers` matches at once.
 ///

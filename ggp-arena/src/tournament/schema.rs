@@ -2,7 +2,7 @@
 
 use rusqlite::Connection;
 
-use super::results::Trouble;
+use super::sql::StorageError;
 
 /// "GGPT", which tells our files from other programs'.
 const APPLICATION_ID: i32 = 0x4747_5054;
@@ -17,21 +17,21 @@ const TABLES_OF_VERSION_2: &str = "
          warnings (game, number, what) AS (SELECT NULL, NULL, NULL WHERE 0)";
 
 /// The file's version, which is 0 if it is empty.
-pub(super) fn version(connection: &Connection) -> Result<usize, Trouble> {
+pub(super) fn version(connection: &Connection) -> Result<usize, StorageError> {
     let number = |pragma| connection.pragma_query_value(None, pragma, |row| row.get::<_, i32>(0));
     let (is_empty, latest) = (!connection.prepare("SELECT 1 FROM sqlite_schema")?.exists([])?, UPGRADES.len());
     match (number("application_id")?, number("user_version")?) {
         (APPLICATION_ID, version) if (1..=latest as i32).contains(&version) => Ok(version as usize),
-        (APPLICATION_ID, version) => Err(Trouble::Format(format!(
+        (APPLICATION_ID, version) => Err(StorageError::Format(format!(
             "these results have schema version {version}, and this ggp knows only versions 1 to {latest}"
         ))),
         (0, 0) if is_empty => Ok(0),
-        _ => Err(Trouble::Format("this database belongs to another program, and was left alone".to_owned())),
+        _ => Err(StorageError::Format("this database belongs to another program, and was left alone".to_owned())),
     }
 }
 
 /// Brings an empty or older file to the latest version.
-pub(super) fn upgrade(connection: &Connection) -> Result<(), Trouble> {
+pub(super) fn upgrade(connection: &Connection) -> Result<(), StorageError> {
     for (version, upgrade) in (1..).zip(UPGRADES).skip(version(connection)?) {
         connection.execute_batch(upgrade)?;
         connection.pragma_update(None, "application_id", APPLICATION_ID)?;
@@ -41,6 +41,6 @@ pub(super) fn upgrade(connection: &Connection) -> Result<(), Trouble> {
 }
 
 /// `query`, which is written for the latest version, in a form that this file can answer.
-pub(super) fn adapt(connection: &Connection, query: &str) -> Result<String, Trouble> {
+pub(super) fn adapt(connection: &Connection, query: &str) -> Result<String, StorageError> {
     Ok(if version(connection)? == 1 { format!("{TABLES_OF_VERSION_2} {query}") } else { query.to_owned() })
 }

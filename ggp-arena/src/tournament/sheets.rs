@@ -35,7 +35,7 @@ pub(super) fn find(Places { base, collection }: Places<'_>, text: &str) -> Resul
     } else if let Some(game) = collection.and_then(|folder| folder::find(folder, text)) {
         Ok(Source::Game(listed(game)))
     } else if let Some(bundled) = ggp_games::find(text) {
-        let sheet = Sheet::parse(&format!("{text}.kif"), bundled.rules).map_err(|error| error.to_string());
+        let sheet = Sheet::parse(&format!("{text}.kif"), bundled.rules).map_err(|error| error.reason());
         Ok(Source::Game(Found { name: text.to_owned(), sheet }))
     } else if path.is_dir() {
         in_folder(&path)
@@ -58,11 +58,11 @@ pub(super) fn find(Places { base, collection }: Places<'_>, text: &str) -> Resul
 
 fn in_file(path: &Path) -> Found {
     let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-    Found { name, sheet: Sheet::read(path).map_err(|error| error.to_string()) }
+    Found { name, sheet: Sheet::read(path).map_err(|error| error.reason()) }
 }
 
 fn in_folder(path: &Path) -> Result<Source, String> {
-    match folder::list(path).map_err(|error| error.to_string().trim_start_matches("error: ").to_owned())? {
+    match folder::list(path).map_err(|error| error.reason())? {
         Listing::Game(game) => Ok(Source::Game(listed(game))),
         Listing::Games(games) if games.is_empty() => Err(folder::describe_empty(path)),
         Listing::Games(games) => Ok(Source::Folder(games.into_iter().map(listed).collect())),
@@ -70,5 +70,5 @@ fn in_folder(path: &Path) -> Result<Source, String> {
 }
 
 fn listed(game: ListedGame) -> Found {
-    Found { sheet: game.read().map_err(|error| error.to_string()), name: game.name }
+    Found { sheet: game.read().map_err(|error| error.reason()), name: game.name }
 }

@@ -11,9 +11,9 @@ use serde::{Deserialize, Serialize};
 
 use super::job::match_id;
 use super::ratings::expected_score;
-use super::results::{Trouble, column};
+use super::sql::{StorageError, column};
 use super::traces;
-use crate::repeats::{Repeats, Trace};
+use crate::series::repeats::{Repeats, Trace};
 
 const LARGEST_ELO: f64 = 1000.0;
 
@@ -153,8 +153,8 @@ impl GamePairs {
 }
 
 impl Sequence {
-    pub(super) fn new(connection: &Connection, test: &Sprt) -> Result<Self, Trouble> {
-        test.check(&column::<Vec<_>>(connection, "SELECT name FROM agents")?).map_err(Trouble::Test)?;
+    pub(super) fn new(connection: &Connection, test: &Sprt) -> Result<Self, StorageError> {
+        test.check(&column::<Vec<_>>(connection, "SELECT name FROM agents")?).map_err(StorageError::Test)?;
         let games = column::<Vec<_>>(connection, CONTESTED_GAMES)?.into_iter().map(GamePairs::new).collect();
         Ok(Self { games, rounds: 0, evidence: test.weigh([0; 5]) })
     }
@@ -165,7 +165,7 @@ impl Sequence {
     }
 
     /// Takes in the rounds that have been completed since the last call.
-    pub(super) fn advance(&mut self, connection: &Connection) -> Result<&SprtResult, Trouble> {
+    pub(super) fn advance(&mut self, connection: &Connection) -> Result<&SprtResult, StorageError> {
         while self.evidence.verdict.is_none()
             && !self.games.is_empty()
             && let Some(round) = self.next_round(connection)?
@@ -180,7 +180,7 @@ impl Sequence {
 
     /// Each pair with the place of its game, or `None` if the round is not complete. A pair with a match that failed
     /// is left out.
-    fn next_round(&self, connection: &Connection) -> Result<Option<Vec<(usize, Pair)>>, Trouble> {
+    fn next_round(&self, connection: &Connection) -> Result<Option<Vec<(usize, Pair)>>, StorageError> {
         let query = "SELECT score FROM matches WHERE id = ?1 UNION ALL SELECT NULL FROM failures WHERE id = ?1";
         let mut query = connection.prepare_cached(query)?;
         let [tested, other] = &self.evidence.test.agents;

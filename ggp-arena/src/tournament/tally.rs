@@ -3,11 +3,50 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use rusqlite::Connection;
+use serde::Serialize;
 
 use super::ratings::{self, Meeting};
-use super::results::Trouble;
-use super::{Row, traces};
-use crate::repeats::Evidence;
+use super::sql::StorageError;
+use super::traces;
+use crate::series::repeats::Evidence;
+
+/// One agent's results in some matches.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Row {
+    /// The game, or `None` for all.
+    pub game: Option<String>,
+    /// The agent's name.
+    pub agent: String,
+    /// The opponent, or `None` for all.
+    pub opponent: Option<String>,
+    /// The number of matches. Those of a game with one player are neither won, drawn nor lost.
+    pub matches: u32,
+    /// Matches in which its goal was above its opponent's.
+    pub wins: u32,
+    /// Matches in which the two were equal.
+    pub draws: u32,
+    /// Matches in which its goal was below its opponent's.
+    pub losses: u32,
+    /// How many of the matches are [distinct](super::Report::distinct).
+    pub distinct: u32,
+    /// How many of them are [counted](super::Report::counted) in `ci95` and in ratings.
+    pub counted: u32,
+    /// The mean of its goals.
+    pub mean_goal: f64,
+    /// Half the width of the 95% interval for `mean_goal`, as in [`Standing::ci95`](crate::Standing::ci95).
+    pub ci95: f64,
+    /// Its rating, in [`Report::agents`](super::Report::agents), if it has met an opponent.
+    pub elo: Option<f64>,
+    /// Half the width of the 95% interval for `elo`.
+    pub elo_ci95: Option<f64>,
+    /// How often it overran a clock.
+    pub late: u32,
+    /// How many of its moves were illegal or missing.
+    pub illegal: u32,
+    /// In how many matches it panicked or stopped answering.
+    pub crashes: u32,
+}
 
 /// One line for each agent in each match.
 const SIDES: &str = "
@@ -33,7 +72,7 @@ struct Tally {
     scores: Evidence,
 }
 
-pub(super) fn add_up(connection: &Connection) -> Result<Totals, Trouble> {
+pub(super) fn add_up(connection: &Connection) -> Result<Totals, StorageError> {
     let weights = traces::weigh_all(connection)?;
     let (mut tallies, mut game_numbers) = (BTreeMap::<_, Tally>::new(), HashMap::new());
     let mut query = connection.prepare(SIDES)?;

@@ -6,9 +6,9 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use rusqlite::{Connection, params};
 
 use super::job::{Played, digest, round};
-use super::results::Trouble;
 use super::schema;
-use crate::repeats::{self, Chance, Novelty, Trace};
+use super::sql::StorageError;
+use crate::series::repeats::{self, Chance, Novelty, Trace};
 
 const CHANCES: [(Chance, &str); 4] =
     [(Chance::None, "none"), (Chance::Unknown, "unknown"), (Chance::Dice, "dice"), (Chance::Lapse, "lapse")];
@@ -37,7 +37,7 @@ struct Stored {
     trace: Trace,
 }
 
-pub(super) fn insert(connection: &Connection, id: &str, played: &Played) -> Result<(), Trouble> {
+pub(super) fn insert(connection: &Connection, id: &str, played: &Played) -> Result<(), StorageError> {
     let hash = |length| {
         let moves = played.steps.iter().take(length).flatten().map(|(action, _)| &**action);
         digest(&moves.collect::<Vec<_>>().join("\n")) as i64
@@ -50,13 +50,13 @@ pub(super) fn insert(connection: &Connection, id: &str, played: &Played) -> Resu
 }
 
 /// The trace of one recorded match.
-pub(super) fn of_match(connection: &Connection, id: &str) -> Result<Trace, Trouble> {
+pub(super) fn of_match(connection: &Connection, id: &str) -> Result<Trace, StorageError> {
     let query = schema::adapt(connection, &format!("{TRACES} WHERE id = ?"))?;
     Ok(connection.prepare_cached(&query)?.query_row([id], read)?.trace)
 }
 
 /// How each recorded match counts, by its id.
-pub(super) fn weigh_all(connection: &Connection) -> Result<HashMap<String, Weight>, Trouble> {
+pub(super) fn weigh_all(connection: &Connection) -> Result<HashMap<String, Weight>, StorageError> {
     let query = schema::adapt(connection, &format!("{TRACES} ORDER BY game, first, second, number"))?;
     let matches: Vec<_> = connection.prepare(&query)?.query_map([], read)?.collect::<Result<_, _>>()?;
     let mut weights = HashMap::with_capacity(matches.len());

@@ -11,7 +11,7 @@ use ggp_runtime::{Ending, Engine, Game, Role, Simd};
 
 use super::job::{Played, SeatResult};
 use super::{Job, Outcome, Plan};
-use crate::seat::panic_message;
+use crate::players::agent_thread::panic_message;
 use crate::{EngineChoice, Halt, Lapse, Match, MatchError, Play, Player, Record, Settings, SheetFault, Standing};
 
 /// Where [`Job`]s are played. It keeps the latest games compiled, and threads may share it.
@@ -104,10 +104,10 @@ impl Venue {
             let sheet = Sheet::parse(&job.game.name, &job.game.rules)?;
             sheet.load(slot.engine.engine()).map(|game| (sheet, game))
         };
-        let (sheet, game) = slot.loaded.get_or_init(|| load().map_err(|error| error.to_string())).clone()?;
+        let (sheet, game) = slot.loaded.get_or_init(|| load().map_err(|error| error.reason())).clone()?;
         // The interpreter numbers moves and terms as it meets them, so sharing it would let one match sway another.
         match game.engine() {
-            Engine::Interpreter => sheet.load(Some(Engine::Interpreter)).map_err(|error| error.to_string()),
+            Engine::Interpreter => sheet.load(Some(Engine::Interpreter)).map_err(|error| error.reason()),
             _ => Ok(game),
         }
     }

@@ -10,7 +10,7 @@ fn draw(game: Arc<dyn Game>, joints: &[&[&str]]) -> Vec<String> {
     let board = Diagram::find(&*game, Duration::MAX);
     let mut position = Position::new(game);
     joints.iter().for_each(|joint| position.play_text(joint).unwrap());
-    board.draw(&position.facts()).lines().map(str::to_owned).collect()
+    board.draw(&position.fact_terms()).lines().map(str::to_owned).collect()
 }
 
 /// A game that is over at once, in the state that `rules` give it.

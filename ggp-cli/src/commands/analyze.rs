@@ -1,10 +1,13 @@
 //! `ggp analyze`: the structures of a game.
 
+use std::borrow::Borrow;
 use std::collections::BTreeMap;
+use std::fmt::Display;
 use std::io::{self, Write, stdout};
 use std::time::Duration;
 
 use ggp_analysis::{Analysis, Board, Content, ContentKind, Counter, Evidence, Subgame};
+use ggp_runtime::Term;
 use ggp_runtime::{Limits, Role};
 
 use crate::args::{EngineArg, GameArg, seconds};
@@ -79,7 +82,7 @@ fn print(analysis: &Analysis) -> io::Result<()> {
     analysis.skipped.iter().try_for_each(|part| writeln!(out, "Skipped {part}."))
 }
 
-fn list(items: &[String]) -> String {
+fn list<T: Display + Borrow<str>>(items: &[T]) -> String {
     match items {
         [first, second, .., last] if items.len() > MOST_LISTED => format!("{first} {second} ... {last}"),
         _ => items.join(" "),
@@ -99,7 +102,8 @@ fn counter(counter: &Counter) -> Row {
 
 fn board(board: &Board, roles: &[String]) -> Row {
     let size: Vec<_> = board.size().iter().map(usize::to_string).collect();
-    let mut text = format!("{} cells in {}", size.join(" x "), board.relations().collect::<Vec<_>>().join(" "));
+    let mut text =
+        format!("{} cells in {}", size.join(" x "), board.relations().map(Term::as_str).collect::<Vec<_>>().join(" "));
     for axis in &board.axes {
         text += &format!("\naxis: {}{}", list(&axis.values), if axis.ordered { "" } else { ", in no order" });
     }
@@ -136,7 +140,7 @@ fn latches(analysis: &Analysis) -> Vec<Row> {
 }
 
 fn subgame(subgame: &Subgame) -> Row {
-    let like = |terms: Vec<&String>| format!("{} like {}", terms.len(), terms.first().map_or("none", |it| it.as_str()));
+    let like = |terms: Vec<&Term>| format!("{} like {}", terms.len(), terms.first().map_or("none", |it| it.as_str()));
     let (facts, moves) = (like(subgame.facts.iter().collect()), like(subgame.moves.iter().flatten().collect()));
     (format!("facts: {facts}; moves: {moves}"), subgame.evidence)
 }

@@ -6,8 +6,7 @@ use std::path::{Path, PathBuf};
 
 use clap::value_parser;
 use ggp_compiler::why::{Inquiry, MAX_DEPTH};
-use ggp_runtime::internal::split_term;
-use ggp_runtime::{Engine, Position, normalize_term};
+use ggp_runtime::{Engine, Position, Term};
 
 use super::replay::Request;
 use crate::args::GameArg;
@@ -55,7 +54,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let sheet = source::sheet(&args.game)?;
     let mut inquiry = Inquiry::new(&sheet)?;
     let mut position = Position::new(sheet.load(Some(Engine::Interpreter))?);
-    let mut play = |joint: Vec<String>| -> Result<(), Failure> {
+    let mut play = |joint: Vec<Term>| -> Result<(), Failure> {
         let joint = complete(&position, joint, inquiry.steps() + 1)?;
         inquiry.play(&joint)?;
         let moves = position.parse_joint(&joint).map_err(Failure::limit)?;
@@ -75,31 +74,30 @@ pub fn run(args: &Args) -> Result<(), Failure> {
 }
 
 /// The moves in `(mark 1 1) noop`, or in `((mark 1 1) noop)` as `ggp check` prints them.
-fn split_joint(text: &str) -> Result<Vec<String>, Failure> {
+fn split_joint(text: &str) -> Result<Vec<Term>, Failure> {
     let inside = text.trim().strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
-    let list = |moves: &str| normalize_term(&format!("(joint {moves})"));
+    let list = |moves: &str| Term::parse(&format!("(joint {moves})"));
     let list = list(text).or_else(|| list(inside?)).ok_or_else(|| {
         Failure::input(format_args!("`{text:.200}` is not a joint move\n  = help: write one as '(mark 1 1) noop'"))
     })?;
-    Ok(split_term(&list).1.map(str::to_owned).collect())
+    Ok(list.args().to_vec())
 }
 
 /// A move for every role, where `given` may have only those of the roles with a choice.
-fn complete(position: &Position, mut given: Vec<String>, number: usize) -> Result<Vec<String>, Failure> {
-    let legal: Vec<Vec<String>> = position.roles().map(|role| position.legal_names(role)).collect();
+fn complete(position: &Position, mut given: Vec<Term>, number: usize) -> Result<Vec<Term>, Failure> {
+    let legal: Vec<Vec<Term>> = position.roles().map(|role| position.legal_terms(role)).collect();
     if given.len() == legal.len() || position.is_terminal() {
-        given.resize(legal.len(), String::new());
+        given.resize(legal.len(), "".into());
         return Ok(given);
     }
     let mut chooses: Vec<bool> = legal.iter().map(|moves| moves.len() != 1).collect();
     if let [only] = &given[..] {
         // `(noop noop)` looks like one move, and is the joint move that `ggp check` prints.
-        let (first, rest) = split_term(only);
-        let parts: Vec<&str> = std::iter::once(first).chain(rest).collect();
-        let is_in = |moves: &[String], text| ggp_runtime::find_term(moves.iter(), text).is_some();
+        let parts = [&[Term::new(only.name(), [])], only.args()].concat();
+        let is_in = |moves: &[Term], term: &Term| term.find_in(moves).is_some();
         let mover = legal.iter().position(|moves| is_in(moves, only));
         if mover.is_none() && parts.len() == legal.len() && legal.iter().zip(&parts).all(|(all, it)| is_in(all, it)) {
-            return Ok(parts.into_iter().map(str::to_owned).collect());
+            return Ok(parts);
         }
         if let Some(mover) = mover.filter(|_| !chooses.contains(&true)) {
             chooses[mover] = true;
@@ -112,12 +110,12 @@ fn complete(position: &Position, mut given: Vec<String>, number: usize) -> Resul
         return Err(Failure::input(format_args!("move {number}: expected {expected}, but got {count}")));
     }
     let mut given = given.into_iter();
-    let pick = |(mut moves, chooses): (Vec<String>, bool)| if chooses { given.next() } else { moves.pop() };
+    let pick = |(mut moves, chooses): (Vec<Term>, bool)| if chooses { given.next() } else { moves.pop() };
     Ok(legal.into_iter().zip(chooses).filter_map(pick).collect())
 }
 
 /// The joint moves of one match of a trace, counted from 1.
-fn read_trace(path: &Path, wanted: u32) -> Result<Vec<Vec<String>>, Failure> {
+fn read_trace(path: &Path, wanted: u32) -> Result<Vec<Vec<Term>>, Failure> {
     let is_stdin = path == Path::new("-");
     let name = if is_stdin { "standard input".to_owned() } else { path.display().to_string() };
     let fault = |cause: String| Failure::input(format_args!("{name}: {cause:.600}"));
@@ -133,7 +131,7 @@ fn read_trace(path: &Path, wanted: u32) -> Result<Vec<Vec<String>>, Failure> {
         match after {
             None => matches += 1,
             Some(_) if matches == 0 => return Err(fault(r#"no match has started; begin with {"after":null}"#.into())),
-            Some(joint) => joints.extend((matches == wanted).then_some(joint)),
+            Some(joint) => joints.extend((matches == wanted).then(|| joint.iter().map(Term::from).collect())),
         }
     }
     if matches < wanted {

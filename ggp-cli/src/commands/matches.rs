@@ -9,10 +9,11 @@ use ggp_arena::{BaseRecord, Diagram, Match, Player, Series};
 use ggp_compiler::output::{FileKind, OutputFile};
 use ggp_runtime::{Game, Role};
 use serde::Serialize;
+use unicode_width::UnicodeWidthStr;
 
 use crate::args::{EngineArg, GameArg, PaceArgs, SeedArg};
 use crate::failure::Failure;
-use crate::table::Table;
+use crate::terminal_match::TerminalMatch;
 use crate::{narrate, output, source};
 
 const RECORDS: FileKind =
@@ -141,7 +142,7 @@ fn show(contest: &mut Match, board: &Diagram, out: &mut dyn Write, seed: u64) ->
     // The seed would give away what chance hides.
     let seed = if narrate::has_secrets(contest) { String::new() } else { format!(", seed {seed}") };
     writeln!(out, "{} ({} engine{seed})\n", narrate::seating(contest), contest.position().game().engine())?;
-    Table::new(contest, board, out).play()
+    TerminalMatch::new(contest, board, out).play()
 }
 
 fn record(contest: &Match, records: &mut OutputFile) -> Result<(), Failure> {
@@ -152,8 +153,8 @@ fn record(contest: &Match, records: &mut OutputFile) -> Result<(), Failure> {
 fn print_table(results: &Results, game: &dyn Game) -> io::Result<()> {
     let Results { matches, distinct, counted, opening, agents, engine, seed } = results;
     let mut out = stdout().lock();
-    let width = agents.iter().map(|row| row.name.len()).fold("agent".len(), usize::max);
-    let title = |role: Role| (role, format!("  as {:3}", game.roles()[role.index()]));
+    let width = agents.iter().map(|row| row.name.width()).fold("agent".len(), usize::max);
+    let title = |role: Role| (role, format!("  as {}", output::padded(&game.roles()[role.index()], 3)));
     let roles: Vec<_> = game.player_roles().into_iter().filter(|_| agents.len() > 1).map(title).collect();
     let opening = if *opening > 0 { format!(", opening {opening}") } else { String::new() };
     writeln!(out, "{matches} matches, {distinct} distinct, seats rotated ({engine} engine, seed {seed}{opening})\n")?;
@@ -164,10 +165,15 @@ fn print_table(results: &Results, game: &dyn Game) -> io::Result<()> {
     let titles: String = roles.iter().map(|(_, title)| &**title).collect();
     writeln!(out, "{:width$}  mean goal    95%  late  illegal{}", "agent", titles.trim_end())?;
     for Row { name, mean_goal, ci95, late, illegal, mean_goal_by_role, .. } in agents {
-        write!(out, "{name:width$}  {mean_goal:9.1}  {:>5}  {late:4}  {illegal:7}", format!("±{ci95:.1}"))?;
+        write!(
+            out,
+            "{}  {mean_goal:9.1}  {:>5}  {late:4}  {illegal:7}",
+            output::padded(name, width),
+            format!("±{ci95:.1}")
+        )?;
         for (role, title) in &roles {
             let mean = mean_goal_by_role[role.index()].map_or("-".to_owned(), |mean| format!("{mean:.1}"));
-            write!(out, "{mean:>0$}", title.chars().count())?;
+            write!(out, "{mean:>0$}", title.width())?;
         }
         writeln!(out)?;
     }

@@ -3,11 +3,11 @@
 use std::io::{Write, stdout};
 
 use ggp_arena::{Player, Series};
-use ggp_runtime::{Game, Role, find_term};
+use ggp_runtime::{Game, Role};
 
 use crate::args::{EngineArg, GameArg, PaceArgs, SeedArg};
 use crate::failure::Failure;
-use crate::table::{HELP, Table};
+use crate::terminal_match::{HELP, TerminalMatch};
 use crate::{narrate, source};
 
 #[derive(clap::Args)]
@@ -38,7 +38,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let mut series = Series::new(game, players, settings, args.seed.get())?;
     let mut contest = series.start_match()?;
     writeln!(stdout(), "{}. Type `help` for help.", narrate::seating(&contest))?;
-    Table::new(&mut contest, &board, &mut stdout()).play()?;
+    TerminalMatch::new(&mut contest, &board, &mut stdout()).play()?;
     if contest.ending().is_some() {
         series.finish_match(contest)?;
         narrate::warn(series.notices());
@@ -52,7 +52,7 @@ fn your_roles(game: &dyn Game, names: &[String]) -> Result<Vec<Role>, Failure> {
     let known: Vec<_> = roles.iter().map(|role| game.roles()[role.index()].as_str()).collect();
     let find = |name: &String| {
         let unknown = || format!("there is no role `{name}` to play; the roles are {}", known.join(", "));
-        find_term(known.iter(), name).map(|index| roles[index]).ok_or_else(|| Failure::usage(unknown()))
+        game.find_role(name).filter(|role| roles.contains(role)).ok_or_else(|| Failure::usage(unknown()))
     };
     if names.is_empty() { Ok(vec![first]) } else { names.iter().map(find).collect() }
 }

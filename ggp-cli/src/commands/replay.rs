@@ -5,8 +5,7 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
-use ggp_arena::{BaseRecord, BenchmarkError, RecordError};
-use ggp_runtime::internal::through_lanes;
+use ggp_arena::{BaseRecord, RecordError};
 use ggp_runtime::{PlayError, Position};
 use serde::{Deserialize, Serialize};
 
@@ -39,10 +38,10 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<(), Failure> {
     let simd = args.simd.get();
     let game = source::load(&args.game, &args.engine)?;
-    let no_lanes = BenchmarkError::NoLanes(game.engine());
+    let no_lanes = Failure::no_lanes(game.engine());
     let mut position = Position::new(match args.mode.mode.unwrap_or_default() {
         Mode::Scalar => game,
-        Mode::Lanes => through_lanes(game, simd).ok_or(no_lanes)?,
+        Mode::Lanes => simd.through_lanes(game).ok_or(no_lanes)?,
     });
     match &args.record {
         Some(path) => replay_records(&mut position, path),

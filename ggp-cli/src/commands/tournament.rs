@@ -137,7 +137,7 @@ impl Meter {
             && self.warned.insert(format!("{}\n{reason}", job.game()))
         {
             output::status("");
-            note(format_args!("warning: {job} was not played: {}", reason.trim_start_matches("error: ").trim_end()));
+            note(format_args!("warning: {job} was not played: {}", reason.trim_end()));
         }
         let left = self.started.elapsed().mul_f64((total - done) as f64 / done.max(1) as f64).as_secs();
         let line =

@@ -9,7 +9,7 @@ use ggp_arena::tournament::Results;
 use crate::args::SeedArg;
 use crate::failure::Failure;
 use crate::source;
-use crate::web::{Document, Opening, Site};
+use ggp_web::{Document, Opening, Site};
 
 /// Browsers keep unsaved text by port, so it helps to have the same one each time.
 const USUAL_PORT: u16 = 8147;
@@ -52,9 +52,10 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     };
     let listener = listener.map_err(cannot_listen)?;
     let address = listener.local_addr().map_err(cannot_listen)?;
-    let site = Site::new(opening, results, args.seed.get()).map_err(cannot_listen)?;
+    let site = Site::new(opening, results, args.seed.get());
     writeln!(stdout(), "open http://{address}/ in a browser; Ctrl-C ends this")?;
-    site.serve(&listener, address.port()).map_err(cannot_listen)
+    site.serve(&listener, address.port());
+    Ok(())
 }
 
 fn listen(port: u16) -> io::Result<TcpListener> {

@@ -1,6 +1,6 @@
 //! A block of operations as Rust statements, over a frame `f`.
 
-use ggp_runtime::internal::{Binary, Block, Op, Unary, Value};
+use ggp_core::program::{Binary, Block, Op, Unary, Value};
 use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote};
 

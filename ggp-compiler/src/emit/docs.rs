@@ -1,6 +1,7 @@
 //! The documentation of a generated module. Every name from the sheet goes through [`code`].
 
-use ggp_runtime::internal::{Program, split_term};
+use ggp_core::Term;
+use ggp_core::program::Program;
 use indexmap::IndexMap;
 
 use super::names::code;
@@ -29,18 +30,17 @@ pub(super) fn moves(program: &Program) -> Vec<String> {
 }
 
 pub(super) fn percepts(program: &Program) -> Vec<String> {
-    let percepts = program.percepts.iter().flat_map(|code| code.names.iter().flatten());
+    let percepts = program.percepts.iter().flat_map(|code| code.terms.iter().flatten());
     with_shapes("Something that one [`Role`] may be shown in a step. It prints and parses as GDL.", percepts)
 }
 
 /// A summary, and then a line for each name and arity among `terms`.
-fn with_shapes<'a>(summary: &str, terms: impl Iterator<Item = &'a String>) -> Vec<String> {
+fn with_shapes<'a>(summary: &str, terms: impl Iterator<Item = &'a Term>) -> Vec<String> {
     let mut shapes = IndexMap::new();
     for term in terms {
-        let (name, args) = split_term(term);
-        shapes.entry((name, args.count())).or_insert(term);
+        shapes.entry((term.name(), term.args().len())).or_insert(term);
     }
-    let describe = |(&(name, arity), example): (&(&str, usize), &&String)| match arity {
+    let describe = |(&(name, arity), example): (&(&str, usize), &&Term)| match arity {
         0 => code(example),
         _ => format!("{}, such as {}", code(&format!("({name}{})", " _".repeat(arity))), code(example)),
     };

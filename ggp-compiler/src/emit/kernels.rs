@@ -4,7 +4,8 @@
 //! same code in a millisecond. So only kernels of moderate size are written as Rust; larger ones stay
 //! in the program, and the tape runs them.
 
-use ggp_runtime::internal::{InstructionSet, Kernel, PerceptProgram, Program, ScalarProgram};
+use ggp_core::native::InstructionSet;
+use ggp_core::program::{Kernel, PerceptProgram, Program, ScalarProgram};
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 

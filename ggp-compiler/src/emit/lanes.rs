@@ -1,11 +1,11 @@
 //! The lanes kernels as Rust, generic over the vector.
 
-use ggp_runtime::internal::Program;
+use ggp_core::program::Program;
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
 use super::block::{Mode, number, statements};
-use crate::circuit::split_long_blocks;
+use crate::lower::circuit::split_long_blocks;
 
 const LONGEST_FUNCTION: usize = 1_200;
 

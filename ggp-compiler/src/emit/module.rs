@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
-use ggp_runtime::internal::{Choice, INTERFACE, InstructionSet, Program};
+use ggp_core::Limits;
+use ggp_core::native::InstructionSet;
+use ggp_core::program::{Choice, INTERFACE, Program};
 use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote};
 
@@ -13,6 +15,9 @@ use crate::{Compilation, Error, ErrorKind};
 
 /// The tape serves the portable one.
 const SETS: [InstructionSet; 3] = [InstructionSet::Avx512, InstructionSet::Avx2, InstructionSet::Neon];
+
+/// What the hints of a puzzle may cost. A count gives the same module on every machine.
+const PLAYOUTS_FOR_HINTS: u64 = 1_000;
 
 impl Compilation {
     /// The game as a formatted Rust file, for `mod NAME;`. The same sheet always gives the same text.
@@ -40,6 +45,7 @@ impl Compilation {
         let file = Path::new(self.sheet.name()).file_name().unwrap_or_default().to_string_lossy();
         // A module must not depend on the folder in which it was built.
         program.invalid_scores.iter_mut().for_each(|rules| rules.file = file.to_string());
+        program.hints = self.sheet.hints(&program.fact_bits(), &Limits::playouts(PLAYOUTS_FOR_HINTS));
         let about = spaced(docs::module(&file, &program));
         let (facts, moves) = (spaced(docs::facts(&program)), spaced(docs::moves(&program)));
         let variants: Vec<_> =

@@ -37,8 +37,8 @@ pub(crate) fn check_module_name(name: &str) -> Result<(), String> {
 
 /// A different variant for each role: `RedTeam` for `red-team`, and `Role1st` for `1st`. Where two
 /// would be the same, each gets its place among the roles.
-pub(super) fn role_variants(roles: &[String]) -> Vec<String> {
-    let plain = |(index, role): (usize, &String)| {
+pub(super) fn role_variants(roles: &[impl AsRef<str>]) -> Vec<String> {
+    let plain = |(index, role): (usize, &str)| {
         let words = words(role);
         if words.is_empty() || !words.concat().is_ascii() {
             return format!("Role{}", index + 1);
@@ -47,7 +47,7 @@ pub(super) fn role_variants(roles: &[String]) -> Vec<String> {
         let is_taken = matches!(&*name, "Self" | "ALL") || name.starts_with(|first: char| first.is_ascii_digit());
         if is_taken { format!("Role{name}") } else { name }
     };
-    let mut names: Vec<String> = roles.iter().enumerate().map(plain).collect();
+    let mut names: Vec<String> = roles.iter().map(AsRef::as_ref).enumerate().map(plain).collect();
     let mut taken = HashSet::new();
     let shared: HashSet<String> = names.iter().filter(|&name| !taken.insert(name.clone())).cloned().collect();
     for (index, name) in names.iter_mut().enumerate().filter(|(_, name)| shared.contains(*name)) {

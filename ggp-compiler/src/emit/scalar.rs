@@ -1,12 +1,12 @@
 //! The scalar kernels as Rust, with a playout that fuses them.
 
-use ggp_runtime::internal::{Block, Choice, Frame, Kernel, Op, PerceptProgram, Program, ScalarPhase};
+use ggp_core::program::{Block, Choice, Frame, Kernel, Op, PerceptProgram, Program, ScalarPhase};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
 use super::block::{Mode, number, statements, word};
 use super::kernels::are_within;
-use crate::circuit::split_long_blocks;
+use crate::lower::circuit::split_long_blocks;
 
 /// Up to this many operations, all phases' steps go into the playout's own loop, with the state in registers.
 const MOST_INLINED: usize = 2_500;

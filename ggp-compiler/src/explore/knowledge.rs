@@ -1,6 +1,6 @@
 //! Whether each role can tell, from its own moves and percepts, what it may do and when the match is over.
 
-use ggp_runtime::{Game, Machine, Move, Percept, Role};
+use ggp_core::{Game, Machine, Move, Percept, Role};
 use rustc_hash::FxHashMap;
 
 /// No more histories are remembered once they hold this many moves and percepts. Those known are still compared.
@@ -17,11 +17,11 @@ pub(super) struct Clash {
     pub without: Vec<Move>,
 }
 
-/// All that one role has done and been shown, as a place in [`Knowledge::outlooks`].
+/// All that one role has done and been shown, as a place in [`Knowledge::situations`].
 type View = usize;
 
 /// What a role faced when a view was first met.
-struct Outlook {
+struct Situation {
     /// In ascending order. `None` if the match was over.
     legal: Option<Vec<Move>>,
     /// The last step of that history.
@@ -33,12 +33,12 @@ pub(super) struct Knowledge {
     roles: Vec<Role>,
     /// The view that follows from a view, a move and percepts. The first views are the roles' at the start.
     views: FxHashMap<(View, Move, Vec<Percept>), View>,
-    outlooks: Vec<Option<Outlook>>,
+    situations: Vec<Option<Situation>>,
     /// Joint moves, each with the step before it.
     steps: Vec<(Option<usize>, Vec<Move>)>,
     /// The last step of the current match.
     last_step: Option<usize>,
-    /// No outlook needs the steps from here on.
+    /// No situation needs the steps from here on.
     kept_steps: usize,
     /// The view of each of `roles` in the current match, while it is followed.
     current: Vec<Option<View>>,
@@ -48,9 +48,9 @@ pub(super) struct Knowledge {
 impl Knowledge {
     pub(super) fn new(game: &dyn Game) -> Self {
         let roles = if game.has_percepts() { game.player_roles() } else { Vec::new() };
-        let outlooks = roles.iter().map(|_| None).collect();
+        let situations = roles.iter().map(|_| None).collect();
         let (views, steps, current) = Default::default();
-        Self { roles, views, outlooks, steps, last_step: None, kept_steps: 0, current, size: 0 }
+        Self { roles, views, situations, steps, last_step: None, kept_steps: 0, current, size: 0 }
     }
 
     pub(super) fn restart(&mut self) {
@@ -72,9 +72,9 @@ impl Knowledge {
             *current = self.views.get(&key).copied();
             if current.is_none() && self.size < MOST_REMEMBERED {
                 self.size += ENTRY_COST + key.2.len();
-                *current = Some(self.outlooks.len());
-                self.views.insert(key, self.outlooks.len());
-                self.outlooks.push(None);
+                *current = Some(self.situations.len());
+                self.views.insert(key, self.situations.len());
+                self.situations.push(None);
             }
         }
     }
@@ -86,8 +86,8 @@ impl Knowledge {
             let Some(view) = self.current[nth] else { continue };
             let mut legal = (!machine.is_terminal()).then(|| machine.legal(role).to_vec());
             legal.iter_mut().for_each(|moves| moves.sort_unstable());
-            let now = Outlook { legal, step: self.last_step };
-            match &self.outlooks[view] {
+            let now = Situation { legal, step: self.last_step };
+            match &self.situations[view] {
                 Some(before) if before.legal == now.legal => {}
                 Some(before) => {
                     clash = clash.or_else(|| self.clash(role, before, &now).or_else(|| self.clash(role, &now, before)));
@@ -98,7 +98,7 @@ impl Knowledge {
                     self.size += fresh_steps.iter().map(|(_, joint)| ENTRY_COST + joint.len()).sum::<usize>();
                     self.size += now.legal.as_ref().map_or(0, Vec::len);
                     self.kept_steps = self.steps.len();
-                    self.outlooks[view] = Some(now);
+                    self.situations[view] = Some(now);
                 }
             }
         }
@@ -106,7 +106,7 @@ impl Knowledge {
     }
 
     /// Something that is so in `with`, and not in `without`.
-    fn clash(&self, role: Role, with: &Outlook, without: &Outlook) -> Option<Clash> {
+    fn clash(&self, role: Role, with: &Situation, without: &Situation) -> Option<Clash> {
         let action = match (&with.legal, without.legal.as_ref()?) {
             (Some(moves), others) => Some(*moves.iter().find(|action| others.binary_search(action).is_err())?),
             (None, _) => None,

@@ -1,12 +1,13 @@
 //! Random play, in search of the faults that no static check can see.
 
+mod blame;
 mod knowledge;
 #[cfg(test)]
 mod tests;
 
 use std::{fmt, mem};
 
-use ggp_runtime::{Game, InvalidScore, MAX_PLAYOUT_LENGTH, Machine, Move, Rng, Role};
+use ggp_core::{Game, InvalidScore, MAX_PLAYOUT_LENGTH, Machine, Move, Rng, Role, Term};
 use rustc_hash::FxHashMap;
 
 use self::knowledge::{Clash, Knowledge};
@@ -47,7 +48,7 @@ pub enum Flaw {
         /// The role's name.
         role: String,
         /// The move.
-        action: String,
+        action: Term,
     },
     /// The match is over after one of two histories that look the same to a role, and not after the other.
     #[non_exhaustive]
@@ -244,7 +245,7 @@ impl Explorer<'_> {
 
     fn note_clash(&mut self, Clash { role, action, with, without }: Clash) {
         let name = self.game.roles()[role.index()].clone();
-        let flaw = match action.and_then(|action| self.game.move_name(role, action)) {
+        let flaw = match action.and_then(|action| self.game.move_term(role, action)) {
             Some(action) => Flaw::HiddenMove { role: name, action },
             None => Flaw::HiddenEnd { role: name },
         };

@@ -1,4 +1,4 @@
-use ggp_runtime::Engine;
+use ggp_core::Engine;
 
 use super::*;
 use crate::Sheet;

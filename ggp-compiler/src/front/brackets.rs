@@ -3,7 +3,7 @@
 //! It bounds the nesting and the words. It also blames the bracket that was left open, where a parser would blame the end of the file.
 
 use super::{limits, semicolons};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostics::render::Diagnostic;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Syntax {
@@ -112,7 +112,8 @@ fn check_words(text: &str, syntax: Syntax) -> Result<(), Diagnostic> {
 
 /// DOS editors end a text file with 0x1a.
 fn is_binary(character: char) -> bool {
-    character.is_control() && !character.is_whitespace() && character != '\u{1a}'
+    let is_control = character.is_control() && !character.is_whitespace() && character != '\u{1a}';
+    is_control || character == char::REPLACEMENT_CHARACTER
 }
 
 fn too_deep(at: usize) -> Diagnostic {
@@ -136,7 +137,11 @@ fn unclosed(text: &str, syntax: Syntax, at: usize) -> Diagnostic {
 }
 
 fn binary(at: usize, character: char) -> Diagnostic {
-    Diagnostic::error("this is not a text file")
-        .at(at..at + character.len_utf8(), format!("control character U+{:04X}", u32::from(character)))
-        .help("save the rules as plain text")
+    let what = match character {
+        char::REPLACEMENT_CHARACTER => "a byte of another encoding".to_owned(),
+        _ => format!("control character U+{:04X}", u32::from(character)),
+    };
+    Diagnostic::error("this is not text in UTF-8")
+        .at(at..at + character.len_utf8(), what)
+        .help("save the rules as plain text, in the encoding UTF-8")
 }

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use super::clause::Program;
 use super::graph::{RuleGraph, Step, show_steps};
 use super::report::Report;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostics::render::Diagnostic;
 use crate::rules::{Dependence, RelationId};
 
 /// The dependence of each relation.

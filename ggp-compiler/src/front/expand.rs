@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::clause::{Clause, Program, Renumbering, subterms, terms_of, variables};
 use super::limits;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostics::render::Diagnostic;
 use crate::rules::{Atom, Literal, Rule, Span, Symbol, Term, Variable};
 
 /// The most rules that the `or`s of a body are multiplied into, where there is a choice.

@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 use super::clause::{Program, Renumbering};
 use super::heads::Heads;
 use super::limits;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostics::render::Diagnostic;
 use crate::rules::{RelationId, RuleId, Stratum};
 
 /// What an engine asks about.

@@ -2,7 +2,7 @@
 
 use super::brackets::Syntax;
 use super::parse::{Node, Tree};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostics::render::Diagnostic;
 use crate::rules::Span;
 
 /// Refuses the first such sentence. It comes before other checks, which would only find its wreckage.

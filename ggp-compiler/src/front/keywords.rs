@@ -3,7 +3,7 @@
 use super::clause::Program;
 use super::limits;
 use super::report::Report;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostics::render::Diagnostic;
 use crate::rules::{RelationId, Term};
 
 /// Returns the roles.

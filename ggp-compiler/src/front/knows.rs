@@ -3,7 +3,7 @@
 use super::clause::Program;
 use super::graph::RuleGraph;
 use super::report::Report;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostics::render::Diagnostic;
 use crate::rules::{RelationId, Symbol};
 
 /// Refuses `(knows ROLE FACT)` and `(knows FACT)` where play reads them, unless the sheet defines that relation.

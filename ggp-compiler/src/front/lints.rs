@@ -6,7 +6,7 @@ use super::clause::{Clause, KEYWORDS, Program, RESERVED, Renumbering, atom_of, s
 use super::graph::RuleGraph;
 use super::heads::Heads;
 use super::report::Report;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostics::render::Diagnostic;
 use crate::rules::{Atom, Literal, RelationId, Span, Symbol, Term};
 
 /// Longer names get no suggestion, as comparing two takes the product of their lengths.

@@ -10,8 +10,8 @@ use super::expand::{Condition, Expander, Sentence};
 use super::limits;
 use super::parse::{Node, Tree};
 use super::report::Report;
-use crate::diagnostic::Diagnostic;
-use crate::goal_value::GoalValue;
+use crate::diagnostics::render::Diagnostic;
+use crate::rules::goal_value::GoalValue;
 use crate::rules::{Atom, Literal, RelationId, Span, Symbol, Term, Variable};
 
 type Lowered<T> = Result<T, Box<Diagnostic>>;

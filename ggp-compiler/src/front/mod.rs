@@ -32,14 +32,14 @@ use heads::Heads;
 use report::Report;
 pub(crate) use sentences::sentences;
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostics::render::Diagnostic;
 use crate::rules::Rules;
 
 /// Only decodes and parses, so that a fuzzer can spend all its time there.
 #[cfg(fuzzing)]
 #[doc(hidden)]
 pub fn fuzz_parser(bytes: &[u8]) -> Result<usize, crate::Error> {
-    let source = crate::diagnostic::Source::new("fuzz.kif", normalise(&decode(bytes)));
+    let source = std::sync::Arc::new(crate::diagnostics::render::Source::new("fuzz.kif", normalise(&decode(bytes))));
     let sentences = parse::parse(&source.text).map(|sentences| sentences.len());
     sentences.map_err(|faults| crate::Error::new(crate::ErrorKind::Fault, &source, &faults))
 }

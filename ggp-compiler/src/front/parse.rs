@@ -5,7 +5,7 @@ use pest::error::{ErrorVariant, InputLocation};
 use pest::iterators::Pair;
 
 use super::brackets::{self, Syntax};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostics::render::Diagnostic;
 use crate::rules::Span;
 use grammar::{Grammar, Rule};
 

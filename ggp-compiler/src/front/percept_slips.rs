@@ -6,7 +6,7 @@ use super::clause::{Clause, Program};
 use super::lints::arguments;
 use super::percepts::{EXAMPLE, RolePlaces};
 use super::report::Report;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostics::render::Diagnostic;
 use crate::rules::{RelationId, Term};
 
 /// Other forms of the verb, and verbs that mean the same.

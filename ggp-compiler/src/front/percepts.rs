@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::clause::{Clause, Program};
 use super::percept_slips;
 use super::report::Report;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostics::render::Diagnostic;
 use crate::rules::{Atom, Literal, RelationId, Rule, Slot, Span, Term, Variable, slots};
 
 /// Roles are followed through the rules for at most this many rounds. After that any variable may be one.

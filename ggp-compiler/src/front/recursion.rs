@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::clause::{Program, terms_of, variables};
 use super::graph::{RuleGraph, Step, show_steps};
 use super::report::Report;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostics::render::Diagnostic;
 use crate::rules::{Literal, Rule, Term, Variable};
 
 /// Reports at most one fault in each stratum.

@@ -1,6 +1,6 @@
 //! Gathers faults and warnings, so that an author sees many at once.
 
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::diagnostics::render::{Diagnostic, Severity};
 
 /// How many faults are kept, and how many warnings.
 const KEPT: usize = 100;

@@ -3,7 +3,7 @@
 use super::clause::{Clause, Program, terms_of, variables};
 use super::graph::RuleGraph;
 use super::report::Report;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostics::render::Diagnostic;
 use crate::rules::{Atom, Literal, RelationId, Rule, Term, Variable};
 
 fn unbound(rule: &Rule) -> impl Iterator<Item = Variable> + use<> {

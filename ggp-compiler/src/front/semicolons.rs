@@ -3,7 +3,7 @@
 use super::brackets::{self, Syntax};
 use super::parse::{Node, Tree};
 use super::report::Report;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostics::render::Diagnostic;
 
 pub(super) const HELP: &str = "write `|` for \"or\", and `%` before a comment";
 

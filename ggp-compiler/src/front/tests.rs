@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::fs;
 use std::path::Path;
 
-use ggp_runtime::{Engine, Position, Role};
+use ggp_core::{Engine, Position, Role};
 
 use super::limits;
 use crate::{ErrorKind, Sheet};
@@ -188,20 +188,33 @@ fn a_sentence_in_the_other_syntax_is_refused_at_its_line() {
 }
 
 #[test]
-fn every_encoding_gives_the_same_text() {
+fn unicode_and_every_line_end_give_the_same_text() {
     let marked = format!("\u{feff}{GAME}");
-    let mut files = vec![marked.clone().into_bytes(), GAME.chars().map(|character| character as u8).collect()];
+    let mut files = vec![marked.clone().into_bytes()];
     files.extend(["\r\n", "\r"].map(|line_end| GAME.replace('\n', line_end).into_bytes()));
-    for text in [GAME, &marked] {
-        files.push(text.encode_utf16().flat_map(u16::to_le_bytes).collect());
-        files.push(text.encode_utf16().flat_map(u16::to_be_bytes).collect());
-        files.push(text.chars().map(u32::from).flat_map(u32::to_le_bytes).collect());
-        files.push(text.chars().map(u32::from).flat_map(u32::to_be_bytes).collect());
-    }
+    files.push(marked.encode_utf16().flat_map(u16::to_le_bytes).collect());
+    files.push(marked.encode_utf16().flat_map(u16::to_be_bytes).collect());
     for bytes in files {
         assert_eq!(Sheet::from_bytes("test.kif", &bytes).unwrap().text(), GAME);
     }
-    assert_eq!(super::decode(b"\x80 \x9cuf \x9f"), "€ œuf Ÿ");
+}
+
+#[test]
+fn other_encodings_may_be_in_comments_and_otherwise_get_told_how_to_save() {
+    let rules = "(role solo) (legal solo wait) terminal (goal solo 100)";
+    assert!(Sheet::from_bytes("test.kif", &[b"; caf\xe9\n", rules.as_bytes()].concat()).is_ok());
+    let commented = format!("; A game\n{rules}");
+    let mut files = vec![[rules.as_bytes(), b" (init caf\xe9)"].concat()];
+    for text in [rules, &commented, &commented.replace('\n', "\r\n"), &format!("\u{feff}{commented}")] {
+        files.push(text.chars().map(u32::from).flat_map(u32::to_le_bytes).collect());
+        files.push(text.chars().map(u32::from).flat_map(u32::to_be_bytes).collect());
+        files.push(text.trim_start_matches('\u{feff}').encode_utf16().flat_map(u16::to_le_bytes).collect());
+        files.push(text.trim_start_matches('\u{feff}').encode_utf16().flat_map(u16::to_be_bytes).collect());
+    }
+    for bytes in files {
+        let error = Sheet::from_bytes("test.kif", &bytes).unwrap_err().to_string();
+        assert!(error.contains("test.kif:") && error.contains("in the encoding UTF-8"), "{error}");
+    }
 }
 
 #[test]
@@ -348,5 +361,5 @@ fn messages_stay_short_and_keep_the_true_column() {
     assert!(refusal(&format!("{GAME}{line}")).contains("test.kif:8:50013"));
     assert!(refusal(&format!("{GAME}(legal ann ?{})", "x".repeat(1_000))).contains("is never bound"));
     assert!(refusal(&"(true 1)\n".repeat(1_000)).ends_with("more faults than are shown here"));
-    assert!(refusal("(role a)\n\u{1}").contains("not a text file"));
+    assert!(refusal("(role a)\n\u{1}").contains("not text in UTF-8"));
 }

@@ -9,7 +9,7 @@ use super::brackets::Syntax;
 use super::clause::{fold_case, variables};
 use super::lower::{call, defines_and, is_infix_operator, split_rule, variable_key};
 use super::parse::{Node, Tree, parse};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostics::render::Diagnostic;
 use crate::rules::{Atom, Literal, RelationId, Rules, Span, Symbol, Term, Variable};
 
 type Read<T> = Result<T, Box<Diagnostic>>;

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use ggp_runtime::Role;
+use ggp_core::Role;
 use rustc_hash::FxHashMap;
 
 use super::goals::{InvalidGoal, adjusted_goals};
@@ -10,8 +10,8 @@ use super::split::{ClauseId, Instances};
 use super::store::{AtomId, Store};
 use super::terms::{TermId, Terms};
 use super::{Ground, Names};
-use crate::goal_value::GoalValue;
 use crate::logic::{Body, Def, DefId, FactId, Lit, Logic, MoveId, MoveSets, Outputs};
+use crate::rules::goal_value::GoalValue;
 use crate::rules::{Dependence, RelationId, RuleId, Rules};
 
 pub(super) fn collect(
@@ -115,7 +115,7 @@ pub(super) fn collect(
         percepts,
         clauses: instances.clauses,
     };
-    Ground { names, logic: Logic::new(defs, outputs, sets), initial }
+    Ground { names: names.into(), logic: Logic::new(defs, outputs, sets), initial, work: store.budget.work() }
 }
 
 /// Numerals by value, then other symbols as the sheet first mentions them.

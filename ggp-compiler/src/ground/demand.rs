@@ -10,7 +10,7 @@ use super::Grounder;
 use super::join::Test;
 use super::store::variables_of;
 use super::terms::TermId;
-use crate::budget::Exceeded;
+use crate::cost::budget::Exceeded;
 use crate::rules::{Literal, RelationId, Rule, Term, Variable};
 
 /// Relations with fewer arguments are small enough to derive in full.

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use ggp_runtime::Role;
-use ggp_runtime::internal::ADJUSTED_GOAL;
+use ggp_core::Role;
+use ggp_core::program::ADJUSTED_GOAL;
 
 use super::AtomId;
-use crate::goal_value::GoalValue;
 use crate::rules::RuleId;
+use crate::rules::goal_value::GoalValue;
 
 /// An atom of `goal` that might hold, and whose value is no valid score.
 #[derive(Clone, Copy)]

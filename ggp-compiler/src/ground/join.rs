@@ -4,13 +4,13 @@
 //! matching rows is read next. That needs no statistics, which a growing fixed point could not
 //! give, and an empty table ends a branch at once.
 
-use ggp_runtime::Rng;
+use ggp_core::Rng;
 
 use super::store::{Store, variables_of};
 use super::table::{Matches, TableId};
 use super::terms::{TermId, Tuple, UNBOUND};
 use super::tuples::Tuples;
-use crate::budget::Exceeded;
+use crate::cost::budget::Exceeded;
 use crate::rules::{Atom, Literal, Variable};
 
 /// A table that must have a row for the variables.

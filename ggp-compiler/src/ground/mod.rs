@@ -11,7 +11,9 @@ mod table;
 mod terms;
 mod tuples;
 
-use ggp_runtime::Role;
+use std::sync::Arc;
+
+use ggp_core::{Role, Term};
 use rustc_hash::FxHashMap;
 
 pub(crate) use self::collect::compare;
@@ -23,19 +25,23 @@ pub(crate) use self::store::AtomId;
 use self::store::Store;
 pub(crate) use self::terms::{TermId, Terms};
 pub(crate) use self::tuples::Tuples;
-use crate::budget::{Budget, Exceeded, Limit};
+use crate::cost::budget::{Budget, Exceeded, Limit};
 use crate::logic::Logic;
 use crate::rules::{Atom, Dependence, RelationId, RuleId, Rules};
 
 /// A game without variables.
+#[derive(Clone)]
 pub(crate) struct Ground {
-    pub names: Names,
+    pub names: Arc<Names>,
     pub logic: Logic,
     /// Whether each fact holds at the start.
     pub initial: Vec<bool>,
+    /// What grounding took, in the units of [`Allowance::with_work`](crate::Allowance::with_work).
+    pub work: usize,
 }
 
 /// What the numbers in a [`Logic`] stand for.
+#[derive(Clone)]
 pub(crate) struct Names {
     pub terms: Terms,
     /// A relation, then the arguments. Relations past the sheet's own come from splitting rules.
@@ -46,7 +52,7 @@ pub(crate) struct Names {
     pub moves: Vec<TermId>,
     /// In ascending order. A role that may get an invalid value has [`ADJUSTED_GOAL`] last.
     ///
-    /// [`ADJUSTED_GOAL`]: ggp_runtime::internal::ADJUSTED_GOAL
+    /// [`ADJUSTED_GOAL`]: ggp_core::program::ADJUSTED_GOAL
     pub goals: Vec<(Role, u8)>,
     pub invalid_goals: Vec<InvalidGoal>,
     /// The first role's percepts, then the second's, and so on.
@@ -89,14 +95,14 @@ pub(crate) fn ground(rules: &Rules, budget: Budget) -> Result<Ground, Exceeded> 
     }
 }
 
-/// The rows of each relation, as text. Those of a relation that is not static are missing.
-pub(crate) fn static_rows(rules: &Rules, budget: Budget) -> Result<Vec<Vec<Vec<String>>>, Exceeded> {
+/// The rows of each relation. Those of a relation that is not static are missing.
+pub(crate) fn static_rows(rules: &Rules, budget: Budget) -> Result<Vec<Vec<Vec<Term>>>, Exceeded> {
     let mut grounder = Grounder::new(rules, budget);
     grounder.derive_static_atoms()?;
     let Store { terms, atoms, published, budget, .. } = &mut grounder.store;
     let mut row = |atom: &AtomId| {
-        let row: Vec<String> = atoms.get(atom.0)[1..].iter().map(|&term| terms.show(term, rules)).collect();
-        budget.step(row.iter().map(|text| 4 + text.len()).sum()).map(|()| row)
+        let row: Vec<Term> = atoms.get(atom.0)[1..].iter().map(|&term| terms.spelled(term, rules)).collect();
+        budget.step(row.iter().map(|term| 4 + term.len()).sum()).map(|()| row)
     };
     published.iter().map(|atoms| atoms.iter().map(&mut row).collect()).collect()
 }

@@ -16,7 +16,7 @@ use super::join::{Join, Source, Test};
 use super::store::{AtomId, variables_of};
 use super::table::TableId;
 use super::terms::{TermId, Tuple};
-use crate::budget::Exceeded;
+use crate::cost::budget::Exceeded;
 use crate::rules::{Dependence, Literal, RelationId, Rule, RuleId, Rules};
 
 impl<'r> Grounder<'r, '_> {

@@ -11,9 +11,9 @@ use super::join::{Join, Solution, Source, Test};
 use super::store::{AtomId, Store, variables_of};
 use super::table::TableId;
 use super::terms::Tuple;
-use crate::budget::Exceeded;
-use crate::ids::id;
+use crate::cost::budget::Exceeded;
 use crate::rules::{Atom, Literal, RuleId, Variable};
+use crate::support::ids::id;
 
 id! {
     /// A rule, or one of the parts that it was split into.

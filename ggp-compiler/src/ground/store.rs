@@ -5,9 +5,9 @@ use rustc_hash::FxHashMap;
 use super::table::{Table, TableId};
 use super::terms::{TermId, Terms, Tuple, UNBOUND};
 use super::tuples::Tuples;
-use crate::budget::{Budget, Exceeded};
-use crate::ids::id;
+use crate::cost::budget::{Budget, Exceeded};
 use crate::rules::{Atom, RelationId, Term, Variable};
+use crate::support::ids::id;
 
 id! {
     /// A ground atom.

@@ -4,9 +4,9 @@ use smallvec::SmallVec;
 
 use super::terms::{TermId, Tuple, UNBOUND};
 use super::tuples::Tuples;
-use crate::budget::{Budget, Exceeded};
-use crate::ids::id;
+use crate::cost::budget::{Budget, Exceeded};
 use crate::rules::Variable;
+use crate::support::ids::id;
 
 id! {
     /// A table of the [`Store`](super::store::Store).

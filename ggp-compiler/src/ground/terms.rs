@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::tuples::Tuples;
-use crate::budget::{Budget, Exceeded, Limit};
+use crate::cost::budget::{Budget, Exceeded, Limit};
 use crate::rules::{Rules, Symbol, Term};
 
 /// A ground term. It is a bare number because tables hold it in [`Tuples`].
@@ -31,17 +31,19 @@ impl Terms {
         &self.tuples.get(term)[1..]
     }
 
-    pub(crate) fn show(&self, term: TermId, rules: &Rules) -> String {
-        let spellings = if self.args(term).is_empty() { &rules.constants } else { &rules.symbols };
-        self.show_call(&spellings[self.symbol(term).index()], self.args(term), rules)
+    /// The term with its names, as a game gives it out.
+    pub(crate) fn spelled(&self, term: TermId, rules: &Rules) -> ggp_core::Term {
+        let mut pending = vec![term];
+        rules.term_of(std::iter::from_fn(|| {
+            let term = pending.pop()?;
+            pending.extend(self.args(term).iter().rev());
+            Some((self.symbol(term), self.args(term).len()))
+        }))
     }
 
-    pub(crate) fn show_call(&self, name: &str, args: &[TermId], rules: &Rules) -> String {
-        if args.is_empty() {
-            return name.to_owned();
-        }
-        let args: Vec<String> = args.iter().map(|&arg| self.show(arg, rules)).collect();
-        format!("({name} {})", args.join(" "))
+    /// The term that applies `name` to `args`.
+    pub(crate) fn spelled_call(&self, name: &str, args: &[TermId], rules: &Rules) -> ggp_core::Term {
+        ggp_core::Term::new(name, &args.iter().map(|&arg| self.spelled(arg, rules)).collect::<Vec<_>>())
     }
 
     /// The term that `pattern` stands for, stored if it is new.

@@ -1,6 +1,6 @@
 //! What one question may cost, and the message for one that costs more.
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostics::render::Diagnostic;
 use crate::rules::{RuleId, Rules};
 
 /// The most symbols in one term, as printed. This ends rules that build ever larger terms.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ggp_runtime::{Machine, Move, Percept, Role, Scores};
+use ggp_core::{Machine, Move, Percept, Role, Scores};
 
 use super::numbers::Numbers;
 use super::shape::{Shape, ShapeId, Source};
@@ -11,10 +11,10 @@ use super::tables::RowId;
 use super::terms::TermId;
 use super::tuner::Tuner;
 use super::{Shared, state};
-use crate::goal_value::GoalValue;
+use crate::rules::goal_value::GoalValue;
 use crate::rules::{RelationId, RuleId};
 
-struct Seat {
+struct RoleAnswers {
     role: TermId,
     moves: Numbers,
     percepts: Numbers,
@@ -28,7 +28,7 @@ pub(super) struct Prover {
     solver: Solver,
     /// Dismissed when a question passes a limit, in case one of its orders is to blame.
     tuner: Option<Tuner>,
-    seats: Vec<Seat>,
+    seats: Vec<RoleAnswers>,
     words: Vec<u64>,
     terminal: ShapeId,
     legal: ShapeId,
@@ -48,7 +48,7 @@ pub(super) struct Prover {
 impl Prover {
     pub(super) fn new(shared: &Arc<Shared>, roles: &[TermId], initial: &[u64]) -> Self {
         let mut solver = Solver::new(shared);
-        let seat = |(role, &term)| Seat {
+        let seat = |(role, &term)| RoleAnswers {
             role: term,
             moves: Numbers::new(role),
             percepts: Numbers::new(role),
@@ -90,8 +90,9 @@ impl Prover {
         if self.joint != joint || joint.is_empty() {
             joint.clone_into(&mut self.joint);
             let registry = &self.shared.moves;
-            let played =
-                |(seat, action): (&mut Seat, &Move)| Some([seat.role, seat.moves.term(action.index(), registry)?]);
+            let played = |(seat, action): (&mut RoleAnswers, &Move)| {
+                Some([seat.role, seat.moves.term(action.index(), registry)?])
+            };
             self.solver.database.set_moves(self.seats.iter_mut().zip(joint).filter_map(played));
         }
     }
@@ -108,7 +109,7 @@ impl Prover {
                     self.solver.forget_plans()
                 }
                 Err(overrun) => {
-                    self.failure = Some(self.shared.refusal(overrun).reason().to_owned());
+                    self.failure = Some(self.shared.refusal(overrun).reason());
                 }
             }
         }
@@ -124,7 +125,7 @@ impl Prover {
 
     /// The scores that `shape` gives `role`. The values as written stay in `answers`.
     fn ask_scores(&mut self, shape: ShapeId, role: Role) -> Scores {
-        let Some(&Seat { role, .. }) = self.seats.get(role.index()) else { return Scores::default() };
+        let Some(&RoleAnswers { role, .. }) = self.seats.get(role.index()) else { return Scores::default() };
         self.ask(shape, &[role]);
         let (terms, symbols) = (&self.solver.database.terms, &self.shared.rules().symbols);
         let worth = |&value| terms.constant(value).map_or(GoalValue::NoNumber, |name| GoalValue::of(&symbols[name]));
@@ -138,9 +139,9 @@ impl Prover {
     }
 
     /// The values that are no valid scores, among those that one fact or rule for `goal` gives `role`.
-    pub(super) fn invalid_values_from(&mut self, rule: RuleId, role: Role) -> Vec<String> {
+    pub(super) fn invalid_values_from(&mut self, rule: RuleId, role: Role) -> Vec<ggp_core::Term> {
         self.scores_from(rule, role);
-        let values = self.answers.iter().filter_map(|&value| self.shared.terms.print(value, self.shared.rules()));
+        let values = self.answers.iter().filter_map(|&value| self.shared.terms.spelled(value, self.shared.rules()));
         values.filter(|value| !GoalValue::of(value).is_valid()).collect()
     }
 }
@@ -175,7 +176,7 @@ impl Machine for Prover {
             self.by_fingerprint.clear();
             self.by_fingerprint.extend(self.answers.iter().map(|&term| (terms.fingerprint(term), term)));
             self.by_fingerprint.sort_unstable_by_key(|&(fingerprint, _)| fingerprint);
-            let Seat { moves, legal, knows_legal, .. } = &mut self.seats[role.index()];
+            let RoleAnswers { moves, legal, knows_legal, .. } = &mut self.seats[role.index()];
             legal.clear();
             legal
                 .extend(self.by_fingerprint.iter().map(|&(_, term)| Move::new(moves.number(term, &self.shared.moves))));
@@ -185,7 +186,7 @@ impl Machine for Prover {
     }
 
     fn percepts(&mut self, role: Role, joint: &[Move]) -> &[Percept] {
-        let Some(&Seat { role: name, .. }) = self.seats.get(role.index()) else { return &[] };
+        let Some(&RoleAnswers { role: name, .. }) = self.seats.get(role.index()) else { return &[] };
         self.enter_moves(joint);
         self.ask(self.sees, &[name]);
         let (numbers, registry) = (&mut self.seats[role.index()].percepts, &self.shared.percepts);

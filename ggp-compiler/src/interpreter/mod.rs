@@ -31,10 +31,10 @@
 
 mod catalog;
 mod database;
+mod inspector;
 mod limits;
 mod machine;
 mod numbers;
-mod oracle;
 mod pages;
 mod plan;
 mod program;
@@ -52,16 +52,17 @@ mod unify;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use ggp_runtime::internal::{GroundGame, TermBudget};
-use ggp_runtime::{Engine, Game, InvalidScore, Machine, Move, Percept, Role, Scores, Stop};
+use ggp_core::{
+    Engine, Game, GroundGame, InvalidScore, Machine, Move, Percept, Role, Scores, SheetSlot, Stop, Term, TermBudget,
+};
 
 use self::catalog::Catalog;
+pub(crate) use self::inspector::Inspector;
 use self::limits::{Limits, Overrun};
 use self::machine::Prover;
-pub(crate) use self::oracle::Oracle;
 use self::solver::Solver;
 use self::terms::TermId;
-use crate::goal_value::GoalValue;
+use crate::rules::goal_value::GoalValue;
 use crate::rules::{RelationId, RuleId, Rules};
 use crate::{Allowance, Error, ErrorKind, Location, Sheet};
 
@@ -115,7 +116,9 @@ impl Shared {
 struct Interpreter {
     shared: Arc<Shared>,
     roles: Vec<TermId>,
+    role_terms: Vec<Term>,
     role_names: Vec<String>,
+    sheet_slot: SheetSlot,
     initial: Vec<u64>,
     has_percepts: bool,
 }
@@ -140,19 +143,23 @@ impl Interpreter {
         let mut solver = Solver::new(&shared);
         let roles = rules.roles.iter().map(|role| solver.database.terms.intern(role)).collect::<Result<Vec<_>, _>>();
         let roles = roles.map_err(|limit| shared.refusal(Overrun { limit, rule: None }))?;
-        let role_names = roles.iter().map(|&role| shared.terms.print(role, rules).unwrap_or_default()).collect();
+        let (role_terms, role_names, sheet_slot) = (rules.role_terms(), sheet.roles(), sheet.slot());
 
         let init = solver.question(RelationId::INIT, 0, 1);
         let first = solver.solve(init, &[], limits).map_err(|overrun| shared.refusal(overrun))?;
         let mut initial = Vec::new();
         state::encode(&mut solver.answers(init, first).collect::<Vec<_>>(), &mut initial);
-        Ok(Self { shared, roles, role_names, initial, has_percepts: rules.has_percepts() })
+        Ok(Self { shared, roles, role_terms, role_names, sheet_slot, initial, has_percepts: rules.has_percepts() })
     }
 }
 
 impl Game for Interpreter {
     fn rules(&self) -> &str {
         self.shared.sheet.text()
+    }
+
+    fn sheet_slot(&self) -> &SheetSlot {
+        &self.sheet_slot
     }
 
     fn engine(&self) -> Engine {
@@ -163,24 +170,32 @@ impl Game for Interpreter {
         &self.role_names
     }
 
+    fn role_terms(&self) -> &[Term] {
+        &self.role_terms
+    }
+
     fn initial(&self) -> &[u64] {
         &self.initial
     }
 
-    fn facts(&self, state: &[u64]) -> Vec<String> {
-        state::decode(state).filter_map(|fact| self.shared.terms.print(fact, self.shared.rules())).collect()
+    fn fact_terms(&self, state: &[u64]) -> Vec<Term> {
+        state::decode(state).filter_map(|fact| self.shared.terms.spelled(fact, self.shared.rules())).collect()
+    }
+
+    fn fact_bits(&self) -> Vec<(usize, Term)> {
+        Vec::new()
     }
 
     fn move_count(&self, _: Role) -> Option<usize> {
         None
     }
 
-    fn move_name(&self, role: Role, action: Move) -> Option<String> {
-        self.shared.terms.print(self.shared.moves.term(role, action.index())?, self.shared.rules())
+    fn move_term(&self, role: Role, action: Move) -> Option<Term> {
+        self.shared.terms.spelled(self.shared.moves.term(role, action.index())?, self.shared.rules())
     }
 
-    fn find_move(&self, role: Role, text: &str) -> Option<Move> {
-        self.shared.moves.number(role, self.shared.terms.read(text, self.shared.rules())?).map(Move::new)
+    fn move_with_term(&self, role: Role, term: &Term) -> Option<Move> {
+        self.shared.moves.number(role, self.shared.terms.number(term, self.shared.rules())?).map(Move::new)
     }
 
     fn has_percepts(&self) -> bool {
@@ -191,12 +206,12 @@ impl Game for Interpreter {
         (!self.has_percepts).then_some(0)
     }
 
-    fn percept_name(&self, role: Role, percept: Percept) -> Option<String> {
-        self.shared.terms.print(self.shared.percepts.term(role, percept.index())?, self.shared.rules())
+    fn percept_term(&self, role: Role, percept: Percept) -> Option<Term> {
+        self.shared.terms.spelled(self.shared.percepts.term(role, percept.index())?, self.shared.rules())
     }
 
-    fn find_percept(&self, role: Role, text: &str) -> Option<Percept> {
-        let term = self.has_percepts.then(|| self.shared.terms.read(text, self.shared.rules()))??;
+    fn percept_with_term(&self, role: Role, term: &Term) -> Option<Percept> {
+        let term = self.has_percepts.then(|| self.shared.terms.number(term, self.shared.rules()))??;
         self.shared.percepts.number(role, term).map(Percept::new)
     }
 

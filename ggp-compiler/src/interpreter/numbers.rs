@@ -2,7 +2,7 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use ggp_runtime::Role;
+use ggp_core::Role;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 

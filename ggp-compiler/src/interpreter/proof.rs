@@ -21,8 +21,8 @@ use super::program::{Candidates, Clause, END, Label, Op, Operand, Procedure};
 use super::shape::ShapeId;
 use super::tables::{OpenId, RowId, TableId, Tables};
 use super::terms::TermId;
-use crate::ids::id;
 use crate::rules::{Dependence, RuleId};
+use crate::support::ids::id;
 
 id! {
     /// A clause that waits for an open table.
@@ -147,7 +147,7 @@ impl Proof {
         procedures: &[Option<Procedure>],
         database: &mut Database,
         limits: Limits,
-        cancel: &ggp_runtime::Stop,
+        cancel: &ggp_core::Stop,
     ) -> Result<(), Stop> {
         while let Some(&Frame { task, registers: Range { start: base, .. }, floor, .. }) = self.frames.last() {
             let (clause, steps_before) = (task.clause(procedures), self.steps);
@@ -230,7 +230,7 @@ impl Proof {
     }
 
     #[inline]
-    fn check_limits(&self, limits: Limits, cancel: &ggp_runtime::Stop) -> Result<(), Limit> {
+    fn check_limits(&self, limits: Limits, cancel: &ggp_core::Stop) -> Result<(), Limit> {
         if self.steps > limits.steps {
             Err(Limit::Steps)
         } else if self.words > limits.words {

@@ -4,8 +4,8 @@
 //! called with the key `[?x, b]`. Its answers are the values of `?y`.
 
 use super::terms::{TermId, Terms};
-use crate::ids::id;
 use crate::rules::{RelationId, RuleId, Symbol};
+use crate::support::ids::id;
 
 id! {
     /// A shape that one machine has met. It names both a procedure and its tables.

@@ -6,16 +6,15 @@
 use std::hash::Hasher;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use ggp_runtime::internal::TermBudget;
-use ggp_runtime::{Rng, normalize_term};
+use ggp_core::{Rng, TermBudget};
 use hashbrown::HashTable;
 use rustc_hash::FxHasher;
 use smallvec::SmallVec;
 
 use super::limits::{Limit, MAX_TERM_SIZE, MAX_TERM_WORDS};
 use super::pages::{Entry, Pages};
-use crate::ids::id;
 use crate::rules::{Rules, Symbol, Term};
+use crate::support::ids::id;
 
 /// A machine forgets its index of terms when that has this many, which fill a little over two megabytes.
 const MOST_REMEMBERED: usize = 200_000;
@@ -143,54 +142,32 @@ impl Registry {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// The term that `text` spells, if the sheet has all its names and it is within the limits.
-    pub(super) fn read(&self, text: &str, rules: &Rules) -> Option<TermId> {
-        let spaced = normalize_term(text)?.replace(')', " )");
-        let symbol = |name: &str| rules.symbols.iter().position(|known| known == name).map(Symbol::new);
-        let (mut store, mut open) = (self.lock(), Vec::<(Symbol, Vec<TermId>)>::new());
-        for token in spaced.split(' ').take(2 * MAX_TERM_SIZE as usize) {
-            let term = if let Some(name) = token.strip_prefix('(') {
-                open.push((symbol(name)?, Vec::new()));
-                continue;
-            } else if token == ")" {
-                let (functor, args) = open.pop()?;
-                store.find_or_add(functor, &args).ok()?
-            } else {
-                symbol(token)?.into()
-            };
-            let Some((_, args)) = open.last_mut() else { return Some(term) };
-            args.push(term);
+    /// The number of `term`, if the sheet has all its names and it is within the limits.
+    pub(super) fn number(&self, term: &ggp_core::Term, rules: &Rules) -> Option<TermId> {
+        let parts: Vec<_> = term.parts().take(MAX_TERM_SIZE as usize + 1).collect();
+        (parts.len() <= MAX_TERM_SIZE as usize).then_some(())?;
+        // From the right, each function finds its arguments on top of the stack.
+        let (mut store, mut stack) = (self.lock(), Vec::new());
+        for part in parts.into_iter().rev() {
+            let symbol = Symbol::new(rules.symbols.iter().position(|known| known == part.name())?);
+            let args: Vec<TermId> = stack.drain(stack.len() - part.args().len()..).rev().collect();
+            stack.push(match args[..] {
+                [] => symbol.into(),
+                _ => store.find_or_add(symbol, &args).ok()?,
+            });
         }
-        None
+        stack.pop()
     }
 
-    /// The text of `term`, if there is such a term.
-    pub(super) fn print(&self, term: TermId, rules: &Rules) -> Option<String> {
-        let store = self.lock();
-        if term.index() >= store.pages.len() {
-            return None;
-        }
-        let mut text = String::new();
-        // `None` closes a bracket.
-        let mut to_print = vec![Some(term)];
-        while let Some(next) = to_print.pop() {
-            let Some(term) = next else {
-                text.push(')');
-                continue;
-            };
-            let (functor, args) = store.pages.parts(term);
-            if !text.is_empty() {
-                text.push(' ');
-            }
-            if !args.is_empty() {
-                text.push('(');
-                to_print.push(None);
-                to_print.extend(args.iter().rev().copied().map(Some));
-            }
-            let spellings = if args.is_empty() { &rules.constants } else { &rules.symbols };
-            text.push_str(&spellings[functor]);
-        }
-        Some(text)
+    /// The term with this number, if there is one.
+    pub(super) fn spelled(&self, term: TermId, rules: &Rules) -> Option<ggp_core::Term> {
+        let (store, mut pending) = (self.lock(), vec![term]);
+        (term.index() < store.pages.len()).then_some(())?;
+        Some(rules.term_of(std::iter::from_fn(|| {
+            let (functor, args) = store.pages.parts(pending.pop()?);
+            pending.extend(args.iter().rev());
+            Some((functor, args.len()))
+        })))
     }
 }
 

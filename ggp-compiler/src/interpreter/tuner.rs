@@ -7,7 +7,7 @@
 //!
 //! No order changes an answer, and no clock is read.
 
-use ggp_runtime::Rng;
+use ggp_core::Rng;
 use rustc_hash::FxHashSet;
 
 use super::database::Position;
@@ -32,14 +32,14 @@ const WARM_UP_STEPS: u64 = 200_000;
 
 type Question = (ShapeId, Vec<TermId>);
 
-struct Sample {
+struct RecordedStep {
     position: Position,
     questions: Vec<Question>,
     /// The work that they take with the present plans.
     cost: u64,
 }
 
-impl Sample {
+impl RecordedStep {
     /// The work that the questions take once all that lasts is done, unless one passes `limits`.
     fn measure(&self, solver: &mut Solver, limits: Limits) -> Option<u64> {
         let mut ask = || {
@@ -56,7 +56,7 @@ impl Sample {
 /// Trials on one set of samples.
 #[derive(Default)]
 struct Round {
-    samples: Vec<Sample>,
+    samples: Vec<RecordedStep>,
     /// Clauses that have a choice of orders, each with the running sum of their weights.
     busy: Vec<(ClauseId, u64)>,
     tried: FxHashSet<(ClauseId, Vec<usize>)>,
@@ -107,7 +107,7 @@ impl Tuner {
     /// Takes a turn as the solver leaves a state. The caller must then give it the next.
     pub(super) fn between_states(&mut self, solver: &mut Solver) {
         if let Some(questions) = self.recording.take().filter(|questions| !questions.is_empty()) {
-            self.round.samples.push(Sample { position: solver.database.position(), questions, cost: 0 });
+            self.round.samples.push(RecordedStep { position: solver.database.position(), questions, cost: 0 });
         }
         if self.round.samples.len() < SAMPLES {
             self.recording = (self.rng.below(SAMPLE_SPACING) == 0).then(Vec::new);

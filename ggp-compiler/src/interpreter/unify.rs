@@ -4,8 +4,8 @@
 //! result is a graph and is never written out as terms, which could be exponentially larger.
 
 use super::shape::Node;
-use crate::ids::id;
 use crate::rules::{Literal, Rule, Symbol, Term, Variable};
+use crate::support::ids::id;
 
 id! {
     /// A set of variables and subterms that must be one term.

@@ -4,7 +4,7 @@
 
 use std::cmp::Reverse;
 
-use ggp_runtime::Role;
+use ggp_core::Role;
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 

@@ -14,15 +14,15 @@ mod values;
 
 use std::ops::{Not, Range};
 
-use ggp_runtime::Role;
+use ggp_core::Role;
 use smallvec::SmallVec;
 
 pub(crate) use self::alternatives::Alternatives;
 pub(crate) use self::moves::MoveSets;
 pub(crate) use self::phases::{Phase, Phased, exclusive_groups, split_into_phases, without_the_impossible};
-use crate::components::for_each_component;
 use crate::ground::{AtomId, ClauseId};
-use crate::ids::id;
+use crate::support::components::for_each_component;
+use crate::support::ids::id;
 
 id! {
     /// A fact that the state may hold.

@@ -4,7 +4,7 @@
 //! `and`, `or` and `not` are set operations. "Some move that leaves this cell alone", which frame
 //! rules spell out thousands of times, becomes a single literal.
 
-use ggp_runtime::Role;
+use ggp_core::Role;
 use rustc_hash::FxHashMap;
 
 use super::{Lit, Lits, MoveId, SetId};

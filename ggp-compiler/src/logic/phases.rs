@@ -1,5 +1,7 @@
 //! Specialises the logic for what holds in every reachable state, and for each phase of a turn cycle.
 
+use std::sync::Arc;
+
 use super::exclusive::Exclusive;
 use super::simplify::{Given, simplify};
 use super::values::{Readers, Values};
@@ -17,7 +19,7 @@ const LEAST_GAIN: f64 = 1.12;
 
 /// A game whose step number `n` follows the logic of phase `n % phases.len()`.
 pub(crate) struct Phased {
-    pub names: Names,
+    pub names: Arc<Names>,
     pub initial: Vec<bool>,
     pub phases: Vec<Phase>,
     /// The logic of each phase's percepts, which its own lacks. Empty if there are none.
@@ -43,20 +45,21 @@ impl Phased {
     }
 }
 
-pub(crate) fn split_into_phases(ground: Ground) -> Phased {
-    let Ground { names, logic, initial } = without_the_impossible(ground);
-    let mut values = best_period(&logic, &initial);
-    let first: Vec<Phase> = values.iter().map(|values| specialised(&logic, values, &Exclusive::default())).collect();
+/// `ground` must be [`without_the_impossible`].
+pub(crate) fn split_into_phases(ground: &Ground) -> Phased {
+    let (names, logic, initial) = (Arc::clone(&ground.names), &ground.logic, ground.initial.clone());
+    let mut values = best_period(logic, &initial);
+    let first: Vec<Phase> = values.iter().map(|values| specialised(logic, values, &Exclusive::default())).collect();
     let exclusive = match logic.size() <= MOST_TO_PROVE {
         true => Exclusive::prove(&names, &initial, first.iter().map(|phase| &phase.logic)),
         false => Exclusive::default(),
     };
     let mut learned = !exclusive.is_empty();
     if !logic.evaluate(&initial, &[]).holds(logic.outputs.terminal) {
-        let endings = endings(&logic);
+        let endings = endings(logic);
         for before in 0..first.len() {
             let after = (before + 1) % first.len();
-            let steady = steady_defs(&logic, &first[before], &first[after]);
+            let steady = steady_defs(logic, &first[before], &first[after]);
             // The game went on, so this did not hold a step ago; and nothing that it reads has changed.
             for (def, negated) in endings.iter().filter_map(|lit| Some((lit.def()?, lit.is_negated()))) {
                 learned |= steady[def] && values[after].defs[def].replace(negated).is_none();
@@ -64,7 +67,7 @@ pub(crate) fn split_into_phases(ground: Ground) -> Phased {
         }
     }
     let mut phases: Vec<Phase> =
-        if learned { values.iter().map(|values| specialised(&logic, values, &exclusive)).collect() } else { first };
+        if learned { values.iter().map(|values| specialised(logic, values, &exclusive)).collect() } else { first };
     let perceiving = phases.iter_mut().filter(|_| !names.percepts.is_empty());
     let percepts = perceiving.map(|phase| phase.logic.take_percepts()).collect();
     Phased { names, initial, phases, percepts, exclusive }
@@ -88,7 +91,8 @@ pub(crate) fn exclusive_groups(names: &Names, initial: &[bool], logic: &Logic) -
 }
 
 /// Drops the facts, the moves and the percepts that never come up, which grounding lets through.
-pub(crate) fn without_the_impossible(Ground { mut names, logic, initial }: Ground) -> Ground {
+pub(crate) fn without_the_impossible(Ground { names, logic, initial, work }: Ground) -> Ground {
+    let mut names = Arc::unwrap_or_clone(names);
     let (facts, moves) = (initial.len(), names.moves.len());
     let defs = vec![None; logic.defs.len()];
     let logic = specialised(
@@ -116,7 +120,7 @@ pub(crate) fn without_the_impossible(Ground { mut names, logic, initial }: Groun
     let mut logic = simplify(&logic, &outputs, given);
     let percepts = names.percepts.iter().zip(&logic.outputs.percepts).filter(|(_, lit)| **lit != Lit::FALSE);
     (names.percepts, logic.outputs.percepts) = percepts.map(|(&name, &lit)| (name, lit)).unzip();
-    Ground { names, logic, initial: picked(&initial, &kept_facts) }
+    Ground { names: Arc::new(names), logic, initial: picked(&initial, &kept_facts), work }
 }
 
 fn picked<T: Copy>(items: &[T], places: &[usize]) -> Vec<T> {

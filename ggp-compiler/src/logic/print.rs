@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Write};
 
-use ggp_runtime::internal::ADJUSTED_GOAL;
+use ggp_core::program::ADJUSTED_GOAL;
 
 use super::{Lit, Logic, Phased, Subject};
 use crate::ground::Names;
@@ -67,7 +67,7 @@ impl Printer<'_> {
     }
 
     fn term(&self, term: u32) -> String {
-        self.names.terms.show(term, self.rules)
+        self.names.terms.spelled(term, self.rules).to_string()
     }
 
     fn action(&self, action: usize) -> String {
@@ -92,7 +92,7 @@ impl Printer<'_> {
                     Some(part) => format!("part#{part}"),
                     None => self.rules.name(relation).to_owned(),
                 };
-                self.names.terms.show_call(&name, self.names.args(atom), self.rules)
+                self.names.terms.spelled_call(&name, self.names.args(atom), self.rules).to_string()
             }
         };
         if lit.is_negated() { format!("(not {text})") } else { text }

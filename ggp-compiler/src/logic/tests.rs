@@ -1,10 +1,10 @@
 //! Simplifying and phases, against the ground program that they start from.
 
-use ggp_runtime::{Rng, Role};
+use ggp_core::{Rng, Role};
 
-use super::{FactId, Lit, Logic, MoveId, MoveSets, Phased, Subject, split_into_phases};
+use super::{FactId, Lit, Logic, MoveId, MoveSets, Phased, Subject, split_into_phases, without_the_impossible};
 use crate::Sheet;
-use crate::budget::Budget;
+use crate::cost::budget::Budget;
 use crate::ground::{Ground, TermId, ground};
 use crate::testing::generator::random_sheet;
 
@@ -13,7 +13,7 @@ fn grounded(text: &str) -> Ground {
 }
 
 fn phased(text: &str) -> Phased {
-    split_into_phases(grounded(text))
+    split_into_phases(&without_the_impossible(grounded(text)))
 }
 
 /// The names of the outputs that hold.

@@ -19,7 +19,7 @@ mod tests;
 use std::fmt;
 use std::sync::Arc;
 
-use ggp_runtime::Game;
+use ggp_core::Game;
 
 use self::graph::Graph;
 use self::mapping::Mapping;
@@ -51,7 +51,7 @@ const STEPS: u64 = 20_000_000;
 /// ```
 #[derive(Clone, Default)]
 pub struct Repertoire {
-    games: Vec<(Sheet, Arc<dyn Game>)>,
+    games: Vec<(String, Sheet, Arc<dyn Game>)>,
 }
 
 impl Repertoire {
@@ -62,7 +62,7 @@ impl Repertoire {
 
     /// Adds a game on any engine. It fails only if [`Game::rules`] is no valid sheet.
     pub fn add(&mut self, name: &str, game: Arc<dyn Game>) -> Result<(), Error> {
-        self.games.push((Sheet::parse(name, game.rules())?, game));
+        self.games.push((name.to_owned(), Sheet::of(&*game)?, game));
         Ok(())
     }
 
@@ -70,17 +70,17 @@ impl Repertoire {
     ///
     /// `None` may also mean that the comparison passed its limit, which counts steps and not time.
     pub fn recognise(&self, sheet: &Sheet) -> Option<(&str, Arc<dyn Game>)> {
-        self.games.iter().find_map(|(known, game)| {
+        self.games.iter().find_map(|(name, known, game)| {
             let mapping = find_mapping(known.rules(), sheet.rules(), STEPS)?;
             let renamed: Arc<dyn Game> = Arc::new(Renamed::new(Arc::clone(game), known, sheet, &mapping));
-            Some((known.name(), renamed))
+            Some((name.as_str(), renamed))
         })
     }
 }
 
 impl fmt::Debug for Repertoire {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_list().entries(self.games.iter().map(|(sheet, _)| sheet.name())).finish()
+        f.debug_list().entries(self.games.iter().map(|(name, ..)| name)).finish()
     }
 }
 

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use ggp_runtime::Rng;
+use ggp_core::Rng;
 
 use super::graph::{Edge, Graph, Vertex};
-use crate::ids::id;
+use crate::support::ids::id;
 
 id! {
     /// A cell, numbered in the order in which the cells were split off.

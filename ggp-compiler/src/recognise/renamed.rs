@@ -3,16 +3,15 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use ggp_runtime::internal::GroundGame;
-use ggp_runtime::{Engine, Game, InvalidScore, Lanes, Machine, Move, Percept, Role, Simd, normalize_term};
+use ggp_core::{Engine, Game, GroundGame, InvalidScore, Lanes, Machine, Move, Percept, Role, SheetSlot, Simd, Term};
+use ggp_core::{Hints, Limits};
 use rustc_hash::FxHashMap;
 
 use super::mapping::Mapping;
-use crate::renaming::words;
 use crate::rules::{RuleId, Symbol};
 use crate::{Location, Sheet};
 
-/// States, moves and roles are numbers to a machine and to lanes, so those are the known game's own. Only text changes.
+/// States, moves and roles are numbers to a machine and to lanes, so those are the known game's own. Only terms change.
 pub(super) struct Renamed {
     game: Arc<dyn Game>,
     sheet: Sheet,
@@ -20,10 +19,12 @@ pub(super) struct Renamed {
     symbols: FxHashMap<String, Symbol>,
     /// The way back.
     known_names: FxHashMap<String, String>,
+    role_terms: Vec<Term>,
     roles: Vec<String>,
     known: Sheet,
     /// Each rule for `goal` in `known`, and its partner in `sheet`.
     goal_rules: Vec<(RuleId, RuleId)>,
+    sheet_slot: SheetSlot,
 }
 
 impl Renamed {
@@ -31,41 +32,32 @@ impl Renamed {
         let symbols = mapping.symbols().map(|(from, to)| (known.rules().symbols[from].clone(), to)).collect();
         let pairs = mapping.symbols().map(|(from, to)| (&arriving.rules().symbols[to], &known.rules().symbols[from]));
         let known_names = pairs.map(|(new, old)| (new.clone(), old.clone())).collect();
-        let roles = arriving.rules().roles.iter().map(|role| arriving.rules().show_term(role, &[])).collect();
+        let (role_terms, roles) = (arriving.rules().role_terms(), arriving.roles());
         let goal_rules = known.rules().goal_rules().filter_map(|rule| Some((rule, mapping.rule(rule)?))).collect();
-        Self { game, sheet: arriving.clone(), symbols, known_names, roles, known: known.clone(), goal_rules }
+        let (sheet, sheet_slot, known) = (arriving.clone(), arriving.slot(), known.clone());
+        Self { game, sheet, symbols, known_names, role_terms, roles, sheet_slot, known, goal_rules }
     }
 
-    /// A term of the new sheet, in any spelling, in the names of `game`.
-    fn undo(&self, text: &str) -> Option<String> {
-        let term = normalize_term(text)?;
-        let known =
-            |word: &str| if word.is_empty() { Some("") } else { self.known_names.get(word).map(String::as_str) };
-        words(&term).try_fold(String::new(), |undone, (word, end)| Some(undone + known(word)? + end))
+    /// A term of the new sheet, in the names of `game`.
+    fn undo(&self, term: &Term) -> Option<Term> {
+        let known = |part: &Term| Some((self.known_names.get(part.name())?, part.args().len()));
+        Term::from_symbols(term.parts().map(known).collect::<Option<Vec<_>>>()?)
     }
 
-    /// A term that `game` printed, as the new sheet prints it. The two may differ on `noop` and `(noop)`.
-    fn rename(&self, term: &str) -> String {
-        let rules = self.sheet.rules();
-        let mut renamed = String::with_capacity(term.len());
-        for (word, mut end) in words(term) {
-            let opens_list = renamed.ends_with('(');
-            let is_function = opens_list && end != ")";
-            if opens_list && !is_function {
-                renamed.pop();
-                end = "";
-            }
-            let spellings = if is_function { &rules.symbols } else { &rules.constants };
-            renamed += self.symbols.get(word).map_or(word, |&symbol| &spellings[symbol]);
-            renamed += end;
-        }
-        renamed
+    /// A term of `game`, as the new sheet spells it.
+    fn rename(&self, term: &Term) -> Option<Term> {
+        let symbol = |part: &Term| Some((*self.symbols.get(part.name())?, part.args().len()));
+        Some(self.sheet.rules().term_of(term.parts().map(symbol).collect::<Option<Vec<_>>>()?.into_iter()))
     }
 }
 
 impl Game for Renamed {
     fn rules(&self) -> &str {
         self.sheet.text()
+    }
+
+    fn sheet_slot(&self) -> &SheetSlot {
+        &self.sheet_slot
     }
 
     fn engine(&self) -> Engine {
@@ -76,24 +68,28 @@ impl Game for Renamed {
         &self.roles
     }
 
+    fn role_terms(&self) -> &[Term] {
+        &self.role_terms
+    }
+
     fn initial(&self) -> &[u64] {
         self.game.initial()
     }
 
-    fn facts(&self, state: &[u64]) -> Vec<String> {
-        self.game.facts(state).iter().map(|fact| self.rename(fact)).collect()
+    fn fact_terms(&self, state: &[u64]) -> Vec<Term> {
+        self.game.fact_terms(state).iter().filter_map(|fact| self.rename(fact)).collect()
     }
 
-    fn fact_bits(&self) -> Vec<(usize, String)> {
-        self.game.fact_bits().into_iter().map(|(bit, fact)| (bit, self.rename(&fact))).collect()
+    fn fact_bits(&self) -> Vec<(usize, Term)> {
+        self.game.fact_bits().into_iter().filter_map(|(bit, fact)| Some((bit, self.rename(&fact)?))).collect()
     }
 
     fn move_count(&self, role: Role) -> Option<usize> {
         self.game.move_count(role)
     }
 
-    fn move_name(&self, role: Role, action: Move) -> Option<String> {
-        self.game.move_name(role, action).map(|name| self.rename(&name))
+    fn move_term(&self, role: Role, action: Move) -> Option<Term> {
+        self.rename(&self.game.move_term(role, action)?)
     }
 
     fn has_percepts(&self) -> bool {
@@ -104,23 +100,23 @@ impl Game for Renamed {
         self.game.percept_count(role)
     }
 
-    fn percept_name(&self, role: Role, percept: Percept) -> Option<String> {
-        self.game.percept_name(role, percept).map(|name| self.rename(&name))
+    fn percept_term(&self, role: Role, percept: Percept) -> Option<Term> {
+        self.rename(&self.game.percept_term(role, percept)?)
     }
 
-    fn find_move(&self, role: Role, text: &str) -> Option<Move> {
-        self.game.find_move(role, &self.undo(text)?)
+    fn move_with_term(&self, role: Role, term: &Term) -> Option<Move> {
+        self.game.move_with_term(role, &self.undo(term)?)
     }
 
-    fn find_percept(&self, role: Role, text: &str) -> Option<Percept> {
-        self.game.find_percept(role, &self.undo(text)?)
+    fn percept_with_term(&self, role: Role, term: &Term) -> Option<Percept> {
+        self.game.percept_with_term(role, &self.undo(term)?)
     }
 
     fn invalid_scores(&self, state: &[u64]) -> Vec<InvalidScore> {
         let mut found = self.game.invalid_scores(state);
         for score in &mut found {
             score.role_name.clone_from(&self.roles[score.role.index()]);
-            score.value = self.rename(&score.value);
+            score.value = self.rename(&score.value).unwrap_or_else(|| score.value.clone());
             if let Some(&(_, partner)) = self.goal_rules.iter().find(|(rule, _)| self.known.gave(*rule, score)) {
                 Location { file: score.file, line: score.line, column: score.column } = self.sheet.location(partner);
             }
@@ -135,6 +131,10 @@ impl Game for Renamed {
 
     fn lanes(&self, simd: Simd) -> Option<Lanes> {
         self.game.lanes(simd)
+    }
+
+    fn hints(&self, limits: &Limits) -> Hints {
+        self.game.hints(limits)
     }
 
     fn grounded(&self, time: Option<Duration>) -> Option<GroundGame> {

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::goal_value::GoalValue;
+use crate::rules::goal_value::GoalValue;
 use crate::rules::{Literal, RelationId, Rules, Slot, Symbol, Term, Variable, slots};
 
 /// Where a value can come from.

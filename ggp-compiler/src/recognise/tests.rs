@@ -1,7 +1,6 @@
 use std::sync::Arc;
 
-use ggp_runtime::internal::through_lanes;
-use ggp_runtime::{Engine, Game, Position, Rng, Role, Simd};
+use ggp_core::{Engine, Game, Position, Rng, Role, Simd};
 
 use super::graph::Item;
 use super::{Repertoire, STEPS, find_mapping};
@@ -47,7 +46,7 @@ fn a_disguised_random_game_is_recognised_and_plays_by_the_arriving_rules() {
         let arriving = disguise(&known, seed + 1);
         let game = recognise(&known, &arriving, Engine::Tape).unwrap_or_else(|| panic!("seed {seed}"));
         assert_eq!((game.rules(), game.engine()), (&*arriving, Engine::Tape));
-        for game in [game.clone(), through_lanes(game, Simd::best()).unwrap()] {
+        for game in [game.clone(), Simd::best().through_lanes(game).unwrap()] {
             assert_same_play(seed, &arriving, game, str::to_owned);
         }
     }

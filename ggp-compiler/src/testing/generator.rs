@@ -5,7 +5,7 @@
 
 use std::fmt::Write;
 
-use ggp_runtime::Rng;
+use ggp_core::Rng;
 
 /// A small game in prefix KIF, one sentence a line. A seed gives the same text everywhere.
 pub(crate) fn random_sheet(seed: u64) -> String {

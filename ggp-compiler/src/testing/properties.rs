@@ -3,13 +3,12 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use ggp_runtime::internal::through_lanes;
-use ggp_runtime::{Engine, Game, Position, Rng, Scores, Simd};
+use ggp_core::{Engine, Game, Position, Rng, Scores, Simd};
 
 use super::generator::random_sheet;
 use crate::Sheet;
-use crate::renaming::words;
 use crate::rules::{Dependence, RuleId};
+use crate::transcript::renaming::words;
 
 fn parse(text: &str) -> Sheet {
     Sheet::parse("random.kif", text).unwrap_or_else(|error| panic!("{error}\n\n{text}"))
@@ -52,7 +51,7 @@ fn assert_same_game(
     translate: impl Fn(&str) -> String,
 ) {
     let game = parse(reworded).load(Some(engine)).unwrap_or_else(|error| panic!("seed {seed}: {error}"));
-    let game = simd.map_or(game.clone(), |simd| through_lanes(game, simd).unwrap());
+    let game = simd.map_or(game.clone(), |simd| simd.through_lanes(game).unwrap());
     assert_same_play(seed, text, game, translate);
 }
 

@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 
 use super::Term;
-use crate::budget::Budget;
+use crate::cost::budget::Budget;
 use crate::ground::static_rows;
 use crate::rules::{self, Dependence, Literal, RelationId, Rule, Rules};
 use crate::{Allowance, Error, Sheet};
@@ -52,7 +52,7 @@ pub struct StaticRelation {
     /// The number of its arguments.
     pub arity: usize,
     /// The arguments of each atom that holds. With three or more, rows that no rule can ask for may be missing.
-    pub rows: Vec<Vec<String>>,
+    pub rows: Vec<Vec<Term>>,
 }
 
 impl Sheet {
@@ -66,7 +66,7 @@ impl Sheet {
     pub fn fact_patterns(&self) -> Vec<Term> {
         let clauses = self.clauses();
         let facts = clauses.iter().flat_map(|clause| &clause.body).filter_map(Condition::fact);
-        facts.map(|fact| fact.renumbered(&mut Vec::new())).collect::<IndexSet<_>>().into_iter().collect()
+        facts.map(renumbered).collect::<IndexSet<_>>().into_iter().collect()
     }
 
     /// Computes the static relations. That seldom costs much, even if the game is too large to ground.
@@ -87,9 +87,10 @@ impl Sheet {
 }
 
 fn clause(rules: &Rules, rule: &Rule) -> Clause {
-    let term = |written: &rules::Term| spelled(rules, rule, written);
-    let atom =
-        |relation: RelationId, args: &[rules::Term]| Term::call(rules.name(relation), args.iter().map(term).collect());
+    let term = |written: &rules::Term| rules.spelled(written, &rule.variables);
+    let atom = |relation: RelationId, args: &[rules::Term]| {
+        Term::new(rules.name(relation), &args.iter().map(term).collect::<Vec<_>>())
+    };
     let body = rule.body.iter().map(|literal| match literal {
         Literal::Holds(holds) => Condition::Holds(atom(holds.relation, &holds.args)),
         Literal::Not(negated) => Condition::Not(atom(negated.relation, &negated.args)),
@@ -99,12 +100,12 @@ fn clause(rules: &Rules, rule: &Rule) -> Clause {
     Clause { head: atom(rule.head.relation, &rule.head.args), body: body.collect() }
 }
 
-fn spelled(rules: &Rules, rule: &Rule, term: &rules::Term) -> Term {
-    match term {
-        rules::Term::Variable(_) => Term::Variable(rules.show_term(term, &rule.variables)),
-        rules::Term::Constant(name) => Term::Constant(rules.constants[*name].clone()),
-        rules::Term::Compound(name, args) => {
-            Term::call(&rules.symbols[*name], args.iter().map(|arg| spelled(rules, rule, arg)).collect())
-        }
-    }
+/// The same term with its variables called `?0`, `?1` and so on.
+fn renumbered(term: &Term) -> Term {
+    let mut variables = IndexSet::new();
+    let symbols = term.symbols().map(|(name, arity)| match name.starts_with('?') {
+        true => (format!("?{}", variables.insert_full(name).0), 0),
+        false => (name.to_owned(), arity),
+    });
+    Term::from_symbols(symbols).expect("the numbers of arguments are unchanged")
 }

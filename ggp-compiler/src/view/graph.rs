@@ -2,12 +2,13 @@
 
 use std::fmt;
 use std::ops::{Not, Range};
+use std::sync::Arc;
 
-use ggp_runtime::{Move, Role};
+use ggp_core::{Move, Role, Term};
 
 use crate::Sheet;
-use crate::ground::Names;
-use crate::logic::{Logic, exclusive_groups};
+use crate::ground::Ground;
+use crate::logic::exclusive_groups;
 
 /// A game without variables: a graph of [`Node`]s, with roots for `next`, `legal`, `goal` and `terminal`.
 ///
@@ -37,9 +38,8 @@ pub struct GroundRules {
     pub(super) goals: Vec<Goal>,
     pub(super) adjusted_goals: Vec<Literal>,
     pub(super) terminal: Literal,
-    /// Its definitions are the last nodes.
-    pub(super) logic: Logic,
-    pub(super) names: Names,
+    /// The definitions of its logic are the last nodes.
+    pub(super) ground: Arc<Ground>,
     pub(super) sheet: Sheet,
 }
 
@@ -67,7 +67,7 @@ pub struct Literal(u32);
 #[non_exhaustive]
 pub struct GroundFact {
     /// Such as `(cell 1 1 b)`.
-    pub term: String,
+    pub term: Term,
     /// Whether it holds at the start.
     pub initial: bool,
     /// Whether it holds now.
@@ -86,7 +86,7 @@ pub struct GroundMove {
     /// numbers of their own: go by the term there.
     pub action: Move,
     /// Such as `(mark 1 1)`.
-    pub term: String,
+    pub term: Term,
     /// Whether it is legal.
     pub legal: Literal,
 }
@@ -193,7 +193,7 @@ impl GroundRules {
 
     /// The number of roles.
     pub fn role_count(&self) -> usize {
-        self.names.roles.len()
+        self.ground.names.roles.len()
     }
 
     /// The scores, by role and then by value.
@@ -201,7 +201,7 @@ impl GroundRules {
         &self.goals
     }
 
-    /// One of these holds just when some role's scores are [adjusted](ggp_runtime::Scores::is_adjusted).
+    /// One of these holds just when some role's scores are [adjusted](ggp_core::Scores::is_adjusted).
     pub fn adjusted_goals(&self) -> &[Literal] {
         &self.adjusted_goals
     }
@@ -212,22 +212,21 @@ impl GroundRules {
     }
 
     /// The term of a fact or of a derived atom, unless that comes from splitting a rule.
-    pub fn term(&self, node: usize) -> Option<String> {
+    pub fn term(&self, node: usize) -> Option<Term> {
         if let Node::Fact(fact) = *self.nodes.get(node)? {
             return Some(self.facts[fact].term.clone());
         }
-        let (defs, rules) = (&self.logic.defs, self.sheet.rules());
+        let (defs, rules) = (&self.ground.logic.defs, self.sheet.rules());
         let atom = defs[(node + defs.len()).checked_sub(self.nodes.len())?].atom;
-        let relation = rules.relations.get(self.names.relation(atom).index())?;
-        Some(self.names.terms.show_call(&rules.symbols[relation.name], self.names.args(atom), rules))
+        let relation = rules.relations.get(self.ground.names.relation(atom).index())?;
+        Some(self.ground.names.terms.spelled_call(&rules.symbols[relation.name], self.ground.names.args(atom), rules))
     }
 
     /// Proves groups of facts of which at most one holds in any state, such as the contents of a cell.
     ///
     /// Groups may overlap, and some may be missed. This can cost as much as grounding, and cannot be cancelled.
     pub fn exclusive_groups(&self) -> Vec<Vec<usize>> {
-        let initial: Vec<bool> = self.facts.iter().map(|fact| fact.initial).collect();
-        exclusive_groups(&self.names, &initial, &self.logic)
+        exclusive_groups(&self.ground.names, &self.ground.initial, &self.ground.logic)
     }
 
     /// The nodes of `roots` and all that they read, directly or not, in ascending order.

@@ -1,12 +1,13 @@
 //! From the compiler's own ground program to [`GroundRules`].
 
+use std::sync::Arc;
 use std::time::Instant;
 
-use ggp_runtime::Move;
-use ggp_runtime::internal::ADJUSTED_GOAL;
+use ggp_core::Move;
+use ggp_core::program::ADJUSTED_GOAL;
 
 use super::{Goal, GroundFact, GroundMove, GroundRules, Literal, Node};
-use crate::budget::Budget;
+use crate::cost::budget::Budget;
 use crate::ground::{Ground, ground};
 use crate::logic::{Body, FactId, Lit, SetId, Subject, without_the_impossible};
 use crate::{Allowance, Error, Sheet};
@@ -15,23 +16,31 @@ use crate::{Allowance, Error, Sheet};
 const PARTS_OF_TIME: u32 = 4;
 
 impl Sheet {
-    /// Grounds the rules. A game that is too large for `allowance` gets an [`ErrorKind::Limit`](crate::ErrorKind::Limit).
+    /// The ground rules, which a sheet that has been compiled already has. A game that is too large for `allowance` gets an [`ErrorKind::Limit`](crate::ErrorKind::Limit).
     ///
     /// Given a deadline, it gives up early enough to leave time for the work that follows grounding.
     pub fn ground_rules(&self, allowance: &Allowance) -> Result<GroundRules, Error> {
+        if let Some(ground) = self.kept_ground() {
+            // The answer must not depend on whether someone else has grounded the sheet.
+            allowance.admit_work(ground.work).map_err(|exceeded| self.too_large(exceeded))?;
+            return Ok(self.lower(ground));
+        }
         let mut allowance = allowance.clone();
         if let Some(deadline) = &mut allowance.deadline {
             let now = Instant::now();
             *deadline = now + deadline.saturating_duration_since(now) / PARTS_OF_TIME;
         }
         let ground = ground(self.rules(), Budget::new(&mut |_| {}).within(&allowance));
-        Ok(self.lower(without_the_impossible(ground.map_err(|exceeded| self.too_large(exceeded))?)))
+        let ground = ground.map_err(|exceeded| self.too_large(exceeded))?;
+        Ok(self.lower(self.keep_ground(without_the_impossible(ground))))
     }
 
-    fn lower(&self, Ground { names, mut logic, initial }: Ground) -> GroundRules {
-        if !names.percepts.is_empty() {
-            logic.take_percepts();
+    fn lower(&self, ground: &Arc<Ground>) -> GroundRules {
+        let mut ground = Arc::clone(ground);
+        if !ground.names.percepts.is_empty() {
+            Arc::make_mut(&mut ground).logic.take_percepts();
         }
+        let Ground { names, logic, initial, .. } = &*ground;
         let (sets, outputs) = (&logic.sets, &logic.outputs);
         // Merging leaves sets behind that nothing reads.
         let read = logic.defs.iter().flat_map(|def| def.lits()).chain(outputs.next.iter().copied());
@@ -54,9 +63,9 @@ impl Sheet {
             .chain(used.iter().map(played))
             .chain(logic.defs.iter().map(|def| Node::Derived(def.bodies.iter().map(body).collect())));
 
-        let show = |term| names.terms.show(term, self.rules());
+        let spell = |term| names.terms.spelled(term, self.rules());
         let facts = (0..initial.len()).map(FactId::new).map(|fact| GroundFact {
-            term: show(names.facts[fact]),
+            term: spell(names.facts[fact]),
             initial: initial[fact],
             now: literal(fact.into()),
             next: literal(outputs.next[fact]),
@@ -65,7 +74,7 @@ impl Sheet {
         let moves = numbered.map(|(role, (nth, action))| GroundMove {
             role,
             action: Move::new(nth),
-            term: show(names.moves[action]),
+            term: spell(names.moves[action]),
             legal: literal(outputs.legal[action]),
         });
         let possible = names.goals.iter().zip(&outputs.goals).filter(|(_, lit)| **lit != Lit::FALSE);
@@ -80,8 +89,7 @@ impl Sheet {
             goals,
             adjusted_goals: adjusted.iter().map(|goal| goal.holds).collect(),
             terminal: literal(outputs.terminal),
-            logic,
-            names,
+            ground: Arc::clone(&ground),
             sheet: self.clone(),
         }
     }

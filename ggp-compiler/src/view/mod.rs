@@ -6,17 +6,17 @@
 //! | The relations that never change | [`Sheet::static_relations`] | Part of grounding |
 //! | The rules without variables, as a graph | [`Sheet::ground_rules`] | Grounding |
 //!
-//! Terms are spelled as a [`Game`](ggp_runtime::Game) prints them.
+//! Terms are spelled as a [`Game`](ggp_core::Game) prints them.
 //!
 //! What a view means is stable. Its shape is not: a later compiler may fold, split or order the rules in another way.
 
 mod clause;
 mod graph;
 mod lower;
-mod term;
+
+pub use ggp_core::Term;
 
 pub use self::clause::{Clause, Condition, StaticRelation};
 pub use self::graph::{Goal, GroundFact, GroundMove, GroundRules, Literal, Node};
-pub use self::term::Term;
 #[cfg(doc)]
 use crate::Sheet;

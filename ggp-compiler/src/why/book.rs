@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::diagnostic::{Diagnostic, Source};
+use crate::diagnostics::render::{Diagnostic, Source};
 use crate::front::written::{Condition, Pattern, Sentence, Vocabulary};
 use crate::rules::{Atom, Literal, RelationId, Rules, Span, Term};
 use crate::{Error, ErrorKind, Sheet};
@@ -91,7 +91,8 @@ impl Book {
         if text.len() > MAX_LENGTH {
             return Err(excess(format!("{MAX_LENGTH} bytes")));
         }
-        let refuse = |faults: &[_]| Error::new(ErrorKind::Fault, &Source::new("question", text.to_owned()), faults);
+        let refuse =
+            |faults: &[_]| Error::new(ErrorKind::Fault, &Source::new("question", text.to_owned()).into(), faults);
         let claim = self.vocabulary.read(text).map_err(|faults| refuse(&faults))?;
         if claim.variables.len() > MAX_VARIABLES {
             return Err(excess(format!("{MAX_VARIABLES} variables")));

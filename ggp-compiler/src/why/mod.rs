@@ -33,7 +33,7 @@ use self::book::Book;
 use self::search::Search;
 use self::tree::Grower;
 use crate::front::written::Pattern;
-use crate::interpreter::Oracle;
+use crate::interpreter::Inspector;
 use crate::rules::{Atom, Dependence, RelationId, Term};
 use crate::{Error, ErrorKind, Sheet};
 
@@ -43,16 +43,16 @@ pub const MAX_DEPTH: usize = 32;
 /// A line of play from a game's initial state, open to questions about any of its states.
 pub struct Inquiry {
     book: Book,
-    oracle: Oracle,
+    inspector: Inspector,
     line: Vec<Vec<Term>>,
-    /// The relations whose rules the oracle was given although play does not need them.
+    /// The relations whose rules the inspector was given although play does not need them.
     added: Vec<RelationId>,
 }
 
 impl Inquiry {
     /// Starts at the initial state.
     pub fn new(sheet: &Sheet) -> Result<Self, Error> {
-        Ok(Self { book: Book::new(sheet), oracle: Oracle::new(sheet)?, line: Vec::new(), added: Vec::new() })
+        Ok(Self { book: Book::new(sheet), inspector: Inspector::new(sheet)?, line: Vec::new(), added: Vec::new() })
     }
 
     /// The number of joint moves played, which is the step of the last state.
@@ -76,11 +76,11 @@ impl Inquiry {
                 self.book.read_move(text).ok_or_else(|| fault(format!("`{text:.200}` is not a ground term")))?;
             if !self.holds(RelationId::LEGAL, vec![self.book.sheet.rules().roles[seat].clone(), action.clone()])? {
                 let help = format!("to see why, ask `(legal {name} {text:.200})` without this move");
-                return Err(fault(format!("`{text:.200}` is not legal for {name}\n  = help: {help}")));
+                return Err(fault(format!("`{text:.200}` is not legal for {name}")).with(|it| it.help(help)));
             }
             moves.push(action);
         }
-        self.oracle.play(&moves)?;
+        self.inspector.play(&moves)?;
         self.line.push(moves);
         Ok(())
     }
@@ -100,18 +100,18 @@ impl Inquiry {
         }
         self.add_rules_for(&claim)?;
         let relation = claim.atom.relation;
-        if step == self.steps() && self.oracle.sheet().rules().relations[relation].dependence == Dependence::Moves {
+        if step == self.steps() && self.inspector.sheet().rules().relations[relation].dependence == Dependence::Moves {
             let name = self.book.vocabulary.name(relation);
             let message = format_args!(
                 "`{name}` depends on the joint move made from this state, and none is given (on the command line, with `--does`)"
             );
             return Err(Error::plain(ErrorKind::Fault, message));
         }
-        Grower::new(&self.book, Search::new(&mut self.oracle)).root(&claim, step, depth.min(MAX_DEPTH))
+        Grower::new(&self.book, Search::new(&mut self.inspector)).root(&claim, step, depth.min(MAX_DEPTH))
     }
 
     fn holds(&mut self, relation: RelationId, args: Vec<Term>) -> Result<bool, Error> {
-        Ok(!self.oracle.answers(self.line.len(), &Atom { relation, args })?.is_empty())
+        Ok(!self.inspector.answers(self.line.len(), &Atom { relation, args })?.is_empty())
     }
 
     /// Checking drops the rules that play does not depend on. If `claim` does, this checks the sheet again with them.
@@ -124,12 +124,12 @@ impl Inquiry {
         {
             return Ok(());
         }
-        let sheet = self.oracle.sheet();
+        let sheet = self.inspector.sheet();
         let sheet = Sheet::parse(sheet.name(), &self.book.vocabulary.keeping(relation, sheet.text()))?;
-        let mut oracle = Oracle::new(&sheet)?;
-        self.line.iter().try_for_each(|joint| oracle.play(joint))?;
+        let mut inspector = Inspector::new(&sheet)?;
+        self.line.iter().try_for_each(|joint| inspector.play(joint))?;
         self.book.note_kept(sheet.rules());
-        self.oracle = oracle;
+        self.inspector = inspector;
         self.added.push(relation);
         Ok(())
     }

@@ -2,7 +2,7 @@
 
 use super::bindings::{Bindings, TooLarge};
 use crate::front::written::{Condition, Pattern, Sentence};
-use crate::interpreter::Oracle;
+use crate::interpreter::Inspector;
 use crate::rules::{Atom, Literal, Span, Term, Variable};
 use crate::{Error, ErrorKind};
 
@@ -48,13 +48,13 @@ pub(super) struct Outcome<'s> {
 }
 
 pub(super) struct Search<'o> {
-    pub oracle: &'o mut Oracle,
+    pub inspector: &'o mut Inspector,
     spent: u64,
 }
 
 impl<'o> Search<'o> {
-    pub(super) fn new(oracle: &'o mut Oracle) -> Self {
-        Self { oracle, spent: 0 }
+    pub(super) fn new(inspector: &'o mut Inspector) -> Self {
+        Self { inspector, spent: 0 }
     }
 
     fn spend(&mut self, steps: usize) -> Result<(), Error> {
@@ -68,9 +68,9 @@ impl<'o> Search<'o> {
 
     pub(super) fn answers(&mut self, step: usize, atom: &Atom) -> Result<Vec<Vec<(Variable, Term)>>, Error> {
         self.spend(1)?;
-        let before = self.oracle.work();
-        let answers = self.oracle.answers(step, atom);
-        self.spent += (self.oracle.work() - before) / INTERPRETER_STEPS;
+        let before = self.inspector.work();
+        let answers = self.inspector.answers(step, atom);
+        self.spent += (self.inspector.work() - before) / INTERPRETER_STEPS;
         answers
     }
 

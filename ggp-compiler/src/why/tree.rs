@@ -65,7 +65,7 @@ impl<'a> Grower<'a> {
             claim: self.book.vocabulary.show_atom(&claim.atom, &claim.variables),
             step,
             holds,
-            since: is_fact.then(|| self.search.oracle.since(step, &claim.atom.args[0])),
+            since: is_fact.then(|| self.search.inspector.since(step, &claim.atom.args[0])),
             instead: if holds { Vec::new() } else { self.instead(claim, step).unwrap_or_default() },
             reason: if relation == RelationId::DOES { Reason::Played } else { Reason::Folded },
             rules: Vec::new(),

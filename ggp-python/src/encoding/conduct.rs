@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use ggp_runtime::{Game, Machine, Move, Rng, Role};
+use ggp_runtime::Game;
+use ggp_runtime::search::RandomPlay;
 
 const MOST_MATCHES: usize = 500;
 const MOST_STEPS: usize = 20_000;
@@ -20,48 +21,30 @@ pub struct Conduct {
 impl Conduct {
     /// `by_move` has the action of each move, by role.
     pub fn sample(game: &dyn Game, by_move: &[Vec<usize>]) -> Self {
-        let (players, mut machine, mut rng) = (game.player_roles(), game.machine(), Rng::new(0));
-        let (mut takes_turns, mut totals, mut waits) = (true, Vec::new(), vec![BTreeMap::new(); players.len()]);
+        let (players, mut play) = (game.player_roles(), RandomPlay::new(game, 0));
+        let mut waits = vec![BTreeMap::new(); by_move.len()];
         for _ in 0..MOST_STEPS {
-            let Some(legal) = legal(&mut *machine, by_move) else {
-                totals.push(players.iter().map(|&role| usize::from(machine.goal(role))).sum::<usize>());
-                if totals.len() == MOST_MATCHES {
-                    break;
-                }
-                machine.load(game.initial());
-                continue;
-            };
-            let of_players = || players.iter().map(|role| &legal[role.index()]);
-            takes_turns &= of_players().filter(|moves| moves.len() > 1).count() <= 1;
-            let has_choice = legal.iter().any(|moves| moves.len() > 1);
-            for (counts, moves) in waits.iter_mut().zip(of_players()) {
-                if let ([(action, _)], true) = (&moves[..], has_choice) {
-                    *counts.entry(*action).or_insert(0_usize) += 1;
-                }
+            if play.habits().matches == MOST_MATCHES {
+                break;
             }
-            machine.advance(&legal.iter().map(|moves| moves[rng.below(moves.len())].1).collect::<Vec<_>>());
+            let mut forced = Vec::new();
+            let joint = play.advance_by(|role, legal, rng| {
+                let (actions, mut legal) = (&by_move[role.index()], legal.to_vec());
+                legal.sort_unstable_by_key(|played| actions[played.index()]);
+                forced.extend((legal.len() == 1).then(|| (role.index(), actions[legal[0].index()])));
+                legal[rng.below(legal.len())]
+            });
+            if joint.is_some_and(|joint| forced.len() < joint.len()) {
+                forced.into_iter().for_each(|(role, action)| *waits[role].entry(action).or_insert(0_usize) += 1);
+            }
         }
         let usual =
-            |counts: BTreeMap<_, _>| counts.into_iter().max_by_key(|&(_, count)| count).map(|(action, _)| action);
+            |counts: &BTreeMap<usize, _>| counts.iter().max_by_key(|&(_, count)| count).map(|(&action, _)| action);
+        let habits = play.habits();
         Self {
-            takes_turns,
-            is_zero_sum: players.len() > 1
-                && !totals.is_empty()
-                && totals.iter().all(|&total| total == 50 * players.len()),
-            waiting: waits.into_iter().map(usual).collect(),
+            takes_turns: !habits.is_simultaneous,
+            is_zero_sum: players.len() > 1 && !habits.sum_varies && habits.first_sum == Some(50 * players.len() as u32),
+            waiting: players.iter().map(|role| usual(&waits[role.index()])).collect(),
         }
     }
-}
-
-/// Each role's moves with their actions, in the order of those. `None` once play has ended.
-fn legal(machine: &mut dyn Machine, by_move: &[Vec<usize>]) -> Option<Vec<Vec<(usize, Move)>>> {
-    if machine.is_terminal() {
-        return None;
-    }
-    let of_role = |(role, actions): (Role, &Vec<usize>)| {
-        let mut moves: Vec<_> = machine.legal(role).iter().map(|&played| (actions[played.index()], played)).collect();
-        moves.sort_unstable();
-        (!moves.is_empty()).then_some(moves)
-    };
-    Role::all(by_move.len()).zip(by_move).map(of_role).collect()
 }

@@ -3,7 +3,7 @@
 use std::iter;
 
 use ggp_analysis::Analysis;
-use ggp_runtime::{Game, Limits, Stop};
+use ggp_runtime::{Game, Limits, Stop, Term};
 
 use crate::terms;
 
@@ -23,7 +23,7 @@ impl Layout {
     }
 
     /// A plane for each thing that the main board's cells may hold, and then one for each other fact.
-    pub fn planes(game: &dyn Game, facts: &[String], stop: Stop) -> Option<Self> {
+    pub fn planes(game: &dyn Game, facts: &[Term], stop: Stop) -> Option<Self> {
         let analysis = Analysis::without_grounding(game, &Limits::playouts(SAMPLED_MATCHES).with_stop(stop));
         let board = analysis.boards.first()?;
         let placements: Vec<_> = facts.iter().map(|fact| board.locate(fact)).collect();

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::iter;
 
 use ggp_compiler::{Allowance, Sheet};
-use ggp_runtime::{Game, Move, Percept, Role, Stop};
+use ggp_runtime::{Game, Move, Percept, Role, Stop, Term};
 use pyo3::PyResult;
 
 use super::conduct::Conduct;
@@ -83,8 +83,9 @@ impl Tables {
         let percepts = Terms::new(seen.concat());
         let by_percept = seen.iter().map(|own| percepts.places(own)).collect();
 
-        let facts = if game.has_percepts() { Terms::default() } else { ground_facts(game, stop.clone())? };
-        let planes = (in_planes && !game.has_percepts()).then(|| Layout::planes(game, &facts.names, stop)).flatten();
+        let facts = if game.has_percepts() { Vec::new() } else { ground_facts(game, stop.clone())? };
+        let planes = (in_planes && !game.has_percepts()).then(|| Layout::planes(game, &facts, stop)).flatten();
+        let facts = Terms::new(facts.iter().map(Term::to_string).collect());
         let layout = planes.unwrap_or_else(|| Layout::flat(facts.len()));
         let conduct = Conduct::sample(game, &by_move);
         Ok(Self { players, actions, outcomes, percepts, facts, layout, conduct, by_move, by_percept })
@@ -122,9 +123,9 @@ fn listed(roles: impl Iterator<Item = Role>, list: impl Fn(Role) -> Option<Vec<S
 }
 
 /// The engine lists only the facts that it stores, and which those are is its own affair.
-fn ground_facts(game: &dyn Game, stop: Stop) -> PyResult<Terms> {
-    let ground = Sheet::parse("rules", game.rules())
+fn ground_facts(game: &dyn Game, stop: Stop) -> PyResult<Vec<Term>> {
+    let ground = Sheet::of(game)
         .and_then(|sheet| sheet.ground_rules(&Allowance::new().with_stop(stop)))
         .map_err(errors::from_compiler)?;
-    Ok(Terms::new(ground.facts().iter().map(|fact| fact.term.clone()).collect()))
+    Ok(terms::sorted(ground.facts().iter().map(|fact| fact.term.clone()).collect()))
 }

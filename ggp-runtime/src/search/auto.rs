@@ -2,16 +2,16 @@
 
 use std::sync::Arc;
 
-use super::contest::Contest;
 use super::deducing::hides_state;
-use super::hints::Adviser;
-use super::{Budget, DEFAULT_MEMORY, Deducing, EquilibriumPlayer, Hints, Ismcts, Puzzle, PuzzleMethod};
+use super::guidance::{Guidance, seek_hints};
+use super::multiplayer::MultiplayerSearch;
+use super::{Budget, DEFAULT_MEMORY, Deducing, EquilibriumPlayer, Evaluator, Hints, Ismcts, Puzzle, PuzzleMethod};
 use crate::{Agent, Declined, Limits, Move, Observation, Report, Start};
 
 /// The share of the start clock in which to find out whether anything is hidden from the rivals.
 const TRIAL_SHARE: f64 = 0.1;
 
-/// A strong player for any game, with or without a start clock.
+/// A strong player for any game, and the agent that is called `default`. It plays with or without a start clock.
 ///
 /// It searches a game of one role as a [`Puzzle`]. In any other it asks the [`Solver`](super::Solver) first, once
 /// the end seems within reach, and otherwise runs [`Mcts`](super::Mcts) with the parts that win most. In a duel that
@@ -23,7 +23,9 @@ pub struct Auto {
     memory: usize,
     /// The most playouts for a move.
     level: Option<u64>,
-    adviser: Option<Adviser>,
+    guidance: Guidance,
+    /// Whether this match is played by a method that takes no evaluator.
+    needs_no_evaluator: bool,
     method: Option<Box<dyn Agent>>,
 }
 
@@ -39,7 +41,13 @@ impl Auto {
 
     /// The agent at full strength.
     pub fn new() -> Self {
-        Self { memory: DEFAULT_MEMORY, level: None, adviser: None, method: None }
+        Self {
+            memory: DEFAULT_MEMORY,
+            level: None,
+            guidance: Guidance::default(),
+            needs_no_evaluator: false,
+            method: None,
+        }
     }
 
     /// Holds back, for play against people: level 1 takes 4 playouts a move, and each level up to
@@ -56,10 +64,30 @@ impl Auto {
         Self { memory, ..self }
     }
 
-    /// Sets who works out [`Hints`] for a puzzle, in a tenth of the start clock. Without a start clock it is not asked.
+    /// Sets who works out [`Hints`] for a puzzle, in place of [`Game::hints`](crate::Game::hints).
+    ///
+    /// Either gets a tenth of the start clock, and is not asked without one.
     #[must_use]
-    pub fn with_adviser(self, adviser: impl Fn(&Start) -> Hints + Send + Sync + 'static) -> Self {
-        Self { adviser: Some(Arc::new(adviser)), ..self }
+    pub fn with_adviser(mut self, adviser: impl Fn(&Start) -> Hints + Send + Sync + 'static) -> Self {
+        self.guidance.adviser = Arc::new(adviser);
+        self
+    }
+
+    /// Has each match judge positions by an evaluator that `make` gives.
+    ///
+    /// In a puzzle it guides best-first search. In other games it serves [`AlphaBeta`](super::AlphaBeta), which plays
+    /// until the solver reaches the end. Where the state is hidden it has no use, and that is a
+    /// [shortfall](Agent::shortfall).
+    ///
+    /// ```
+    /// use ggp_runtime::search::{Auto, GoalValue};
+    ///
+    /// let agent = Auto::new().with_evaluator(|| GoalValue);
+    /// ```
+    #[must_use]
+    pub fn with_evaluator<E: Evaluator + 'static>(mut self, make: impl Fn() -> E + Send + Sync + 'static) -> Self {
+        self.guidance.evaluator = Some(Arc::new(move || Box::new(make())));
+        self
     }
 
     fn start_with_percepts(&mut self, start: &Start, memory: usize) -> Result<(), Declined> {
@@ -68,13 +96,14 @@ impl Auto {
         let last = self.method.take();
         let (trial, mut players) = (budget.part(TRIAL_SHARE), start.game.player_roles().into_iter());
         if !players.any(|role| role != start.role && hides_state(start, role, trial.part(1.0))) {
-            let open = Self { memory: memory / 4 * 3, adviser: self.adviser.clone(), ..Self::new() };
+            let open = Self { memory: memory / 4 * 3, guidance: self.guidance.clone(), ..Self::new() };
             let mut agent = Deducing::new(open).with_fallback(Ismcts::new().with_memory(memory / 4));
             if agent.start(&rest()).is_ok() {
                 self.method = Some(Box::new(agent));
                 return Ok(());
             }
         }
+        self.needs_no_evaluator = true;
         if self.level.is_none() {
             // Only this method is remembered, and it knows whether its solution is for this game.
             let known = last.filter(Agent::remembers);
@@ -106,15 +135,18 @@ impl Agent for Auto {
             Some(_) => &start.clone().with_limits(Limits::default()),
             None => start,
         };
+        self.needs_no_evaluator = false;
         if start.percepts_only {
             return self.start_with_percepts(start, memory);
         }
         let is_puzzle = start.game.roles().len() == 1;
-        let (hints, start) = Hints::seek(self.adviser.as_ref().filter(|_| is_puzzle), start);
+        let (hints, start) = seek_hints(is_puzzle.then_some(&self.guidance.adviser), start);
+        let evaluator = self.guidance.evaluator.clone();
         let method = self.method.insert(if is_puzzle {
-            Box::new(Puzzle::new(PuzzleMethod::Portfolio).with_memory(memory).with_hints(hints))
+            let puzzle = Puzzle::new(PuzzleMethod::Portfolio).with_memory(memory).with_hints(hints);
+            Box::new(evaluator.into_iter().fold(puzzle, |puzzle, make| puzzle.with_evaluators(move || make())))
         } else {
-            Box::new(Contest::new(memory))
+            Box::new(MultiplayerSearch::new(memory, evaluator.map(|make| make())))
         });
         method.start(&start)
     }
@@ -145,6 +177,8 @@ impl Agent for Auto {
     }
 
     fn shortfall(&self) -> Option<String> {
-        self.method.as_ref()?.shortfall()
+        let is_unused = self.needs_no_evaluator && self.guidance.evaluator.is_some();
+        let unused = is_unused.then(|| "its evaluator was not used, since this game hides the state".to_owned());
+        unused.or_else(|| self.method.as_ref()?.shortfall())
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::table::{key_of, word_that_collides};
 use super::{AlphaBeta, Auto, Budget, Mcts, Puzzle, PuzzleMethod, Solver};
-use crate::{Agent, Engine, Game, Limits, Machine, Move, Role, Scores, Start};
+use crate::{Agent, Engine, Game, Limits, Machine, Move, Role, Scores, SheetSlot, Start, Term};
 
 const TAKES: [Move; 2] = [Move::new(0), Move::new(1)];
 
@@ -12,13 +12,15 @@ const TAKES: [Move; 2] = [Move::new(0), Move::new(1)];
 #[derive(Clone)]
 struct Heap {
     roles: Vec<String>,
+    terms: Vec<Term>,
     /// The heap times four plus the mover, and a word that makes the hash the same.
     state: [u64; 2],
 }
 
 impl Heap {
     fn game(roles: &[&str], heap: u64) -> Arc<dyn Game> {
-        Arc::new(Self { roles: roles.iter().map(|&role| role.into()).collect(), state: Self::words(heap, 0) })
+        let (roles, terms) = roles.iter().map(|&role| (String::from(role), Term::from(role))).unzip();
+        Arc::new(Self { roles, terms, state: Self::words(heap, 0) })
     }
 
     fn words(heap: u64, mover: usize) -> [u64; 2] {
@@ -56,16 +58,29 @@ impl Game for Heap {
         &self.state
     }
 
-    fn facts(&self, _: &[u64]) -> Vec<String> {
+    fn sheet_slot(&self) -> &SheetSlot {
+        static EMPTY: SheetSlot = SheetSlot::new();
+        &EMPTY
+    }
+
+    fn role_terms(&self) -> &[Term] {
+        &self.terms
+    }
+
+    fn fact_terms(&self, _: &[u64]) -> Vec<Term> {
         Vec::new()
+    }
+
+    fn move_term(&self, _: Role, action: Move) -> Option<Term> {
+        Some(Term::from(&action.index().to_string()))
+    }
+
+    fn move_with_term(&self, _: Role, term: &Term) -> Option<Move> {
+        term.parse().ok().map(Move::new)
     }
 
     fn move_count(&self, _: Role) -> Option<usize> {
         Some(TAKES.len())
-    }
-
-    fn move_name(&self, _: Role, action: Move) -> Option<String> {
-        Some(action.index().to_string())
     }
 
     fn machine(&self) -> Box<dyn Machine> {

@@ -8,45 +8,43 @@ mod alphabeta;
 mod auto;
 mod baseline;
 mod belief;
-mod budget;
 mod checked;
 #[cfg(test)]
 mod collisions;
-mod contest;
 mod deducing;
 mod equilibrium;
 mod evaluator;
 mod frame;
-mod hints;
+mod guidance;
 mod ismcts;
 mod learned;
+mod learned_search;
 mod mcts;
 mod montecarlo;
+mod multiplayer;
 mod playout;
 mod policy;
 mod puzzle;
+mod random_play;
 mod seat;
 mod solver;
+mod solver_scheduler;
 mod states;
 mod studied;
 mod survey;
 mod table;
-mod tactician;
 mod threads;
 
 pub use alphabeta::AlphaBeta;
-#[doc(hidden)]
 pub use alphabeta::Lookahead;
 pub use auto::Auto;
 pub use baseline::{FirstLegal, Random};
 pub use belief::{Belief, Decision, View, World};
-pub use budget::Budget;
 pub use deducing::Deducing;
-#[doc(hidden)]
 pub use equilibrium::SequenceForm;
 pub use equilibrium::{Cfr, Equilibrium, EquilibriumError, EquilibriumPlayer, InformationSet};
 pub use evaluator::{Constant, Evaluator, GoalValue, Sampled};
-pub use hints::Hints;
+pub use ggp_core::{Budget, Hints};
 pub use ismcts::Ismcts;
 pub use learned::Learned;
 pub use mcts::{
@@ -56,9 +54,9 @@ pub use mcts::{
 pub use montecarlo::MonteCarlo;
 pub use policy::{Decisive, LastGoodReply, Mast, NGrams, Play, Policy, Turn, Uniform};
 pub use puzzle::{Puzzle, PuzzleMethod};
+pub use random_play::{Habits, RandomPlay};
 pub use seat::Seat;
 pub use solver::{Solution, SolveError, Solver};
-#[doc(hidden)]
 pub use studied::Studied;
 pub use table::Samples;
 

@@ -1,7 +1,7 @@
 //! What a few random playouts show of a game.
 
-use super::{Budget, Seat};
-use crate::{MAX_PLAYOUT_LENGTH, Move, Role};
+use super::{Budget, RandomPlay, Seat};
+use crate::Role;
 
 /// A game's habits, as seen in random play from one state. These are samples, and prove nothing.
 #[derive(Clone, Debug, Default)]
@@ -29,41 +29,36 @@ impl Survey {
     /// Runs up to `playouts` playouts from a state, or else the seat's, and spends one from `budget` for each.
     pub fn take(seat: &mut Seat, from: Option<&[u64]>, playouts: u32, budget: &mut Budget) -> Self {
         let Seat { game, state, machine, rng, .. } = seat;
-        let (state, chance) = (from.unwrap_or(state), game.chance());
-        let first = Role::new(usize::from(chance == Some(Role::new(0))));
-        let is_duel = machine.role_count() == 2 && chance.is_none();
-        let mut survey = Self { shortest: u32::MAX, is_duel, ..Self::default() };
-        let mut joint = vec![Move::default(); machine.role_count()];
+        let first = Role::new(usize::from(game.chance() == Some(Role::new(0))));
+        machine.load(from.unwrap_or(state));
+        let mut play = RandomPlay::on(&mut **machine, &**game, rng.clone());
+        let mut survey = Self { shortest: u32::MAX, ..Self::default() };
         let (mut steps, mut goal_changes, mut goal_travel) = (0_u64, 0_u64, 0);
-        let mut sum = None;
         while survey.playouts < playouts && budget.has_more() {
-            machine.load(state);
             let (mut length, mut goal) = (0, None);
-            while length < MAX_PLAYOUT_LENGTH && !machine.is_terminal() && budget.has_more() {
-                let now = machine.goal(first);
-                if let Some(before) = goal.replace(now).filter(|&before| before != now) {
-                    survey.first_goal_change = Some(survey.first_goal_change.map_or(length, |first| first.min(length)));
-                    goal_changes += 1;
-                    goal_travel += u64::from(now.abs_diff(before));
+            loop {
+                if play.machine().is_terminal() {
+                    survey.saw_an_end = true;
+                } else if !budget.has_more() {
+                    break;
+                } else {
+                    let now = play.machine().goal(first);
+                    if let Some(before) = goal.replace(now).filter(|&before| before != now) {
+                        survey.first_goal_change = Some(survey.first_goal_change.map_or(length, |it| it.min(length)));
+                        goal_changes += 1;
+                        goal_travel += u64::from(now.abs_diff(before));
+                    }
                 }
-                let mut width = 1.0;
-                for (role, chosen) in Role::all(joint.len()).zip(&mut joint) {
-                    let legal = machine.legal(role);
-                    survey.is_duel &= width <= 1.0 || legal.len() <= 1;
+                let mut width = 1.0_f32;
+                let joint = play.advance_by(|_, legal, rng| {
                     width *= legal.len() as f32;
-                    *chosen = rng.choose(legal).copied().unwrap_or_default();
-                }
-                if width == 0.0 {
+                    legal[rng.below(legal.len())]
+                });
+                if joint.is_none() {
                     break;
                 }
                 survey.log_tree_size += width.ln();
-                machine.advance(&joint);
                 length += 1;
-            }
-            survey.saw_an_end |= machine.is_terminal();
-            if survey.is_duel && machine.is_terminal() {
-                let found = machine.goal(Role::new(0)) + machine.goal(Role::new(1));
-                survey.is_duel = *sum.get_or_insert(found) == found;
             }
             survey.playouts += 1;
             survey.shortest = survey.shortest.min(length);
@@ -71,6 +66,10 @@ impl Survey {
             steps += u64::from(length);
             budget.spend(1);
         }
+        let habits = play.habits();
+        survey.is_duel =
+            game.roles().len() == 2 && game.chance().is_none() && !habits.is_simultaneous && !habits.sum_varies;
+        *rng = play.rng;
         let playouts = survey.playouts.max(1) as f32;
         survey.mean_length = steps as f32 / playouts;
         survey.log_tree_size /= playouts;

@@ -15,6 +15,12 @@ pub(crate) fn key_of(state: &[u64]) -> u64 {
     key_of_words(state.iter().copied())
 }
 
+/// A hash of `state` without `bits`. It is not the key of the state that has only the other bits.
+#[inline]
+pub(crate) fn key_without(bits: &ggp_core::BitSet, state: &[u64]) -> u64 {
+    mix(key_of_words(bits.cleared_in(state)))
+}
+
 #[inline]
 pub(crate) fn key_of_words(words: impl Iterator<Item = u64>) -> u64 {
     mix(words.fold(FIRST_KEY, |key, word| mix(key ^ word)))

@@ -6,9 +6,9 @@ use std::hash::Hash;
 use std::marker::PhantomData;
 
 use super::{Generated, Move, Moves};
-use crate::native::{Run, ScalarKernels, with_best_bits};
-use crate::program::Frame;
 use crate::{Ending, Game, MAX_PLAYOUT_LENGTH, Machine, Playout, Rng, Scores};
+use ggp_core::native::{Run, ScalarKernels, with_best_bits};
+use ggp_core::program::Frame;
 
 /// An array of words.
 pub trait Words: Copy + Ord + Hash + Send + Sync + AsRef<[u64]> + AsMut<[u64]> {
@@ -140,7 +140,7 @@ impl<G: Generated, K: ScalarKernels, const SLOTS: usize> Cursor<G> for OnStack<K
             MAX_PLAYOUT_LENGTH => Ending::TooLong,
             _ => Ending::Terminal,
         };
-        Playout { length, ending }
+        Playout::new(length, ending)
     }
 
     #[inline(always)]

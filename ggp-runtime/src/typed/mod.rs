@@ -22,8 +22,8 @@ pub use self::percepts::{Percepts, PerceptsIter};
 pub use self::player::{PerceptPlayer, Player};
 pub use self::state::State;
 pub use self::term::{Fact, Move, ParseError, Percept};
-use crate::ground::GroundGame;
 use crate::{Game, PlayError, Playout, Position, Rng, Scores};
+use ggp_core::GroundGame;
 
 /// The `Game` of a generated module. Only the compiler implements this, and it may gain items in any release.
 ///

@@ -5,11 +5,11 @@ use std::str::FromStr;
 use std::{error, fmt};
 
 use super::Generated;
-use crate::term::{find_term, split_term};
+use crate::{Game, Term};
 
 /// Defines a term that each role numbers for itself.
 macro_rules! term_of_role {
-    ($(#[$doc:meta])* $type:ident, $noun:literal, |$program:ident, $role:ident| $names:expr) => {
+    ($(#[$doc:meta])* $type:ident, $noun:literal, |$program:ident, $role:ident| $terms:expr) => {
         $(#[$doc])*
         #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub struct $type<G: Generated> {
@@ -25,19 +25,20 @@ macro_rules! term_of_role {
 
             /// All those of `role`, by [`index`](Self::index). Some may never come up in play.
             pub fn all(role: G::Role) -> impl ExactSizeIterator<Item = Self> + Clone {
-                (0..Self::names(role).len()).map(move |index| Self::new(role, index))
+                (0..Self::terms(role).len()).map(move |index| Self::new(role, index))
             }
 
             /// The one of `role` that `text` spells, in any case and spacing.
             pub fn parse(role: G::Role, text: &str) -> Result<Self, ParseError> {
                 let unknown = || ParseError::new(text, format!("a {} of {role}", $noun));
-                find_term(Self::names(role).iter(), text).map(|index| Self::new(role, index)).ok_or_else(unknown)
+                let index = Term::parse(text).and_then(|term| term.find_in(Self::terms(role)));
+                index.map(|index| Self::new(role, index)).ok_or_else(unknown)
             }
 
             /// What an agent or a machine of [`to_dyn`](Generated::to_dyn) means by this number for `role`, if
             /// anything. The way back is [`From`].
             pub fn from_dyn(role: G::Role, number: crate::$type) -> Option<Self> {
-                (number.index() < Self::names(role).len()).then(|| Self::new(role, number.index()))
+                (number.index() < Self::terms(role).len()).then(|| Self::new(role, number.index()))
             }
 
             /// Whose it is.
@@ -52,14 +53,14 @@ macro_rules! term_of_role {
                 self.index as usize
             }
 
-            /// The term in GDL.
-            pub fn as_str(self) -> &'static str {
-                &Self::names(self.role)[self.index()]
+            /// Its term.
+            pub fn term(self) -> &'static Term {
+                &Self::terms(self.role)[self.index()]
             }
 
-            fn names(role: G::Role) -> &'static [String] {
+            fn terms(role: G::Role) -> &'static [Term] {
                 let ($program, $role) = (G::ground().program(), role.into().index());
-                $names
+                $terms
             }
         }
 
@@ -79,7 +80,7 @@ term_of_role! {
 
 term_of_role! {
     /// Something that one role may be shown in a step. It prints as GDL, as in `(card ace)`.
-    Percept, "percept", |program, role| program.percept_names(role)
+    Percept, "percept", |program, role| program.percept_terms(role)
 }
 
 /// Something that may hold in a state. It prints and parses as GDL, as in `(cell 1 2 x)`.
@@ -98,8 +99,8 @@ impl<G: Generated> Fact<G> {
         self.0 as usize
     }
 
-    /// The fact in GDL.
-    pub fn as_str(self) -> &'static str {
+    /// Its term.
+    pub fn term(self) -> &'static Term {
         &G::ground().program().facts[self.index()].0
     }
 }
@@ -108,7 +109,7 @@ impl<G: Generated> FromStr for Fact<G> {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
-        let index = find_term(Self::all().map(Self::as_str), text);
+        let index = Term::parse(text).and_then(|term| term.find_in(Self::all().map(Self::term)));
         index.map(|index| Self(index as u32, PhantomData)).ok_or_else(|| ParseError::new(text, "a fact of this game"))
     }
 }
@@ -116,14 +117,19 @@ impl<G: Generated> FromStr for Fact<G> {
 macro_rules! terms {
     ($($type:ident),*) => {$(
         impl<G: Generated> $type<G> {
+            /// Its text in GDL.
+            pub fn as_str(self) -> &'static str {
+                self.term()
+            }
+
             /// The name that it starts with: `at` for `(at (square 1 2) king)`.
             pub fn name(self) -> &'static str {
-                split_term(self.as_str()).0
+                self.term().name()
             }
 
             /// What follows the name: `(square 1 2)` and `king` for `(at (square 1 2) king)`.
             pub fn args(self) -> impl Iterator<Item = &'static str> {
-                split_term(self.as_str()).1
+                self.term().args().iter().map(Term::as_str)
             }
         }
 
@@ -145,9 +151,9 @@ terms!(Move, Percept, Fact);
 
 /// The role that `text` spells.
 pub fn parse_role<G: Generated>(text: &str) -> Result<G::Role, ParseError> {
-    let names = &G::ground().program().roles;
-    let unknown = || ParseError::new(text, format!("a role; the roles are {}", names.join(", ")));
-    find_term(names.iter(), text).map(|index| G::ROLES[index]).ok_or_else(unknown)
+    let game = G::ground();
+    let unknown = || ParseError::new(text, format!("a role; the roles are {}", game.roles().join(", ")));
+    game.find_role(text).map(|role| G::ROLES[role.index()]).ok_or_else(unknown)
 }
 
 /// Text that names no role, move, percept or fact of a game.

@@ -38,6 +38,7 @@ pub fn run(Args { games, output, origin }: &Args) -> Result<(), Failure> {
     create(&output.join("Cargo.toml"), &manifest(&origin))?;
     create(&output.join("build.rs"), include_str!("template/build.rs.in"))?;
     create(&output.join("src/main.rs"), include_str!("template/main.rs.in"))?;
+    create(&output.join("src/allocator.rs"), include_str!("../../allocator.rs"))?;
     create(&output.join(".gitignore"), "/target\n")?;
     if let Some(lock) = origin.lock_file() {
         create(&output.join("Cargo.lock"), &lock)?;
@@ -60,6 +61,9 @@ edition = "2024"
 
 [dependencies]
 ggp = {{ {ggp}, default-features = false, features = ["player"] }}
+
+[target.'cfg(all(target_os = "linux", target_env = "gnu"))'.dependencies]
+libc = "0.2"
 
 [build-dependencies]
 ggp-compiler = {{ {compiler} }}

@@ -4,7 +4,7 @@ mod speed;
 use std::collections::BTreeSet;
 use std::fmt::Write;
 
-use ggp_runtime::{Ending, Game, Machine, Move, Rng, Role, Stop};
+use ggp_core::{Ending, Game, Machine, Move, Rng, Role, Stop};
 
 use super::{Interpreter, Limits};
 use crate::{Allowance, ErrorKind, Sheet};

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use ggp_runtime::{Game, Machine, Rng};
+use ggp_core::{Game, Machine, Rng};
 
 use super::{ENDLESS, Interpreter, Limits, SOLO, legal_names};
 use crate::Sheet;

@@ -8,12 +8,14 @@ mod transpositions;
 
 use std::sync::Arc;
 
+use ggp_core::StepCounter;
+
 pub use self::lookahead::Lookahead;
 use self::search::Search;
 pub(super) use self::transpositions::Transpositions;
 use super::checked::Checked;
 use super::frame::{DEEPEST, Frames};
-use super::hints::{Adviser, StepCounter};
+use super::guidance::{Adviser, seek_hints};
 use super::table::ByMove;
 use super::{Budget, DEFAULT_MEMORY, Evaluator, GoalValue, Hints, Seat};
 use crate::{Agent, Candidate, Declined, Game, Limits, Move, Observation, Report, Role, Start};
@@ -287,9 +289,10 @@ impl Agent for AlphaBeta {
         start.require_full_state()?;
         let mut budget = Budget::new(&start.limits);
         (self.seat, self.report) = (None, Report::default());
-        let (hints, start) = Hints::seek(self.adviser.as_ref().filter(|_| self.options.uses_table), start);
+        let (hints, start) = seek_hints(self.adviser.as_ref().filter(|_| self.options.uses_table), start);
         self.evaluator.start(&start)?;
-        (self.seat, self.memory) = (Some(Seat::new(&start)), Memory { counter: hints.counter, ..Memory::new(&start) });
+        (self.seat, self.memory) =
+            (Some(Seat::new(&start)), Memory { counter: hints.counter().cloned(), ..Memory::new(&start) });
         self.table.forget();
         if start.limits.is_set() && self.options.uses_table {
             self.search(&mut budget);

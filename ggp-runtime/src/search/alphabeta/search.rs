@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::transpositions::{Entry, FAR, TO_THE_END, Transpositions};
 use super::{Memory, Options};
 use crate::search::frame::Frame;
-use crate::search::table::key_of;
+use crate::search::table::{key_of, key_without};
 use crate::search::{Budget, Evaluator, Seat};
 use crate::{Move, Role, Scores};
 
@@ -95,7 +95,7 @@ impl<'a> Search<'a> {
         let state = self.seat.machine.state();
         let shared = self.memory.counter.as_ref().and_then(|counter| {
             let room = counter.room(state)?.min(FAR - 1);
-            (depth + self.options.quiescence <= room).then(|| (counter.bits.key_without(state), room))
+            (depth + self.options.quiescence <= room).then(|| (key_without(&counter.bits, state), room))
         });
         shared.unwrap_or_else(|| (key_of(state), FAR))
     }

@@ -14,7 +14,7 @@ use std::sync::Arc;
 use self::constraints::Constraints;
 pub(crate) use self::doubts::Doubts;
 pub(crate) use self::fork::{Fork, Seen};
-use self::rebuild::{Quest, Rebuild};
+use self::rebuild::{Observed, Rebuild};
 use self::stepper::{Effort, Evidence, Spread, Stepper};
 use self::world::condense;
 pub use self::world::{Decision, View, World};
@@ -144,7 +144,7 @@ impl Belief {
         };
         let mut origins = self.worlds.iter().filter(|_| self.fit != Fit::Guess);
         let world = origins.find_map(|origin| {
-            Rebuild::default().find(&mut self.stepper, Quest { origin, history, is_over: false }, &mut effort)
+            Rebuild::default().find(&mut self.stepper, Observed { origin, history, is_over: false }, &mut effort)
         })?;
         self.stepper.machine.load(&world.state);
         if let &[forced] = self.stepper.machine.legal(self.stepper.role) { Some(forced) } else { None }
@@ -302,25 +302,25 @@ impl Belief {
         let (guess, weight) = (self.worlds[0].clone(), 1.0 / self.sample_size());
         let mut worlds = if self.is_lost() { Vec::new() } else { std::mem::take(&mut self.worlds) };
         let is_astray = self.stepper.is_terminal(&guess) != is_over;
-        let quest = Quest { origin: &self.origin, history: &self.history, is_over };
+        let observed = Observed { origin: &self.origin, history: &self.history, is_over };
         let Self { stepper, rebuild, constraints, .. } = self;
         let known = worlds.len();
         let effort = |left, share| Effort { left, budget: budget.part(share) };
         if worlds.is_empty() && is_astray {
-            worlds.extend(rebuild.find(stepper, quest, &mut Effort::unhurried(Self::TRIES_WHEN_ASTRAY)));
+            worlds.extend(rebuild.find(stepper, observed, &mut Effort::unhurried(Self::TRIES_WHEN_ASTRAY)));
         }
         if worlds.is_empty() {
-            worlds.extend(rebuild.find(stepper, quest, &mut effort(Self::TRIES_BEFORE_SOLVING, 0.1)));
+            worlds.extend(rebuild.find(stepper, observed, &mut effort(Self::TRIES_BEFORE_SOLVING, 0.1)));
         }
         if worlds.is_empty() {
-            worlds = constraints.find(stepper, quest, &budget.part(0.8));
+            worlds = constraints.find(stepper, observed, &budget.part(0.8));
         }
         if worlds.is_empty() {
-            worlds.extend(rebuild.find(stepper, quest, &mut effort(Self::TRIES_FOR_FIRST, 0.9)));
+            worlds.extend(rebuild.find(stepper, observed, &mut effort(Self::TRIES_FOR_FIRST, 0.9)));
         }
         let mut effort = effort(self.capacity as u64 * Stepper::TRIES_PER_WORLD, 0.3);
         while (1..self.capacity.div_ceil(4)).contains(&worlds.len())
-            && let Some(world) = rebuild.find(stepper, quest, &mut effort)
+            && let Some(world) = rebuild.find(stepper, observed, &mut effort)
         {
             worlds.push(world);
         }

@@ -9,7 +9,7 @@ use super::{Fork, Seen, World};
 
 /// What a world must fit.
 #[derive(Clone, Copy)]
-pub(super) struct Quest<'a> {
+pub(super) struct Observed<'a> {
     pub origin: &'a World,
     pub history: &'a [Seen],
     pub is_over: bool,
@@ -36,16 +36,16 @@ impl Rebuild {
     const TURN: u64 = 512;
 
     /// One world that fits.
-    pub fn find(&mut self, stepper: &mut Stepper, quest: Quest<'_>, effort: &mut Effort) -> Option<World> {
-        if self.is_over != quest.is_over {
-            *self = Self { is_over: quest.is_over, ..Self::default() };
+    pub fn find(&mut self, stepper: &mut Stepper, observed: Observed<'_>, effort: &mut Effort) -> Option<World> {
+        if self.is_over != observed.is_over {
+            *self = Self { is_over: observed.is_over, ..Self::default() };
         }
-        while effort.left > 0 && !self.dead_ends.contains(&place(0, quest.origin)) {
+        while effort.left > 0 && !self.dead_ends.contains(&place(0, observed.origin)) {
             let floor = effort.left.saturating_sub(Self::TURN);
             let found = if self.is_repairing {
-                self.repair.find(stepper, quest, effort, floor)
+                self.repair.find(stepper, observed, effort, floor)
             } else {
-                self.descend(stepper, quest, effort, floor)
+                self.descend(stepper, observed, effort, floor)
             };
             if found.is_some() {
                 return found;
@@ -56,14 +56,20 @@ impl Rebuild {
     }
 
     /// Searches depth first, until the effort left has sunk to `floor`.
-    fn descend(&mut self, stepper: &mut Stepper, quest: Quest<'_>, effort: &mut Effort, floor: u64) -> Option<World> {
+    fn descend(
+        &mut self,
+        stepper: &mut Stepper,
+        observed: Observed<'_>,
+        effort: &mut Effort,
+        floor: u64,
+    ) -> Option<World> {
         if self.path.is_empty() {
-            self.path.push((quest.origin.clone(), None));
+            self.path.push((observed.origin.clone(), None));
         }
         while let Some(depth) = self.path.len().checked_sub(1) {
             let (world, fork) = &mut self.path[depth];
-            let child = match quest.history.get(depth).map(Evidence::Own) {
-                None if stepper.is_terminal(world) == quest.is_over => {
+            let child = match observed.history.get(depth).map(Evidence::Own) {
+                None if stepper.is_terminal(world) == observed.is_over => {
                     return self.path.drain(..).next_back().map(|it| it.0);
                 }
                 None => None,

@@ -1,6 +1,6 @@
 //! Finds a world by mending a whole match that nearly fits, one unseen move at a time.
 
-use super::rebuild::Quest;
+use super::rebuild::Observed;
 use super::stepper::{Effort, Evidence, Stepper};
 use super::{Fork, Seen, World};
 use crate::Move;
@@ -29,19 +29,25 @@ struct Step {
 
 impl Repair {
     /// One world that fits, unless the effort left sinks to `floor` first.
-    pub fn find(&mut self, stepper: &mut Stepper, quest: Quest<'_>, effort: &mut Effort, floor: u64) -> Option<World> {
+    pub fn find(
+        &mut self,
+        stepper: &mut Stepper,
+        observed: Observed<'_>,
+        effort: &mut Effort,
+        floor: u64,
+    ) -> Option<World> {
         while effort.left > floor && effort.take() {
-            let known = self.judged.filter(|&(_, steps)| steps == quest.history.len()).map(|(misfit, _)| misfit);
+            let known = self.judged.filter(|&(_, steps)| steps == observed.history.len()).map(|(misfit, _)| misfit);
             let change = known.and_then(|_| self.suspect(stepper));
-            let (tail, misfit) = self.replay(stepper, quest, change, effort)?;
+            let (tail, misfit) = self.replay(stepper, observed, change, effort)?;
             // A match that fits has been handed out, so any change of it is welcome.
             let loss = known.filter(|&known| known > 0).map_or(0, |known| misfit.saturating_sub(known));
             if stepper.rng.fraction() < TOLERANCE.powf(loss as f64) {
                 self.line.truncate(change.unwrap_or(0));
                 self.line.extend(tail);
-                self.judged = Some((misfit, quest.history.len()));
+                self.judged = Some((misfit, observed.history.len()));
                 if misfit == 0 {
-                    return self.world(stepper, quest);
+                    return self.world(stepper, observed);
                 }
             }
         }
@@ -62,13 +68,13 @@ impl Repair {
     fn replay(
         &self,
         stepper: &mut Stepper,
-        quest: Quest<'_>,
+        observed: Observed<'_>,
         change: Option<usize>,
         effort: &mut Effort,
     ) -> Option<(Vec<Step>, usize)> {
         let (first, mut tail) = (change.unwrap_or(0), Vec::new());
-        stepper.machine.load(change.map_or(&quest.origin.state, |first| &self.line[first].before));
-        for (index, seen) in quest.history.iter().enumerate().skip(first) {
+        stepper.machine.load(change.map_or(&observed.origin.state, |first| &self.line[first].before));
+        for (index, seen) in observed.history.iter().enumerate().skip(first) {
             let known = Some((stepper.role, seen.action));
             let Some(fork) = Fork::open(&mut *stepper.machine, known, &mut stepper.rng) else { break };
             let old = self.line.get(index).filter(|_| change != Some(index));
@@ -76,14 +82,14 @@ impl Repair {
             stepper.machine.advance(&step.joint);
             tail.push(step);
         }
-        let unplayed = quest.history[first + tail.len()..].iter().map(|seen| 1 + seen.percepts.len());
+        let unplayed = observed.history[first + tail.len()..].iter().map(|seen| 1 + seen.percepts.len());
         let misfits = self.line[..first].iter().chain(&tail).map(|step| step.misfit).chain(unplayed);
-        let misfit = misfits.sum::<usize>() + usize::from(stepper.machine.is_terminal() != quest.is_over);
+        let misfit = misfits.sum::<usize>() + usize::from(stepper.machine.is_terminal() != observed.is_over);
         Some((tail, misfit))
     }
 
-    fn world(&self, stepper: &mut Stepper, quest: Quest<'_>) -> Option<World> {
-        self.line.iter().zip(quest.history).try_fold(quest.origin.clone(), |world, (step, seen)| {
+    fn world(&self, stepper: &mut Stepper, observed: Observed<'_>) -> Option<World> {
+        self.line.iter().zip(observed.history).try_fold(observed.origin.clone(), |world, (step, seen)| {
             let mut fork = stepper.fork(&world, Evidence::Own(seen))?;
             fork.joint.clone_from(&step.joint);
             Some(stepper.child(&world, &fork))

@@ -64,6 +64,7 @@ fn key_of_step(before: u32, observation: Observation<'_>) -> u64 {
     let (moves, percepts) = match &observation {
         Observation::Percepts(action, percepts) => (std::slice::from_ref(action), *percepts),
         Observation::Joint(joint) => (*joint, &[][..]),
+        _ => (&[][..], &[][..]),
     };
     let numbers = moves.iter().map(|action| action.index()).chain(percepts.iter().map(|percept| percept.index()));
     key_of_words([before as usize].into_iter().chain(numbers).map(|number| number as u64))
@@ -129,11 +130,11 @@ impl Side {
             Options::Choice(self.choices.len() as u32 - 1)
         };
         let (before, action, shown) = match arrival.step {
-            None => (0, None, 0..0),
             Some((before, Observation::Percepts(action, percepts))) => {
                 (before, Some(action), append(&mut self.percepts, percepts, ledger)?)
             }
             Some((before, Observation::Joint(joint))) => (before, None, append(&mut self.joints, joint, ledger)?),
+            _ => (0, None, 0..0),
         };
         let number = self.places.len() as u32;
         ledger.push(&mut self.places, Place { before, action, shown, options })?;

@@ -10,7 +10,7 @@ use crate::{Move, Rng, Role};
 const EAGERNESS: f32 = 0.9;
 const COOLING: f32 = 0.002;
 /// The share of its choices that a player is supposed to make at random, so that no move rules a world out.
-const WHIM: f32 = 0.25;
+const RANDOM_MOVE_SHARE: f32 = 0.25;
 /// A mean gives each new score at least this weight, which an `f32` can still register.
 const SMALLEST_RATE: f32 = 1e-6;
 
@@ -154,6 +154,6 @@ impl Tree {
         let arms = self.arms(id);
         let visits = arms.iter().find(|arm| arm.action == decision.action).map_or(0, |arm| arm.visits);
         let (count, all) = (arms.len() as f32, self.nodes[id.0].scores.count as f32);
-        f64::from(WHIM + (1.0 - WHIM) * count * (visits as f32 + 1.0) / (all + count))
+        f64::from(RANDOM_MOVE_SHARE + (1.0 - RANDOM_MOVE_SHARE) * count * (visits as f32 + 1.0) / (all + count))
     }
 }

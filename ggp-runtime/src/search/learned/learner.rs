@@ -3,11 +3,10 @@
 use std::collections::HashMap;
 
 use super::{Linear, UNIT};
-use crate::native::ones;
 use crate::search::Budget;
 use crate::search::playout::choose_at_random;
-use crate::term::split_term;
 use crate::{Game, Lanes, MAX_PLAYOUT_LENGTH, Machine, Mask, Move, Rng, Role, Simd};
+use ggp_core::native::ones;
 
 /// An example is scored twice, by this many playouts each time, which tells the model's error from their chance.
 const PLAYOUTS_EACH: usize = 4;
@@ -174,14 +173,13 @@ impl Learner {
 fn ties(game: &dyn Game, bits: usize) -> Vec<(usize, usize)> {
     let (facts, mut shared, mut ties) = (game.fact_bits(), HashMap::new(), Vec::new());
     for (bit, fact) in facts.iter().filter(|(bit, _)| *bit < bits) {
-        let (name, arguments) = split_term(fact);
-        let arguments: Vec<&str> = arguments.collect();
+        let arguments = fact.args();
         let Some(last) = arguments.len().checked_sub(1).filter(|&last| last > 0) else { continue };
         let columns = arguments.len().saturating_sub(MOST_ARGUMENTS)..=last;
         let pairs = columns.flat_map(|a| (a + 1..=last).map(move |b| (a, b)));
         for (a, b) in pairs.chain([(last, last)]) {
             let next = bits + 1 + shared.len();
-            ties.push((*bit, *shared.entry((name, a, b, arguments[a], arguments[b])).or_insert(next)));
+            ties.push((*bit, *shared.entry(fact.with_gaps(|at| at != a && at != b)).or_insert(next)));
         }
     }
     ties

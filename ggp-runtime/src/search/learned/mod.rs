@@ -4,8 +4,8 @@ mod learner;
 
 pub(super) use self::learner::Learner;
 use super::{Budget, Evaluator, GoalValue, Studied};
-use crate::native::ones;
 use crate::{Declined, Machine, Mask, Rng, Role, Start};
+use ggp_core::native::ones;
 
 /// The share of the start clock in which it learns. The search that it serves gets the rest.
 const START_SHARE: f64 = 0.8;

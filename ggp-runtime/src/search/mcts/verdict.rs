@@ -46,7 +46,8 @@ impl Tree {
         let mut arms = self.arms(root, role).to_vec();
         arms.sort_by_key(|arm| std::cmp::Reverse((Some(arm.action()) == chosen, arm.visits())));
         let candidates = arms.iter().map(|arm| Candidate::new(arm.action(), 100.0 * arm.mean(), arm.visits().into()));
-        let mut report = Report { candidates: candidates.collect(), playouts, ..Report::default() };
+        let mut report = Report::default();
+        (report.candidates, report.playouts) = (candidates.collect(), playouts);
 
         let (mut at, mut judge) = (Some(root), root);
         while let Some(node) = at.filter(|_| report.line.len() < LONGEST_LINE)

@@ -4,10 +4,11 @@ use std::collections::VecDeque;
 
 use super::{SOLO, Trail};
 use crate::Move;
-use crate::search::hints::Bits;
 use crate::search::states::StateTable;
 use crate::search::table::Table;
+use crate::search::table::key_without;
 use crate::search::{Budget, Evaluator};
+use ggp_core::BitSet;
 
 /// Estimates are told apart to a quarter of a point, so that the queue can be a row of buckets.
 const BUCKETS_A_POINT: f32 = 4.0;
@@ -68,7 +69,7 @@ impl BestFirst {
         &mut self,
         trail: &mut Trail,
         evaluator: &mut dyn Evaluator,
-        ignored: Option<&Bits>,
+        ignored: Option<&BitSet>,
         budget: &mut Budget,
         memory: usize,
     ) -> bool {
@@ -110,7 +111,7 @@ impl BestFirst {
         &mut self,
         trail: &mut Trail,
         evaluator: &mut dyn Evaluator,
-        ignored: Option<&Bits>,
+        ignored: Option<&BitSet>,
         parent: u32,
         action: Move,
     ) {
@@ -118,7 +119,7 @@ impl BestFirst {
             let last = (self.nodes.len() > 0).then_some(action);
             trail.finish(|| self.line_to(parent).into_iter().chain(last).collect());
         } else if !trail.is_hopeless()
-            && ignored.is_none_or(|bits| self.seen_in_part.insert(bits.key_without(trail.machine.state()), ()))
+            && ignored.is_none_or(|bits| self.seen_in_part.insert(key_without(bits, trail.machine.state()), ()))
             && self.nodes.insert_if_new(trail.machine.state(), Node { parent, action })
         {
             let estimate = evaluator.evaluate(&mut *trail.machine, SOLO, &mut trail.rng);

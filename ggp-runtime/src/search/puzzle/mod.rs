@@ -228,7 +228,12 @@ impl Puzzle {
     /// With a method that has no best-first search, the agent then declines to play.
     #[must_use]
     pub fn with_evaluator(self, evaluator: impl Evaluator + Clone + 'static) -> Self {
-        Self { evaluator: Some(Box::new(move || Box::new(Checked::new(evaluator.clone())))), ..self }
+        self.with_evaluators(move || Box::new(evaluator.clone()))
+    }
+
+    /// The same, with a new evaluator from `make` for each match.
+    pub(super) fn with_evaluators(self, make: impl Fn() -> Box<dyn Evaluator> + Send + 'static) -> Self {
+        Self { evaluator: Some(Box::new(move || Box::new(Checked::new(make())))), ..self }
     }
 
     /// Sets the most memory to use, in bytes.
@@ -297,7 +302,8 @@ impl Agent for Puzzle {
     }
 
     fn report(&self) -> Report {
-        let mut report = Report { playouts: self.states, ..Report::default() };
+        let mut report = Report::default();
+        report.playouts = self.states;
         if let Some((_, hunt)) = &self.play
             && let Some(best) = &hunt.trail.best
         {

@@ -5,12 +5,12 @@
 
 use super::Trail;
 use super::best_first::{BestFirst, Ties};
-use crate::search::hints::Bits;
 use crate::search::{Budget, Constant, Hints};
+use ggp_core::BitSet;
 
 pub(super) struct Shortcuts {
     /// The bits that each search ignores, in the order of the searches.
-    ignored: Vec<Bits>,
+    ignored: Vec<BitSet>,
     finished: usize,
     search: Option<BestFirst>,
 }
@@ -18,13 +18,13 @@ pub(super) struct Shortcuts {
 impl Shortcuts {
     /// A search of each subgame alone, and then one of the whole puzzle without its step counter.
     pub fn new(hints: &Hints) -> Self {
-        let counter = || hints.counter.iter().flat_map(|counter| counter.bits.iter());
+        let counter = || hints.counter().into_iter().flat_map(|counter| counter.bits.iter());
         let alone = |own: usize| {
-            let others = hints.subgames.iter().enumerate().filter(move |&(nth, _)| nth != own);
+            let others = hints.subgames().iter().enumerate().filter(move |&(nth, _)| nth != own);
             others.flat_map(|(_, bits)| bits.iter()).chain(counter()).collect()
         };
-        let whole = hints.counter.as_ref().map(|counter| counter.bits.clone());
-        Self { ignored: (0..hints.subgames.len()).map(alone).chain(whole).collect(), finished: 0, search: None }
+        let whole = hints.counter().map(|counter| counter.bits.clone());
+        Self { ignored: (0..hints.subgames().len()).map(alone).chain(whole).collect(), finished: 0, search: None }
     }
 
     pub fn is_empty(&self) -> bool {

@@ -4,10 +4,10 @@ use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::ground::GroundGame;
-use crate::program::{Home, Program};
 use crate::search::belief::Seen;
 use crate::{Engine, Game, Move, Role};
+use ggp_core::GroundGame;
+use ggp_core::program::{Home, Program};
 
 pub(super) struct Grounding {
     ground: GroundGame,
@@ -35,7 +35,7 @@ impl Grounding {
         if state == game.initial() {
             return Some(program.initial.clone());
         }
-        let facts: HashSet<String> = game.facts(state).into_iter().collect();
+        let facts: HashSet<_> = game.fact_terms(state).into_iter().collect();
         let in_phase = |phase: usize| {
             let mut words = vec![0; program.initial.len()];
             words[program.initial.len() - 1] = phase as u64;
@@ -46,14 +46,14 @@ impl Grounding {
             }
             words
         };
-        (0..program.period()).map(in_phase).find(|words| HashSet::from_iter(self.ground.facts(words)) == facts)
+        (0..program.period()).map(in_phase).find(|words| HashSet::from_iter(self.ground.fact_terms(words)) == facts)
     }
 
     /// What `role` learned in a step of the game, in the program's numbers. `None` if the rules never allow that.
     pub fn seen(&self, role: Role, seen: &Seen) -> Option<Seen> {
         let Some(game) = &self.interpreted else { return Some(seen.clone()) };
-        let action = self.ground.find_move(role, &game.move_name(role, seen.action)?)?;
-        let translate = |&percept| self.ground.find_percept(role, &game.percept_name(role, percept)?);
+        let action = self.ground.move_with_term(role, &game.move_term(role, seen.action)?)?;
+        let translate = |&percept| self.ground.percept_with_term(role, &game.percept_term(role, percept)?);
         let mut percepts: Vec<_> = seen.percepts.iter().map(translate).collect::<Option<_>>()?;
         percepts.sort_unstable();
         Some(Seen { action, percepts })
@@ -62,7 +62,7 @@ impl Grounding {
     /// The one of the game's `legal` moves that the program knows as `action`.
     pub fn among(&self, legal: &[Move], role: Role, action: Move) -> Option<Move> {
         let Some(game) = &self.interpreted else { return legal.contains(&action).then_some(action) };
-        let name = self.ground.move_name(role, action);
-        legal.iter().copied().find(|&candidate| game.move_name(role, candidate) == name)
+        let name = self.ground.move_term(role, action);
+        legal.iter().copied().find(|&candidate| game.move_term(role, candidate) == name)
     }
 }

@@ -15,7 +15,7 @@ use std::time::Duration;
 use self::grounding::Grounding;
 use self::unrolling::Unrolling;
 use super::World;
-use super::rebuild::Quest;
+use super::rebuild::Observed;
 use super::stepper::{Evidence, Stepper};
 use crate::search::Budget;
 use crate::{Game, Move, Role};
@@ -44,11 +44,11 @@ impl Constraints {
     /// A few worlds that fit, with weights that mean nothing.
     ///
     /// It gives none if none fits, if the game does not ground, or if time, conflicts or memory run out.
-    pub fn find(&mut self, stepper: &mut Stepper, quest: Quest<'_>, budget: &Budget) -> Vec<World> {
-        self.prepare(stepper, quest.origin, budget);
+    pub fn find(&mut self, stepper: &mut Stepper, observed: Observed<'_>, budget: &Budget) -> Vec<World> {
+        self.prepare(stepper, observed.origin, budget);
         let Some((grounding, unrolling)) = self.problem.as_deref_mut() else { return Vec::new() };
-        let lines = lines(grounding, unrolling, stepper, quest, budget).unwrap_or_default();
-        let worlds = lines.iter().filter_map(|line| replay(line, grounding, stepper, quest)).collect();
+        let lines = lines(grounding, unrolling, stepper, observed, budget).unwrap_or_default();
+        let worlds = lines.iter().filter_map(|line| replay(line, grounding, stepper, observed)).collect();
         // A history only grows, so it will never fit in the memory again.
         if unrolling.formula.is_full() {
             (self.problem, self.failed_in) = (None, Some(Duration::MAX));
@@ -76,16 +76,16 @@ fn lines(
     grounding: &Grounding,
     unrolling: &mut Unrolling,
     stepper: &mut Stepper,
-    quest: Quest<'_>,
+    observed: Observed<'_>,
     budget: &Budget,
 ) -> Option<Vec<Vec<Vec<Move>>>> {
     unrolling.formula.allow(budget.part(1.0), CONFLICTS_FOR_FIRST);
-    for seen in &quest.history[unrolling.step_count()..] {
+    for seen in &observed.history[unrolling.step_count()..] {
         (!unrolling.formula.is_refuted()).then_some(())?;
         unrolling.extend(grounding.program(), &grounding.seen(stepper.role, seen)?)?;
     }
     let is_terminal = unrolling.is_terminal(grounding.program())?;
-    let ending = if quest.is_over { is_terminal } else { !is_terminal };
+    let ending = if observed.is_over { is_terminal } else { !is_terminal };
     let mut lines = vec![unrolling.line(&[ending])?];
 
     unrolling.formula.allow(budget.part(VARIATION_SHARE), CONFLICTS_FOR_MORE);
@@ -99,13 +99,13 @@ fn lines(
 }
 
 /// The world at the end of `line`, if the game itself agrees that it fits.
-fn replay(line: &[Vec<Move>], grounding: &Grounding, stepper: &mut Stepper, quest: Quest<'_>) -> Option<World> {
-    let world = line.iter().zip(quest.history).try_fold(quest.origin.clone(), |world, (joint, seen)| {
+fn replay(line: &[Vec<Move>], grounding: &Grounding, stepper: &mut Stepper, observed: Observed<'_>) -> Option<World> {
+    let world = line.iter().zip(observed.history).try_fold(observed.origin.clone(), |world, (joint, seen)| {
         let mut fork = stepper.fork(&world, Evidence::Own(seen))?;
         let moves = Role::all(joint.len()).zip(joint).zip(&fork.legal);
         fork.joint =
             moves.map(|((role, &action), legal)| grounding.among(legal, role, action)).collect::<Option<_>>()?;
         (stepper.machine.percepts(stepper.role, &fork.joint) == seen.percepts).then(|| stepper.child(&world, &fork))
     })?;
-    (stepper.is_terminal(&world) == quest.is_over).then_some(world)
+    (stepper.is_terminal(&world) == observed.is_over).then_some(world)
 }

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use super::formula::{Bit, Formula};
 use super::words::{Alternatives, Frame, Word};
-use crate::program::{Choice, Program};
 use crate::search::belief::Seen;
 use crate::{Move, Percept, Rng, Role};
+use ggp_core::program::{Choice, Program};
 
 /// The formula's solutions are exactly the lines of legal play on which the role does and sees what it did and saw.
 pub(super) struct Unrolling {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::formula::{Bit, Formula};
 use crate::Move;
-use crate::program::{Binary, Block, Kernel, Op, Unary};
+use ggp_core::program::{Binary, Block, Kernel, Op, Unary};
 
 /// The moves that a role may have made in one step. Exactly one of their bits is set.
 pub(super) type Alternatives = Vec<(Move, Bit)>;
@@ -35,7 +35,7 @@ impl Word {
         })
     }
 
-    /// Bits past the end are clear.
+    /// BitSet past the end are clear.
     pub fn bit(&self, nth: usize) -> Bit {
         match self {
             _ if nth >= 64 => Bit::FALSE,

@@ -1,0 +1,255 @@
+//! Compiles rule sheets from a build script.
+
+use std::collections::BTreeMap;
+use std::env;
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use crate::emit::names::{check_module_name, module_name};
+use crate::files::folder::{self, ListedGame};
+use crate::files::output::{FileKind, OutputFile};
+use crate::{Error, ErrorKind, Sheet};
+
+/// The file in `OUT_DIR` that `include_games!` reads, and the name that it gives the runtime.
+const OUTPUT: &str = "ggp_games.rs";
+pub(crate) const RUNTIME: &str = "super::ggp_games_runtime";
+
+/// What [`Build`] or [`compile_repertoire`](crate::compile_repertoire) writes.
+const MODULES: FileKind = FileKind::new("the output of a build script", |text| {
+    ["pub mod ", "mod game_", "fn compiled_games"].iter().any(|opening| text.starts_with(opening))
+});
+
+/// From a build script, compiles each `.kif` and `.gdl` file of a folder to a module.
+///
+/// `ggp::include_games!()` or `ggp_runtime::include_games!()` then declares the modules.
+/// [`Build`] chooses files and names.
+///
+/// ```no_run
+/// fn main() -> Result<(), ggp_compiler::Error> {
+///     ggp_compiler::compile_dir("games")
+/// }
+/// ```
+pub fn compile_dir(folder: impl AsRef<Path>) -> Result<(), Error> {
+    Build::new().dir(folder).compile()
+}
+
+/// The games that a build script compiles. Paths start at the package's folder.
+///
+/// A module is named after its file: `connect-four.kif` and `connectFour.kif` both give `connect_four`.
+///
+/// ```no_run
+/// fn main() -> Result<(), ggp_compiler::Error> {
+///     ggp_compiler::Build::new().dir("games").file("../hex.kif").file_as("games/8puzzle.kif", "puzzle").compile()
+/// }
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use = "nothing happens before `compile`"]
+pub struct Build {
+    folders: Vec<PathBuf>,
+    inputs: Vec<Input>,
+}
+
+#[derive(Clone, Debug)]
+struct Input {
+    path: PathBuf,
+    /// What the module is named after, unless a name was chosen. In a repository that is the game's key.
+    file_name: PathBuf,
+    module: Option<String>,
+    /// The rules, if they are not to be read from `path`.
+    text: Option<String>,
+}
+
+impl Build {
+    /// No games.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds the games of a folder, as [`folder::list`] finds them.
+    pub fn dir(mut self, folder: impl AsRef<Path>) -> Self {
+        self.folders.push(folder.as_ref().to_owned());
+        self
+    }
+
+    /// Adds a file.
+    pub fn file(self, path: impl AsRef<Path>) -> Self {
+        self.with(Input::at(path.as_ref()))
+    }
+
+    /// Adds a file and names its module. If [`dir`](Self::dir) finds the same file, only this counts.
+    pub fn file_as(self, path: impl AsRef<Path>, module: &str) -> Self {
+        self.with(Input { module: Some(module.to_owned()), ..Input::at(path.as_ref()) })
+    }
+
+    /// Adds rules that are in no file, as if they were in one called `name`.
+    pub fn text(self, name: &str, rules: &str) -> Self {
+        self.with(Input { text: Some(rules.to_owned()), ..Input::at(name.as_ref()) })
+    }
+
+    fn with(mut self, input: Input) -> Self {
+        self.inputs.push(input);
+        self
+    }
+
+    /// Writes the modules, and passes the sheets' warnings to Cargo. The error has the faults of all sheets.
+    ///
+    /// Cargo runs the script again when a sheet is edited, added or removed. A script calls this once.
+    pub fn compile(self) -> Result<(), Error> {
+        write_output(|tell_cargo| self.generate(tell_cargo))
+    }
+
+    fn generate(mut self, tell_cargo: &mut dyn FnMut(String)) -> Result<String, Error> {
+        let files = self.inputs.iter().filter(|input| input.text.is_none()).map(|input| &input.path);
+        self.folders
+            .iter()
+            .chain(files.clone())
+            .for_each(|path| tell_cargo(format!("rerun-if-changed={}", path.display())));
+        let mut known: Vec<PathBuf> = files.filter_map(|path| path.canonicalize().ok()).collect();
+        let (mut modules, mut faults) = (BTreeMap::new(), Vec::new());
+        for folder in &self.folders {
+            let games = folder::list(folder)?.into_games();
+            if games.is_empty() {
+                tell_cargo(format!("warning={}", folder::describe_empty(folder)));
+            }
+            for ListedGame { file_name, path, .. } in games {
+                let Ok(path) = path.map_err(|error| faults.push(error)) else { continue };
+                let real = path.canonicalize().unwrap_or_else(|_| path.clone());
+                if !known.contains(&real) {
+                    known.push(real);
+                    self.inputs.push(Input { file_name: file_name.into(), ..Input::at(&path) });
+                }
+            }
+        }
+
+        for input in &self.inputs {
+            match input.module_name().map(|name| (modules.insert(name.clone(), input), name)) {
+                Ok((None, _)) => {}
+                Ok((Some(other), name)) => {
+                    let (a, b) = (other.path.display(), input.path.display());
+                    faults.push(input.misnamed(format_args!("{a} and {b} would both be the module `{name}`")));
+                }
+                Err(error) => faults.push(error),
+            }
+        }
+        let mut text = String::new();
+        for (name, input) in modules {
+            match input.to_rust(tell_cargo) {
+                Ok(module) => text += &format!("pub mod {name} {{\n{module}}}\n"),
+                Err(error) => faults.push(error),
+            }
+        }
+        faults.into_iter().reduce(Error::and).map_or(Ok(text), Err)
+    }
+}
+
+impl Input {
+    fn at(path: &Path) -> Self {
+        Self { path: path.to_owned(), file_name: path.to_owned(), module: None, text: None }
+    }
+
+    fn module_name(&self) -> Result<String, Error> {
+        let name = match &self.module {
+            Some(name) => check_module_name(name).map(|()| name.clone()),
+            None => module_name(&self.file_name),
+        };
+        name.map_err(|why| self.misnamed(format_args!("cannot name a module for {}: {why}", self.path.display())))
+    }
+
+    fn misnamed(&self, message: impl Display) -> Error {
+        let path = &self.path;
+        fault(message).with(|it| it.help(format!("choose a name with `ggp_compiler::Build::file_as({path:?}, NAME)`")))
+    }
+
+    fn to_rust(&self, tell_cargo: &mut dyn FnMut(String)) -> Result<String, Error> {
+        let sheet = match &self.text {
+            Some(text) => Sheet::parse(&self.path.to_string_lossy(), text)?,
+            None => Sheet::read(&self.path)?,
+        };
+        for warning in sheet.warnings() {
+            // Cargo puts its own "warning" before each line.
+            warning.reason().lines().for_each(|line| tell_cargo(format!("warning={line}")));
+        }
+        sheet.compile()?.to_rust(RUNTIME)
+    }
+}
+
+/// Writes the file that `include_games!` reads. `generate` gives its text, and may pass instructions to Cargo.
+pub(crate) fn write_output(
+    generate: impl FnOnce(&mut dyn FnMut(String)) -> Result<String, Error>,
+) -> Result<(), Error> {
+    static HAS_RUN: AtomicBool = AtomicBool::new(false);
+    let folder = env::var_os("OUT_DIR").ok_or_else(|| fault("OUT_DIR is not set: call this from build.rs"))?;
+    if HAS_RUN.swap(true, Ordering::Relaxed) {
+        return Err(
+            fault("this script has compiled its games already").with(|it| it.help("add them all to one `Build`"))
+        );
+    }
+    let file = OutputFile::claim(Path::new(&folder).join(OUTPUT), MODULES, &[]).map_err(fault)?;
+    file.write(generate(&mut |instruction| println!("cargo::{instruction}"))?).map_err(fault)
+}
+
+fn fault(message: impl Display) -> Error {
+    Error::plain(ErrorKind::Fault, message)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    const RULES: &str = "(role solo) (legal solo wait) (<= terminal (true done)) (next done) (goal solo 100)";
+
+    fn folder(files: &[&str]) -> tempfile::TempDir {
+        let folder = tempfile::tempdir().unwrap();
+        files.iter().for_each(|file| fs::write(folder.path().join(file), RULES).unwrap());
+        folder
+    }
+
+    fn error(build: Build) -> String {
+        build.generate(&mut |_| {}).unwrap_err().to_string()
+    }
+
+    #[test]
+    fn a_folder_gives_its_sheets_and_a_chosen_name_wins() {
+        let folder = folder(&["b-two.kif", "aOne.GDL", "8puzzle.kif", ".#lock.kif", "notes.txt"]);
+        let build = Build::new().dir(&folder).dir(&folder).file_as(folder.path().join("./8puzzle.kif"), "puzzle");
+        let text = build.generate(&mut |_| {}).unwrap();
+        let modules: Vec<_> = text.lines().filter_map(|line| line.strip_prefix("pub mod ")).collect();
+        assert_eq!(modules, ["a_one {", "b_two {", "puzzle {"]);
+        assert!(!text.contains(folder.path().to_str().unwrap()));
+    }
+
+    #[test]
+    fn all_faults_are_reported_together() {
+        let folder = folder(&["a-b.kif", "a_b.kif", "8puzzle.kif", "match.kif"]);
+        let build = Build::new().dir(&folder).file("absent.kif").text("open.kif", "(role").file_as("c.kif", "c {}");
+        let error = error(build);
+        for words in [
+            "a_b.kif would both be the module `a_b`",
+            "8puzzle.kif: `8puzzle` starts with a digit",
+            "match.kif: `match` is a Rust keyword",
+            "cannot read absent.kif",
+            "open.kif:1:1",
+            "`c {}` is not made of",
+        ] {
+            assert!(error.contains(words), "{words}: {error}");
+        }
+    }
+
+    #[test]
+    fn a_game_of_a_repository_is_named_after_its_key() {
+        let clone = folder(&[]);
+        let game = clone.path().join("war/root/games/longWait");
+        fs::create_dir_all(&game).unwrap();
+        fs::write(game.join("METADATA"), r#"{"rulesheet":"rules.kif"}"#).unwrap();
+        fs::write(game.join("rules.kif"), RULES).unwrap();
+        assert!(Build::new().dir(&clone).generate(&mut |_| {}).unwrap().starts_with("pub mod long_wait {"));
+    }
+
+    #[test]
+    fn a_missing_folder_is_named() {
+        assert!(error(Build::new().dir("no-games")).contains("cannot read the folder no-games"));
+    }
+}

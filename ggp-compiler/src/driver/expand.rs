@@ -1,0 +1,91 @@
+//! What the macro `ggp!` expands to.
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+use proc_macro2::{Ident, TokenStream, TokenTree};
+use quote::{quote, quote_spanned};
+use syn::parse::{Parse, ParseStream};
+use syn::{Attribute, LitStr, Token, Visibility};
+
+use crate::emit::names::module_name;
+use crate::{Error, Sheet};
+
+/// `RUNTIME "FILE"` or `RUNTIME ATTRIBUTES VISIBILITY mod NAME = "FILE"`. The facade supplies the first.
+struct Call {
+    runtime: TokenTree,
+    attributes: Vec<Attribute>,
+    module: Option<(Visibility, Ident)>,
+    file: LitStr,
+}
+
+impl Parse for Call {
+    fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
+        let (runtime, attributes) = (input.parse()?, input.call(Attribute::parse_outer)?);
+        let module = if input.peek(LitStr) {
+            None
+        } else {
+            let usage = r#"expected `"game.kif"` or `pub mod name = "game.kif"`"#;
+            let visibility = input.parse()?;
+            input.parse::<Token![mod]>().map_err(|error| syn::Error::new(error.span(), usage))?;
+            let name = input.parse()?;
+            input.parse::<Token![=]>()?;
+            Some((visibility, name))
+        };
+        let file = input.parse()?;
+        input.parse::<Option<Token![;]>>()?;
+        Ok(Self { runtime, attributes, module, file })
+    }
+}
+
+/// A game's module, or a compile error.
+#[doc(hidden)]
+pub fn expand_macro(input: TokenStream) -> TokenStream {
+    syn::parse2(input).and_then(expand).unwrap_or_else(syn::Error::into_compile_error)
+}
+
+fn expand(Call { runtime, attributes, module, file }: Call) -> syn::Result<TokenStream> {
+    let (written, span) = (file.value(), file.span());
+    let package = PathBuf::from(env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default());
+    let path = std::path::absolute(package.join(&written)).map_err(|cause| syn::Error::new(span, cause))?;
+    if !path.exists() {
+        let help = "a path starts at the folder of the package's Cargo.toml";
+        return Err(syn::Error::new(span, format!("there is no file {}\n  = help: {help}", path.display())));
+    }
+    let (visibility, name) = match module {
+        Some((visibility, name)) => (quote!(#visibility), name),
+        None => {
+            let help = format!("choose a name, as in `ggp!(pub mod game = {written:?})`");
+            let misnamed =
+                |why| syn::Error::new(span, format!("cannot name a module for {written}: {why}\n  = help: {help}"));
+            (quote!(pub), Ident::new(&module_name(Path::new(&written)).map_err(misnamed)?, span))
+        }
+    };
+
+    // rustc adds the first word, and names its own files from the folder that it runs in.
+    let refusal = |error: Error| syn::Error::new(span, error.reason());
+    let near = env::current_dir().ok().and_then(|folder| path.strip_prefix(folder).ok());
+    let sheet = Sheet::read(near.unwrap_or(&path)).map_err(refusal)?;
+    let parts = sheet.compile().map_err(refusal)?.module_parts(&quote!(#runtime));
+    // On stable Rust, a macro can warn only by using something deprecated.
+    let warnings = sheet.warnings().iter().map(|warning| {
+        let note = warning.reason();
+        quote_spanned! {span=>
+            const _: () = {
+                #[deprecated(note = #note)]
+                const RULE_SHEET: () = ();
+                RULE_SHEET
+            };
+        }
+    });
+    let path = path.to_string_lossy();
+    Ok(quote! {
+        #(#attributes)*
+        #visibility mod #name {
+            #(#parts)*
+            #(#warnings)*
+            // This makes Cargo build again when the sheet changes.
+            const _: &[u8] = ::std::include_bytes!(#path);
+        }
+    })
+}

@@ -1,0 +1,8 @@
+//! The doors to the compiler: the macro, build scripts, and loading at run time.
+
+pub(crate) mod build;
+pub(crate) mod expand;
+#[cfg(feature = "rustc")]
+mod library;
+pub(crate) mod load;
+pub(crate) mod repertoire;

@@ -1,0 +1,42 @@
+//! Compiles the games of a tournament player from its build script.
+
+use std::path::Path;
+
+use crate::driver::build::{RUNTIME, write_output};
+use crate::{Error, ErrorKind, Sheet};
+
+/// From a build script, compiles the `.kif` and `.gdl` files of a folder for a [`Repertoire`](crate::Repertoire).
+///
+/// `ggp::include_games!()` then declares `fn compiled_games() -> Vec<(&'static str, Arc<dyn ggp::Game>)>`, which lists
+/// each game with its file's name. Unlike [`compile_dir`](crate::compile_dir), this takes any file name, leaves out a
+/// game that is too large with a warning, and is silent on what is merely doubtful in a sheet.
+///
+/// ```no_run
+/// fn main() -> Result<(), ggp_compiler::Error> {
+///     ggp_compiler::compile_repertoire("games")
+/// }
+/// ```
+pub fn compile_repertoire(folder: impl AsRef<Path>) -> Result<(), Error> {
+    write_output(|tell_cargo| generate(folder.as_ref(), tell_cargo))
+}
+
+fn generate(folder: &Path, tell_cargo: &mut dyn FnMut(String)) -> Result<String, Error> {
+    tell_cargo(format!("rerun-if-changed={}", folder.display()));
+    let (mut modules, mut entries) = (String::new(), String::new());
+    for (number, (file, sheet)) in Sheet::read_dir(folder)?.into_iter().enumerate() {
+        let name = file.to_string_lossy();
+        match sheet.compile() {
+            Ok(compilation) => {
+                modules += &format!("mod game_{number} {{\n{}}}\n", compilation.to_rust(RUNTIME)?);
+                entries += &format!("        ({name:?}, game_{number}::Game.to_dyn()),\n");
+            }
+            Err(error) if error.kind() == ErrorKind::Limit => {
+                let warning = format!("{name:?} is left out, and will be interpreted: {}", error.reason());
+                warning.lines().for_each(|line| tell_cargo(format!("warning={line}")));
+            }
+            Err(error) => return Err(error),
+        }
+    }
+    let list = "::std::vec::Vec<(&'static str, ::std::sync::Arc<dyn ggp_games_runtime::Game>)>";
+    Ok(format!("{modules}fn compiled_games() -> {list} {{\n    ::std::vec![\n{entries}    ]\n}}\n"))
+}

@@ -1,0 +1,4 @@
+//! Finding rule sheets, and writing files.
+
+pub mod folder;
+pub mod output;

@@ -1,0 +1,227 @@
+//! Lanes code: the bit-sliced kernels of each phase.
+//!
+//! A lane goes on computing after its game has ended, so `look` notes what the goals need while the
+//! lane still runs. That is the goals themselves if they come nearly free with `terminal`. Otherwise
+//! it is the facts that they read, and the goals wait until the lanes are refilled.
+
+mod gates;
+mod picks;
+mod relevance;
+mod sampler;
+#[cfg(test)]
+mod tests;
+
+use ggp_core::program::{Kernel, LaneFrame, LanePhase, LaneProgram};
+use rustc_hash::FxHashMap;
+
+use self::gates::Gates;
+use self::picks::Picks;
+use self::relevance::relevant_facts;
+use crate::cost::budget::{Exceeded, Limit};
+use crate::logic::{FactId, Lit, Logic, Phased};
+use crate::lower::circuit::{Circuit, Netlist, Output, Signal, Signals};
+
+/// Noting one signal takes about as long as this many literals of a rule.
+const NOTE_COST: usize = 2;
+
+struct Lowering<'a> {
+    game: &'a Phased,
+    frame: LaneFrame,
+    /// The facts that have a slot, in the order of the slots.
+    stored: Vec<FactId>,
+    relevant: Vec<bool>,
+    /// Where `look` notes facts and phases for the sake of `score`; `None` if it finds the goals itself.
+    notes: Option<Notes>,
+    /// The first slot that the kernels of a phase may use for themselves.
+    scratch: usize,
+}
+
+struct Notes {
+    facts: FxHashMap<FactId, usize>,
+    /// Empty if the goals are the same in every phase.
+    phases: Vec<usize>,
+}
+
+/// `fact_bit` says where a scalar state keeps a fact.
+pub(crate) fn lower(game: &Phased, fact_bit: impl Fn(FactId) -> u32) -> Result<LaneProgram, Exceeded> {
+    let stored: Vec<FactId> = game.stored_facts().collect();
+    let frame = LaneFrame { facts: stored.len(), goals: game.names.goals.len() };
+    let sets = &game.phases[0].logic.sets;
+    let most_random: usize = sets.roles().map(|role| sampler::random_bits(sets.range(role).len())).sum();
+    let scratch = frame.random() + most_random;
+    let mut lowering = Lowering { game, frame, stored, relevant: relevant_facts(game), notes: None, scratch };
+    let mut slots = lowering.scratch;
+    let score = lowering.deferred_score(&mut slots);
+    let mut operations = score.work();
+    let phases = (0..game.phases.len()).map(|phase| {
+        let phase = lowering.phase(phase, &mut slots);
+        operations += phase.look.work() + phase.sample.work() + phase.record.work() + phase.advance.work();
+        Limit::Operations.check(operations).map(|()| phase)
+    });
+    Ok(LaneProgram {
+        phases: phases.collect::<Result<_, _>>()?,
+        slots: slots as u32,
+        fact_bits: lowering.stored.iter().map(|&fact| fact_bit(fact)).collect(),
+        goals: game.names.goals.iter().map(|&(role, score)| (role.index() as u32, score)).collect(),
+        score,
+    })
+}
+
+impl Lowering<'_> {
+    /// The kernel that works out the goals from notes, if that is cheaper; else an empty one.
+    fn deferred_score(&mut self, slots: &mut usize) -> Kernel {
+        let logics = || self.game.phases.iter().map(|phase| &phase.logic);
+        let saving = |logic: &Logic| {
+            let (goals, outputs) = (logic.cone(logic.outputs.goals.iter().copied()), &logic.outputs);
+            let others = logic.cone(outputs.legal.iter().copied().chain([outputs.terminal]));
+            let own = logic.defs.iter().enumerate().filter(|&(def, _)| goals.defs[def] && !others.defs[def]);
+            let now = own.map(|(_, def)| def.lits().count()).sum::<usize>() + NOTE_COST * outputs.goals.len();
+            now as i64 - (2 * NOTE_COST * goals.facts.len()) as i64
+        };
+        if logics().map(saving).sum::<i64>() <= 0 {
+            return Kernel::default();
+        }
+
+        let mut circuit = Circuit::new();
+        let (mut notes, mut facts) = (FxHashMap::default(), vec![Signal::FALSE; self.game.initial.len()]);
+        let mut goals: Vec<Vec<Signal>> = Vec::new();
+        for logic in logics() {
+            let cone = logic.cone(logic.outputs.goals.iter().copied());
+            for &fact in &cone.facts {
+                notes.entry(fact).or_insert_with(|| {
+                    facts[fact] = circuit.input(*slots, !0);
+                    take(slots)
+                });
+            }
+            let mut gates = Gates::new(&mut circuit, logic, &cone.defs, &facts, &[]);
+            goals.push(logic.outputs.goals.iter().map(|&goal| gates.signal(&mut circuit, goal)).collect());
+        }
+        let differ = goals.iter().any(|other| *other != goals[0]);
+        let phases: Vec<usize> = goals.iter().filter(|_| differ).map(|_| take(slots)).collect();
+        let in_phase: Vec<Signal> = phases.iter().map(|&slot| circuit.input(slot, !0)).collect();
+        let outputs: Vec<Output> = (self.frame.goals().enumerate())
+            .map(|(goal, slot)| {
+                let cases = goals
+                    .iter()
+                    .enumerate()
+                    .map(|(phase, goals)| in_phase.get(phase).into_iter().chain([&goals[goal]]));
+                Output {
+                    slot,
+                    signal: circuit.sum(cases.map(|case| case.copied().collect()).collect()),
+                    replaces: None,
+                }
+            })
+            .collect();
+        self.notes = Some(Notes { facts: notes, phases });
+        let mut netlist = Netlist::from(circuit);
+        netlist.share(&outputs.iter().map(|output| output.signal).collect::<Vec<_>>());
+        let [score] = netlist.schedule([&outputs], &FxHashMap::default(), slots);
+        // The goals can be asked for in the middle of a step, so the phases keep clear of these slots.
+        self.scratch = *slots;
+        score
+    }
+
+    fn phase(&self, number: usize, slots: &mut usize) -> LanePhase {
+        let phase = &self.game.phases[number];
+        let (logic, mut circuit) = (&phase.logic, Circuit::new());
+        let mut facts = vec![Signal::FALSE; self.game.initial.len()];
+        for (&fact, slot) in self.stored.iter().zip(self.frame.facts()) {
+            facts[fact] =
+                phase.facts[fact].map_or_else(|| circuit.input(slot, !0), |value| Signal::FALSE.negated_if(value));
+        }
+        let mut free = self.scratch;
+        let fact_slot = |fact| self.frame.facts().start + self.stored.partition_point(|&other| other < fact);
+        let picks: Vec<Picks> = (logic.sets.roles().zip(self.game.alternatives(number)))
+            .map(|(role, places)| Picks::new(&mut circuit, (logic, role), places, fact_slot, &mut free))
+            .collect();
+        let mut gates = Gates::new(&mut circuit, logic, &vec![true; logic.defs.len()], &facts, &picks);
+
+        let look = self.look(number, &picks, &mut circuit, &mut gates);
+        let (sample, random) = self.sample(logic, &picks, &mut circuit);
+        let (mut advance, mut record) = (Vec::new(), Vec::new());
+        for (&fact, slot) in self.stored.iter().zip(self.frame.facts()) {
+            let output = Output {
+                slot,
+                signal: gates.signal(&mut circuit, logic.outputs.next[fact]),
+                replaces: Some(facts[fact]),
+            };
+            if self.relevant[fact] { advance.push(output) } else { record.push(output) }
+        }
+
+        let mut netlist = Netlist::from(circuit);
+        netlist.share(
+            &[&look, &sample, &advance, &record].into_iter().flatten().map(|output| output.signal).collect::<Vec<_>>(),
+        );
+        let columns = FxHashMap::default();
+        let [look, sample, advance] = netlist.schedule([&look, &sample, &advance], &columns, &mut free);
+        let [record] = netlist.schedule([&record], &columns, &mut free);
+        *slots = free.max(*slots);
+        LanePhase {
+            look,
+            sample,
+            record,
+            advance,
+            random,
+            choices: picks.into_iter().map(|picks| picks.choice).collect(),
+        }
+    }
+
+    fn look(&self, number: usize, picks: &[Picks], circuit: &mut Circuit, gates: &mut Gates) -> Vec<Output> {
+        let logic = &self.game.phases[number].logic;
+        let noted: Vec<(usize, Lit)> = match &self.notes {
+            None => self.frame.goals().zip(logic.outputs.goals.iter().copied()).collect(),
+            Some(notes) => {
+                let facts = logic.cone(logic.outputs.goals.iter().copied()).facts.into_iter();
+                let phases =
+                    notes.phases.iter().enumerate().map(|(phase, &slot)| (slot, Lit::constant(phase == number)));
+                facts.map(|fact| (notes.facts[&fact], fact.into())).chain(phases).collect()
+            }
+        };
+        let running = circuit.input(LaneFrame::RUNNING, !0);
+        let mut outputs = Vec::new();
+        for (moves, slot) in picks.iter().flat_map(|picks| picks.places.iter().zip(picks.first[0] as usize..)) {
+            let legal: Signals =
+                moves.iter().map(|&(action, _)| gates.signal(circuit, logic.outputs.legal[action])).collect();
+            outputs.push(Output { slot, signal: circuit.or(legal), replaces: None });
+        }
+        let terminal = gates.signal(circuit, logic.outputs.terminal);
+        outputs.push(Output {
+            slot: LaneFrame::RUNNING,
+            signal: circuit.and([running, !terminal]),
+            replaces: Some(running),
+        });
+        for (slot, lit) in noted {
+            let (new, old) = (gates.signal(circuit, lit), circuit.input(slot, !0));
+            outputs.push(Output { slot, signal: circuit.select(running, new, old), replaces: Some(old) });
+        }
+        outputs
+    }
+
+    /// Also returns how many slots of random bits it reads.
+    fn sample(&self, logic: &Logic, picks: &[Picks], circuit: &mut Circuit) -> (Vec<Output>, u32) {
+        let running = circuit.input(LaneFrame::RUNNING, !0);
+        let (mut outputs, mut can_move, mut random) = (Vec::new(), vec![running], self.frame.random());
+        for (role, picks) in logic.sets.roles().zip(picks) {
+            if logic.forced_move(role).is_some() || picks.choice.looped.is_some() {
+                continue;
+            }
+            let [first_place, first_row, first_column] = picks.first;
+            let slots = (first_place as usize..).take(picks.places.len());
+            let legal: Vec<Signal> = slots.map(|slot| circuit.input(slot, !0)).collect();
+            let choice = sampler::choose(circuit, &legal, |circuit| circuit.input(take(&mut random), !0));
+            can_move.push(choice.any);
+            let axes = [(first_row, choice.rows), (first_column, choice.columns)];
+            for (first, signals) in axes.into_iter().filter(|(_, signals)| signals.len() > 1) {
+                let slots = (first as usize..).zip(signals);
+                outputs.extend(slots.map(|(slot, signal)| Output { slot, signal, replaces: None }));
+            }
+        }
+        outputs.insert(0, Output { slot: LaneFrame::RUNNING, signal: circuit.and(can_move), replaces: Some(running) });
+        (outputs, (random - self.frame.random()) as u32)
+    }
+}
+
+fn take(free: &mut usize) -> usize {
+    *free += 1;
+    *free - 1
+}

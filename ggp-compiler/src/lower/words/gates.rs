@@ -1,0 +1,130 @@
+//! Turns the terms of a word into gates.
+
+use ggp_core::program::Unary;
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+use super::tables::Tables;
+use super::terms::{Operand, Place, Target, Term};
+use crate::lower::circuit::{Circuit, Signal, Signals};
+
+/// This many conditions on bits of one word are tested together, under a mask.
+const WORTH_MASKING: usize = 3;
+
+/// Products of signals, each with the lanes in which it counts.
+type Products = IndexMap<Signals, u64, FxBuildHasher>;
+
+pub(super) struct WordGates<'a> {
+    pub circuit: Circuit,
+    pub tables: Tables<'a>,
+    /// The value of each word. Bits that are no atom's place may hold anything.
+    pub words: Vec<Signal>,
+}
+
+impl WordGates<'_> {
+    /// The `or` of `terms`, which is right in the bits of `used`.
+    pub(super) fn word(&mut self, terms: &[Term], used: u64) -> Signal {
+        let mut direct = Products::default();
+        let mut tests: IndexMap<Place, Products, FxBuildHasher> = IndexMap::default();
+        for term in terms {
+            let (products, product, lanes) = match term.pattern.target {
+                Target::Any(place) if term.lanes.is_power_of_two() => {
+                    (&mut direct, self.one_instance(term), place.mask())
+                }
+                Target::Lanes(_) if term.lanes.is_power_of_two() && term.pattern.operands.len() > WORTH_MASKING => {
+                    (&mut direct, self.one_instance(term), term.lanes)
+                }
+                Target::Lanes(_) => (&mut direct, self.product(term), term.lanes),
+                Target::Any(place) => (tests.entry(place).or_default(), self.product(term), term.lanes),
+            };
+            *products.entry(product).or_default() |= lanes;
+        }
+        for (place, products) in tests {
+            let hits = self.sum(products, !0);
+            *direct.entry([self.circuit.unary(Unary::Any, hits)].into_iter().collect()).or_default() |= place.mask();
+        }
+        self.sum(direct, used)
+    }
+
+    /// A product is masked only if it could spill into another's lanes.
+    fn sum(&mut self, products: Products, used: u64) -> Signal {
+        let masked = products.into_iter().map(|(mut product, lanes)| {
+            let spill = product.iter().fold(used & !lanes, |spill, &signal| spill & self.circuit.ones(signal));
+            product.extend((spill != 0).then(|| self.circuit.constant(lanes)));
+            product
+        });
+        let masked = masked.collect();
+        self.circuit.sum(masked)
+    }
+
+    fn product(&mut self, term: &Term) -> Signals {
+        let (mut product, mut places) = (Signals::new(), Vec::new());
+        for &(operand, negated) in &term.pattern.operands {
+            match operand {
+                Operand::Window(start) => product.push(self.window(start, term.lanes).negated_if(negated)),
+                Operand::Same(place) => places.push((place, negated)),
+            }
+        }
+        if !term.moves.is_empty() {
+            product.push(self.tables.word(&mut self.circuit, term.moves.iter().map(|&(lane, lit)| (1 << lane, lit))));
+        }
+        product.extend(self.same(places, term));
+        product
+    }
+
+    /// A term with one lane, as signals that are all ones or all zeros.
+    fn one_instance(&mut self, term: &Term) -> Signals {
+        let lane = i64::from(term.lanes.trailing_zeros());
+        let places = term.pattern.operands.iter().map(|&(operand, negated)| match operand {
+            Operand::Window(start) => (Place::Bit((start + lane) as u32), negated),
+            Operand::Same(place) => (place, negated),
+        });
+        let mut product = self.same(places.collect(), term);
+        if !term.moves.is_empty() {
+            let played: Signals =
+                term.moves.iter().map(|&(_, lit)| self.tables.whole(&mut self.circuit, lit)).collect();
+            product.push(self.circuit.or(played));
+        }
+        product
+    }
+
+    /// The conditions that are the same in all of a term's lanes.
+    fn same(&mut self, mut places: Vec<(Place, bool)>, term: &Term) -> Signals {
+        let mut product: Signals =
+            term.pattern.same_moves.iter().map(|&lit| self.tables.whole(&mut self.circuit, lit)).collect();
+        places.sort_by_key(|(place, _)| place.word());
+        for together in places.chunk_by(|a, b| a.0.word() == b.0.word()) {
+            let word = self.words[together[0].0.word()];
+            if together.len() >= WORTH_MASKING {
+                let misses = [false, true].map(|negated| {
+                    let bits =
+                        together.iter().filter(|other| other.1 == negated).fold(0, |all, other| all | other.0.mask());
+                    let bits = self.circuit.constant(bits);
+                    self.circuit.and([bits, word.negated_if(!negated)])
+                });
+                let misses = self.circuit.or(misses);
+                product.push(!self.circuit.unary(Unary::Any, misses));
+                continue;
+            }
+            product.extend(together.iter().map(|&(place, negated)| match place {
+                Place::Bit(bit) => self.circuit.unary(Unary::Spread((bit % 64) as u8), word).negated_if(negated),
+                Place::Whole(_) => word.negated_if(negated),
+            }));
+        }
+        product
+    }
+
+    /// The 64 bits from `start` on, right in `lanes`.
+    fn window(&mut self, start: i64, lanes: u64) -> Signal {
+        let (first, shift) = (start.div_euclid(64), start.rem_euclid(64) as u8);
+        let from_first = u64::MAX >> shift;
+        let halves = [(first, from_first, Unary::Right(shift)), (first + 1, !from_first, Unary::Left(64 - shift))];
+        let needed = || halves.iter().filter(|(_, bits, _)| lanes & bits != 0);
+        // Shifting the plain words saves an operation if they are kept as complements.
+        let negated = needed().all(|&(word, ..)| self.words[word as usize].is_negated());
+        let shifted =
+            needed().map(|&(word, _, op)| self.circuit.unary(op, self.words[word as usize].negated_if(negated)));
+        let shifted: Signals = shifted.collect();
+        self.circuit.or(shifted).negated_if(negated)
+    }
+}

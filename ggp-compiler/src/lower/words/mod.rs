@@ -1,0 +1,103 @@
+//! Scalar code: bitboards, found by the compiler.
+//!
+//! The atoms of a relation are laid out on a grid in machine words, with coordinates in the order of
+//! the game's successor relations. The instances of a rule then differ by constant distances, and
+//! dozens of them become a few shifts and masks. A poor layout costs speed, never correctness.
+
+mod derived;
+mod family;
+mod gates;
+mod legal;
+mod order;
+mod phase;
+mod places;
+mod state;
+mod tables;
+mod terms;
+
+use ggp_core::program::{Home, Kernel, PerceptProgram, ScalarProgram};
+
+use self::derived::Derived;
+use self::order::Orders;
+use self::phase::{PhaseCircuit, percept_kernel};
+use self::state::{Facts, StateLayout};
+use crate::cost::budget::{Exceeded, Limit};
+use crate::logic::{FactId, Phase, Phased};
+
+/// How many literals the trials of other state layouts may visit in all.
+const TRIAL_BUDGET: usize = 400_000;
+/// A family of facts tries at most this many grids, and a trial looks at no more than this many phases.
+const MOST_GRIDS: usize = 6;
+const TRIAL_PHASES: usize = 2;
+
+pub(crate) struct Words {
+    pub program: ScalarProgram,
+    /// Without terms.
+    pub percepts: PerceptProgram,
+    pub initial: Vec<u64>,
+    pub homes: Vec<Home>,
+}
+
+pub(crate) fn lower(game: &Phased, symbols: &[String]) -> Result<Words, Exceeded> {
+    let orders = Orders::new(&game.names, symbols);
+    let facts = Facts::new(game, &orders);
+    let derived: Vec<Derived> = game.phases.iter().map(|phase| Derived::new(&game.names, &phase.logic)).collect();
+    let state = StateLayout::new(&facts, &best_grids(game, &facts, &derived, &orders));
+
+    let (mut table, mut slots, mut phases, mut operations) = (Vec::new(), 0, Vec::new(), 0);
+    for (number, derived) in derived.iter().enumerate() {
+        let phase = PhaseCircuit::new(game, number, derived, &state, &orders).finish(&mut table, &mut slots)?;
+        operations += phase.look.work() + phase.advance.work() + phase.score.work();
+        Limit::Operations.check(operations)?;
+        phases.push(phase);
+    }
+    let percepts = lower_percepts(game, &state, &orders)?;
+    let mut initial = state.words_with(|fact| game.initial[fact]);
+    initial.resize(state.length(game), 0);
+    let homes = (0..game.initial.len()).map(|fact| state.home(game, FactId::new(fact))).collect();
+    Ok(Words { program: ScalarProgram { slots: slots as u32, table, phases }, percepts, initial, homes })
+}
+
+fn lower_percepts(game: &Phased, state: &StateLayout, orders: &Orders) -> Result<PerceptProgram, Exceeded> {
+    let (mut table, mut slots, mut operations) = (Vec::new(), state.frame(game).terminal(), 0);
+    let mut phases = vec![Kernel::default(); game.phases.len()];
+    for (number, kernel) in phases.iter_mut().enumerate().take(game.percepts.len()) {
+        *kernel = percept_kernel(game, number, state, orders, &mut table, &mut slots)?;
+        operations += kernel.work();
+        Limit::Operations.check(operations)?;
+    }
+    Ok(PerceptProgram { terms: Vec::new(), slots: slots as u32, table, phases })
+}
+
+/// Tries other grids for one family of facts at a time, the largest first, and keeps what is cheaper.
+fn best_grids(game: &Phased, facts: &Facts, derived: &[Derived], orders: &Orders) -> Vec<usize> {
+    let size_of = |phase: &Phase| phase.logic.size() + game.initial.len() + 1;
+    // Phases tend to be alike, so a large game spends its trials on the largest one.
+    let mut phases: Vec<usize> = (0..game.phases.len()).collect();
+    phases.sort_by_key(|&number| std::cmp::Reverse(size_of(&game.phases[number])));
+    phases.truncate((TRIAL_BUDGET / (MOST_GRIDS * size_of(&game.phases[phases[0]]))).clamp(1, TRIAL_PHASES));
+    let cost = |choices: &[usize]| {
+        let state = StateLayout::new(facts, choices);
+        phases
+            .iter()
+            .map(|&number| PhaseCircuit::new(game, number, &derived[number], &state, orders).cost())
+            .sum::<usize>()
+    };
+    let size: usize = phases.iter().map(|&number| size_of(&game.phases[number])).sum();
+    let mut families: Vec<usize> = (0..facts.families.len()).collect();
+    families.sort_by_key(|&family| std::cmp::Reverse(facts.families[family].members.len()));
+    let others =
+        |family: usize| (1..facts.families[family].grids.len().min(MOST_GRIDS)).map(move |grid| (family, grid));
+
+    let (mut best, mut least) = (vec![0; facts.families.len()], None);
+    for (family, grid) in families.into_iter().flat_map(others).take((TRIAL_BUDGET / size).saturating_sub(1)) {
+        let to_beat = *least.get_or_insert_with(|| cost(&best));
+        let mut choices = best.clone();
+        choices[family] = grid;
+        let trial = cost(&choices);
+        if trial < to_beat {
+            (best, least) = (choices, Some(trial));
+        }
+    }
+    best
+}

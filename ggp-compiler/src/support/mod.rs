@@ -1,0 +1,4 @@
+//! Small structures that several stages use.
+
+pub(crate) mod components;
+pub(crate) mod ids;

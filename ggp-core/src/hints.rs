@@ -1,0 +1,94 @@
+//! What a reader of the rules can tell a search, in terms of the bits of a state.
+
+use crate::{BitSet, Scores};
+
+/// Structures of a game that save a search work. BitSet are numbered as in [`Game::fact_bits`](crate::Game::fact_bits).
+///
+/// A search trusts them: a false hint can make it report a wrong value, though never play an illegal move.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Hints {
+    pub(crate) counter: Option<StepCounter>,
+    pub(crate) subgames: Vec<BitSet>,
+    pub(crate) ceilings: Vec<Ceiling>,
+}
+
+/// No score above `score` can follow a state that has one of the bits `set`, or lacks one of `clear`.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Ceiling {
+    pub score: u8,
+    pub set: BitSet,
+    pub clear: BitSet,
+}
+
+impl Hints {
+    /// Each bit of `steps` holds after its number of steps, and no rule but its own reads one before step `horizon`.
+    ///
+    /// Several counters make one, with the lowest horizon.
+    #[must_use]
+    pub fn with_counter(mut self, steps: impl IntoIterator<Item = (usize, u32)>, horizon: u32) -> Self {
+        let counter = self.counter.get_or_insert(StepCounter { horizon, ..StepCounter::default() });
+        counter.horizon = counter.horizon.min(horizon);
+        for (bit, step) in steps {
+            counter.bits.insert(bit);
+            counter.steps.resize(counter.steps.len().max(bit + 1), 0);
+            counter.steps[bit] = step;
+        }
+        self
+    }
+
+    /// These bits are a part of the game that the other such parts do not affect.
+    #[must_use]
+    pub fn with_subgame(mut self, bits: impl IntoIterator<Item = usize>) -> Self {
+        self.subgames.push(bits.into_iter().collect());
+        self
+    }
+
+    /// Once `bit` has `value`, the role of a puzzle can score no more than `score`.
+    #[must_use]
+    pub fn with_ceiling(mut self, bit: usize, value: bool, score: u8) -> Self {
+        let place = self.ceilings.binary_search_by_key(&score, |ceiling| ceiling.score).unwrap_or_else(|place| {
+            self.ceilings.insert(place, Ceiling { score, ..Ceiling::default() });
+            place
+        });
+        let ceiling = &mut self.ceilings[place];
+        if value { &mut ceiling.set } else { &mut ceiling.clear }.insert(bit);
+        self
+    }
+
+    /// The step counter, if there is one.
+    pub fn counter(&self) -> Option<&StepCounter> {
+        self.counter.as_ref()
+    }
+
+    /// The bits of each subgame.
+    pub fn subgames(&self) -> &[BitSet] {
+        &self.subgames
+    }
+
+    /// The highest score that may follow `state`.
+    #[inline]
+    pub fn ceiling(&self, state: &[u64]) -> u8 {
+        let applies = |Ceiling { set, clear, .. }: &&Ceiling| {
+            set.among(state.iter().copied()).chain(clear.among(state.iter().map(|word| !word))).next().is_some()
+        };
+        self.ceilings.iter().find(applies).map_or(Scores::MAX, |ceiling| ceiling.score)
+    }
+}
+
+/// The facts that tell how many steps have been played.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct StepCounter {
+    /// Their bits.
+    pub bits: BitSet,
+    /// By bit.
+    pub(crate) steps: Vec<u32>,
+    pub(crate) horizon: u32,
+}
+
+impl StepCounter {
+    /// How many more steps can be played from `state` before one reaches a state in which the counter is read.
+    #[inline]
+    pub fn room(&self, state: &[u64]) -> Option<u32> {
+        self.horizon.checked_sub(self.steps[self.bits.among(state.iter().copied()).next()?].saturating_add(1))
+    }
+}

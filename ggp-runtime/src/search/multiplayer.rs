@@ -1,0 +1,187 @@
+//! Play against rivals or chance: from the solver's table where that can be had, and otherwise by the search that suits the game.
+
+use super::learned::Learner;
+use super::learned_search::LearnedSearch;
+use super::solver::Advice;
+use super::solver_scheduler::{SURVEY_PLAYOUTS, SolverScheduler};
+use super::survey::Survey;
+use super::{AlphaBeta, Budget, Evaluator, LanePlayouts, Mcts, RegretMatching, Seat, Ucb1};
+use crate::{Agent, Candidate, Declined, Limits, Move, Observation, Report, Start};
+
+/// The shares of the start clock, and of a move's, in which to try to solve the game.
+const SOLVER_START_SHARE: f64 = 0.25;
+const SOLVER_SHARE: f64 = 0.2;
+/// The shares of the two clocks in which to learn an evaluator, and the most steps of learning before a move.
+const STUDY_START_SHARE: f64 = 0.75;
+const STUDY_SHARE: f64 = 0.1;
+const STUDY_STEPS: u32 = 200;
+const EXPLORATION: f32 = 0.45;
+/// With fewer moves a turn than this, tree search reads as deeply as alpha-beta does.
+const LEAST_WIDTH_FOR_TACTICS: f32 = 7.0;
+
+/// The player of a game with rivals or chance.
+pub(super) struct MultiplayerSearch {
+    mcts: Mcts,
+    memory: usize,
+    scheduler: Option<SolverScheduler>,
+    learned: Option<LearnedSearch>,
+    /// Alpha-beta over an evaluator that the caller gave. It takes the place of the other two searches.
+    guided: Option<AlphaBeta>,
+    /// The mean length of a playout, at which a count of playouts becomes a count of states.
+    length: u64,
+    /// The start, if it left no time to survey the game. The first move then does that.
+    hurried_start: Option<Start>,
+    report: Report,
+}
+
+impl MultiplayerSearch {
+    pub fn new(memory: usize, evaluator: Option<Box<dyn Evaluator>>) -> Self {
+        Self {
+            mcts: Mcts::new(),
+            memory,
+            scheduler: None,
+            learned: None,
+            guided: evaluator.map(|evaluator| AlphaBeta::new().with_evaluator(evaluator).with_memory(memory / 8)),
+            length: 1,
+            hurried_start: None,
+            report: Report::default(),
+        }
+    }
+
+    fn tree_search() -> Mcts {
+        Mcts::new()
+            .with_selection(Ucb1::new(EXPLORATION))
+            .with_simultaneous(RegretMatching::new(0.1))
+            .with_lanes(LanePlayouts::new())
+            .with_solver(true)
+            .with_transpositions(true)
+            .with_reuse(true)
+    }
+
+    /// Surveys the game, and sets up the searches that suit it.
+    fn prepare(&mut self, start: &Start, budget: &mut Budget) -> Result<Survey, Declined> {
+        let mut seat = Seat::new(start);
+        let mut part = budget.part(SOLVER_START_SHARE);
+        let survey = Survey::take(&mut seat, None, SURVEY_PLAYOUTS, &mut part);
+        budget.spend(part.spent());
+        self.mcts = Self::tree_search().with_memory(self.memory / 16 * 9);
+        self.mcts.start(&start.clone().with_seed(seat.rng.next_u64()).with_limits(Limits::default()))?;
+        self.length = (survey.mean_length as u64).max(1);
+        let is_wide = survey.log_tree_size >= survey.mean_length * LEAST_WIDTH_FOR_TACTICS.ln();
+        let may_suit = survey.saw_an_end && survey.is_duel && is_wide && self.guided.is_none();
+        self.learned = may_suit.then(|| LearnedSearch::new(start, self.memory / 8)).flatten();
+        self.scheduler = Some(SolverScheduler::new(seat, self.memory));
+        Ok(survey)
+    }
+
+    /// By alpha-beta if an evaluator was given or the learned one fits, and otherwise by tree search.
+    fn search(&mut self, budget: &mut Budget, threads: usize) -> Option<Move> {
+        if let Some(guided) = &mut self.guided {
+            let chosen = guided.choose(&budget.part(1.0).in_states(self.length).limits_left());
+            self.report = guided.report();
+            return chosen;
+        }
+        self.learned.take_if(|learned| learned.is_hopeless());
+        if let Some(learned) = &mut self.learned {
+            learned.study(budget, STUDY_SHARE, STUDY_STEPS);
+            if learned.is_ready() {
+                let mut part = budget.part(1.0).in_states(self.length);
+                self.report = learned.analyse(&mut part, threads);
+                budget.spend(part.spent() / self.length);
+                // The rival's value is taken to be 100 minus this role's, which only a sample suggests.
+                (self.report.playouts, self.report.solved) = (budget.spent(), false);
+                // Where every move loses against best play, tree search finds the one that a rival may still miss.
+                let best = self.report.candidates.first().filter(|best| best.value > 0.0);
+                if let Some(best) = best {
+                    return Some(best.action);
+                }
+            }
+        }
+        let chosen = self.mcts.search(budget, threads, |_| true);
+        self.report = self.mcts.report();
+        chosen
+    }
+
+    fn think(&mut self, budget: &mut Budget, threads: usize, solver_share: f64) -> Option<Move> {
+        let scheduler = self.scheduler.as_mut()?;
+        let advice = scheduler.consult(budget, solver_share);
+        let Some(Advice { values, joint, mixes, ties }) = advice else {
+            return self.search(budget, threads);
+        };
+        let role = scheduler.seat.role.index();
+        let own_ties = ties.len() > 1 && scheduler.seat.legal().len() > 1;
+        let chosen = if own_ties {
+            // Of moves that are equal against best play, the search prefers those that give a rival room to err.
+            let chosen = self.mcts.search(budget, threads, |action| ties.contains(&action));
+            self.report = self.mcts.report();
+            self.report.candidates.retain(|candidate| ties.contains(&candidate.action));
+            self.report.candidates.iter_mut().for_each(|candidate| candidate.value = values[role]);
+            chosen?
+        } else {
+            let chosen = match (mixes.get(role), &joint) {
+                (Some(mix), _) => mix[scheduler.seat.rng.weighted(mix.iter().map(|&(_, p)| p))].0,
+                (None, Some(joint)) => joint[role],
+                (None, None) => scheduler.seat.random_move()?,
+            };
+            let candidates = vec![Candidate::new(chosen, values[role], 0)];
+            let line = scheduler.line(&mut budget.part(0.1));
+            self.report = Report::default();
+            (self.report.line, self.report.candidates) = (line.unwrap_or(Vec::from_iter(joint)), candidates);
+            chosen
+        };
+        (self.report.values, self.report.solved, self.report.playouts) = (values, scheduler.is_proved, budget.spent());
+        Some(chosen)
+    }
+}
+
+impl Agent for MultiplayerSearch {
+    fn start(&mut self, start: &Start) -> Result<(), Declined> {
+        start.require_full_state()?;
+        let mut budget = Budget::new(&start.limits);
+        self.report = Report::default();
+        self.guided.iter_mut().try_for_each(|guided| guided.start(start))?;
+        let survey = self.prepare(start, &mut budget)?;
+        self.hurried_start = (!survey.saw_an_end).then(|| start.clone());
+        if start.limits.is_set() {
+            if let Some(learned) = &mut self.learned {
+                learned.study(&mut budget, STUDY_START_SHARE, Learner::ENOUGH_STEPS);
+            }
+            self.think(&mut budget, start.limits.threads, SOLVER_START_SHARE);
+        }
+        Ok(())
+    }
+
+    fn observe(&mut self, observation: Observation<'_>) {
+        self.mcts.observe(observation);
+        self.guided.iter_mut().for_each(|guided| guided.observe(observation));
+        if let Some(scheduler) = &mut self.scheduler {
+            scheduler.seat.observe(observation);
+            self.learned.iter_mut().for_each(|learned| learned.observe(observation, &scheduler.seat.state));
+        }
+    }
+
+    fn choose(&mut self, limits: &Limits) -> Option<Move> {
+        let mut budget = Budget::new(limits);
+        if let forced @ ([] | [_]) = self.scheduler.as_mut()?.seat.legal() {
+            self.report = Report::default();
+            return forced.first().copied();
+        }
+        if let Some(start) = self.hurried_start.take() {
+            let start = start.with_state(&self.scheduler.as_ref()?.seat.state);
+            self.prepare(&start, &mut budget).ok()?;
+        }
+        self.think(&mut budget, limits.threads, SOLVER_SHARE)
+    }
+
+    fn ponder(&mut self, limits: &Limits) {
+        self.think(&mut Budget::new(limits), limits.threads, SOLVER_SHARE);
+    }
+
+    fn report(&self) -> Report {
+        self.report.clone()
+    }
+
+    fn shortfall(&self) -> Option<String> {
+        self.guided.as_ref()?.shortfall()
+    }
+}

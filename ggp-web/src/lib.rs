@@ -1,0 +1,35 @@
+//! The server behind `ggp web`, with the files of its page.
+//!
+//! The page holds the editor's text and the tree of moves, and each request names a sheet and a line of play. So the
+//! games and agents that the server keeps are only caches, and can be lost at any time. The exception is a game with
+//! percepts, whose joint moves stay on the server.
+
+mod agents;
+mod assets;
+mod cancel;
+mod diagnostic;
+mod document;
+mod drawing;
+mod game_cache;
+mod hexagons;
+mod hidden_moves;
+mod http;
+mod line;
+mod listener;
+mod play;
+mod referee;
+mod results;
+mod routes;
+mod rules;
+mod site;
+mod thought;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+pub use self::document::Document;
+pub use self::site::{Opening, Site};
+
+/// Everything that is locked here stays whole if its holder panics.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
