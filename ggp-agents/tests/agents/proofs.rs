@@ -83,6 +83,14 @@ fn one_end_with_another_sum_is_never_pruned_away() {
 }
 
 #[test]
+fn a_small_constant_sum_has_its_mixed_value() {
+    let end = |first: u8| Node { moves: vec![1, 1], children: Vec::new(), goals: vec![first, 30 - first] };
+    let root = Node { moves: vec![2, 2], children: vec![1, 2, 2, 1], goals: vec![0, 0] };
+    let pennies = Graph::new(vec![root, end(30), end(0)]);
+    assert_eq!(Solver::new(&pennies).solve(&[0], &mut ample()).unwrap().values, [15.0, 15.0]);
+}
+
+#[test]
 fn the_rules_prove_a_constant_sum_only_where_there_is_one() {
     let prove = |game: Arc<dyn Game>| prove_constant_sum(&*game, &Limits::default());
     for name in ["tictactoe", "connect-four", "nim"] {

@@ -22,12 +22,7 @@ impl Match {
             late_starts: self.late_starts.clone(),
             crashes: self.position.roles().filter_map(crash).collect(),
             shortfalls: self.position.roles().filter_map(shortfall).collect(),
-            faults: self
-                .position
-                .roles()
-                .filter_map(|role| self.fault(role))
-                .chain(self.position.invalid_score().map(SheetFault::InvalidScore))
-                .collect(),
+            faults: SheetFault::all(&self.position),
         })
     }
 
@@ -73,18 +68,5 @@ impl Match {
 
     fn review(&self, role: Role) -> Option<&Review> {
         self.seats[role.index()].as_ref().map(|seat| &seat.review)
-    }
-
-    fn fault(&self, role: Role) -> Option<SheetFault> {
-        let name = self.position.role_name(role);
-        if !self.position.is_terminal() {
-            return self.position.legal(role).is_empty().then_some(SheetFault::NoMove(name));
-        }
-        match self.position.scores(role).len() {
-            _ if self.position.game().chance() == Some(role) => None,
-            0 => Some(SheetFault::NoGoal(name)),
-            1 => None,
-            _ => Some(SheetFault::SeveralGoals(name)),
-        }
     }
 }

@@ -1,6 +1,6 @@
 //! What happened in a match.
 
-use ggp_runtime::{Ending, InvalidScore, Move, Role};
+use ggp_runtime::{Ending, InvalidScore, Move, Position, Role};
 
 /// A finished match. Lists are by role, and have a place for chance.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -68,4 +68,23 @@ pub enum SheetFault {
 
 fn consequence(score: &InvalidScore) -> String {
     score.nearest.map_or_else(|| "it is left out".to_owned(), |nearest| format!("it counts as {nearest}"))
+}
+
+impl SheetFault {
+    /// What is wrong with a position in which play has stopped.
+    pub fn all(position: &Position) -> Vec<Self> {
+        let of_role = |role: Role| {
+            let name = position.role_name(role);
+            if !position.is_terminal() {
+                return position.legal(role).is_empty().then_some(Self::NoMove(name));
+            }
+            match position.scores(role).len() {
+                _ if position.game().chance() == Some(role) => None,
+                0 => Some(Self::NoGoal(name)),
+                1 => None,
+                _ => Some(Self::SeveralGoals(name)),
+            }
+        };
+        position.roles().filter_map(of_role).chain(position.invalid_score().map(Self::InvalidScore)).collect()
+    }
 }

@@ -93,7 +93,7 @@ pub(super) fn read_small(path: &Path) -> io::Result<String> {
     if fs::File::open(path)?.take(LARGEST_FILE + 1).read_to_end(&mut bytes)? as u64 > LARGEST_FILE {
         return Err(io::Error::other(format!("it is larger than the limit of {} MiB", LARGEST_FILE >> 20)));
     }
-    String::from_utf8(bytes).map_err(io::Error::other)
+    Ok(ggp_compiler::Sheet::decode(&bytes))
 }
 
 impl File {

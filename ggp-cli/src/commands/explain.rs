@@ -5,6 +5,7 @@ use std::io::{self, Read, Write, stdout};
 use std::path::{Path, PathBuf};
 
 use clap::value_parser;
+use encoding_rs_io::DecodeReaderBytes;
 use ggp_compiler::why::{Inquiry, MAX_DEPTH};
 use ggp_runtime::{Engine, Position, Term};
 
@@ -121,7 +122,8 @@ fn read_trace(path: &Path, wanted: u32) -> Result<Vec<Vec<Term>>, Failure> {
     let fault = |cause: String| Failure::input(format_args!("{name}: {cause:.600}"));
     let input: io::Result<Box<dyn Read>> =
         if is_stdin { Ok(Box::new(io::stdin())) } else { File::open(path).map(|file| Box::new(file) as _) };
-    let mut input = io::BufReader::new(input.map_err(|error| fault(error.to_string()))?).take(LARGEST_TRACE);
+    let mut input = io::BufReader::new(DecodeReaderBytes::new(input.map_err(|error| fault(error.to_string()))?))
+        .take(LARGEST_TRACE);
     let lines: Result<Vec<Request>, _> = serde_json::Deserializer::from_reader(&mut input).into_iter().collect();
     if input.limit() == 0 {
         return Err(fault(format!("larger than the limit of {} MiB", LARGEST_TRACE >> 20)));

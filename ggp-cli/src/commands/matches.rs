@@ -159,7 +159,7 @@ fn print_table(results: &Results, game: &dyn Game) -> io::Result<()> {
     let opening = if *opening > 0 { format!(", opening {opening}") } else { String::new() };
     writeln!(out, "{matches} matches, {distinct} distinct, seats rotated ({engine} engine, seed {seed}{opening})\n")?;
     if counted < matches {
-        let advice = "Random openings make matches differ: see --opening.";
+        let advice = "Longer random openings make matches differ: see --opening.";
         writeln!(out, "Only {counted} of these count in the intervals, as the rest repeat them. {advice}\n")?;
     }
     let titles: String = roles.iter().map(|(_, title)| &**title).collect();

@@ -5,6 +5,7 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
+use encoding_rs_io::DecodeReaderBytes;
 use ggp_arena::{BaseRecord, RecordError};
 use ggp_runtime::{PlayError, Position};
 use serde::{Deserialize, Serialize};
@@ -51,7 +52,8 @@ pub fn run(args: &Args) -> Result<(), Failure> {
 
 fn replay_records(position: &mut Position, path: &Path) -> Result<(), Failure> {
     let fault = |cause: &dyn Display| Failure::input(format_args!("{}: {:.600}", path.display(), cause.to_string()));
-    let mut file = BufReader::new(File::open(path).map_err(|error| fault(&error))?).take(LARGEST_RECORDS);
+    let mut file =
+        BufReader::new(DecodeReaderBytes::new(File::open(path).map_err(|error| fault(&error))?)).take(LARGEST_RECORDS);
     let mut count = 0;
     let replayed = serde_json::Deserializer::from_reader(&mut file).into_iter().try_for_each(|record| {
         let record: BaseRecord = record.map_err(|error| fault(&error))?;

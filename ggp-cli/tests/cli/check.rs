@@ -100,3 +100,10 @@ fn the_checked_rules_leave_out_what_play_never_reads() {
     let rules = on_file(&format!("{PIT}(base (at pit))"), "compile", &["--emit", "rules"], "").output();
     assert!(rules.contains("(road start pit)\n") && !rules.contains("base"), "{rules}");
 }
+
+#[test]
+fn solve_warns_if_best_play_ends_with_several_scores() {
+    let rules = "(role solo) (legal solo go) (next over) (<= terminal (true over)) (goal solo 0) (goal solo 100)";
+    let run = on_file(rules, "solve", &[], "");
+    assert!(run.stdout.contains("solo 100") && run.stderr.starts_with("warning: where best play ends"), "{run:?}");
+}

@@ -75,6 +75,11 @@ fn records_are_replayed_and_checked() {
     assert_eq!((trace.lines().count(), trace.matches(r#""goals":[["100"],["0"]]"#).count()), (16, 2));
     assert_eq!(ggp(&["replay", "tictactoe"], &trace).output(), trace);
 
+    let marked = format!("\u{feff}{}", std::fs::read_to_string(file).unwrap().replace('\n', "\r\n"));
+    for bytes in [marked.encode_utf16().flat_map(u16::to_le_bytes).collect(), marked.into_bytes()] {
+        std::fs::write(file, bytes).unwrap();
+        assert_eq!(ggp(&["replay", "tictactoe", "--record", file], "").output(), trace);
+    }
     ggp(&["replay", "nim", "--record", file], "").assert_fails(1, "matches.json: match 1: state 0 lacks");
     for (text, complaint) in [("", "it holds no match"), ("{}", "missing field `matchId` at line 1")] {
         std::fs::write(&path, text).unwrap();

@@ -27,9 +27,14 @@ pub(super) fn bind_roles(program: &mut Program<'_>, report: &mut Report) {
         }
         let span = program.mention(clause, role, &clause.head);
         let name = &program.text[span.clone()];
-        let warning = Diagnostic::warning(format!("the role `{name}` is never bound in this rule"))
-            .at(span.clone(), "taken to range over all roles")
-            .help(format!("add the condition `(role {name})`"));
+        let warning = Diagnostic::warning(format!("the role `{name}` is never bound in this rule"));
+        let warning = if clause.rule.head.relation == RelationId::SEES {
+            let help =
+                format!("if that is meant, add the condition `(role {name})`; if not, check how `{name}` is spelt");
+            warning.at(span.clone(), "so every role is shown this percept").help(help).about_percepts()
+        } else {
+            warning.at(span.clone(), "taken to range over all roles").help(format!("add the condition `(role {name})`"))
+        };
         report.add(warning.within(clause.rule.span.clone()));
 
         let clause = &mut program.clauses[index];

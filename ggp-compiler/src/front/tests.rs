@@ -74,6 +74,7 @@ fn sees_gives_percepts_only_where_it_can_be_meant_to() {
         ("(sees ann) (<= terminal (sees ann) (true (lamp on)))", false, ""),
         ("(sees a1 b2) (<= (lit ?x) (sees ?x b2)) (<= (legal ann (go ?x)) (lit ?x))", false, ""),
         ("(sees ann b2) (<= (lit ?x) (sees ann ?x)) (<= (legal ann (go ?x)) (lit ?x))", false, "play reads it here"),
+        ("(<= (sees ?playr flash) (does ?player press))", true, "every role is shown this percept"),
         ("(sees ann flash) (sees nan flash)", true, "never a role"),
         ("(sees ann flash) (see nan bang)", true, "did you mean `sees`?"),
     ] {

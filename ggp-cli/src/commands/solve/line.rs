@@ -4,12 +4,14 @@ use std::io::{Write, stdout};
 use std::sync::Arc;
 
 use ggp_agents::{SymbolicError, SymbolicSolution};
+use ggp_arena::SheetFault;
 use ggp_runtime::search::{Budget, SolveError};
-use ggp_runtime::{Game, Limits, Move, Role};
+use ggp_runtime::{Game, Limits, Move, Position, Role};
 use serde_json::{Map, Value, json};
 
 use super::{Refusal, rounded, score};
 use crate::failure::Failure;
+use crate::output::note;
 
 /// What either method finds.
 pub struct Solution {
@@ -52,6 +54,16 @@ pub fn by_bdd(game: &Arc<dyn Game>, limits: &Limits, memory: usize) -> Result<Re
         Err(reason) => (reason, None),
     };
     Ok(Err(Refusal { reason: reason.to_string(), more, states: None }))
+}
+
+/// Says what is wrong with the sheet where best play ends.
+pub fn warn_of_faults(game: &Arc<dyn Game>, solution: &Solution) {
+    let mut position = Position::new(Arc::clone(game));
+    if solution.line.iter().all(|joint| position.play(joint).is_ok()) {
+        SheetFault::all(&position)
+            .iter()
+            .for_each(|fault| note(format_args!("warning: where best play ends, {fault}")));
+    }
 }
 
 fn require_full_state(game: &dyn Game) -> Result<(), Refusal> {

@@ -4,6 +4,7 @@ mod line;
 mod strategy;
 
 use std::io::{Write, stdout};
+use std::sync::Arc;
 use std::time::Duration;
 
 use ggp_agents::LinearProgram;
@@ -80,17 +81,18 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let cfr = Cfr::new().with_memory(memory).with_exploitability(target);
     let lp = LinearProgram::new().with_memory(memory);
     match method {
-        Method::Search => answer_line(&*game, line::by_search(&game, &limits, memory)?, args),
-        Method::Bdd => answer_line(&*game, line::by_bdd(&game, &limits, memory)?, args),
+        Method::Search => answer_line(&game, line::by_search(&game, &limits, memory)?, args),
+        Method::Bdd => answer_line(&game, line::by_bdd(&game, &limits, memory)?, args),
         Method::Cfr => answer_equilibrium(&*game, cfr.solve(&*game, &limits), target, args),
         Method::Lp => answer_equilibrium(&*game, lp.solve(&*game, &limits), target, args),
     }
 }
 
-fn answer_line(game: &dyn Game, outcome: Result<line::Solution, Refusal>, args: &Args) -> Result<(), Failure> {
+fn answer_line(game: &Arc<dyn Game>, outcome: Result<line::Solution, Refusal>, args: &Args) -> Result<(), Failure> {
+    outcome.iter().for_each(|solution| line::warn_of_faults(game, solution));
     match outcome {
-        Ok(solution) if args.json => Ok(output::json_line(&line::to_json(game, &solution))?),
-        Ok(solution) => Ok(line::print(game, &solution)?),
+        Ok(solution) if args.json => Ok(output::json_line(&line::to_json(&**game, &solution))?),
+        Ok(solution) => Ok(line::print(&**game, &solution)?),
         Err(refusal) => refuse(refusal, args),
     }
 }

@@ -103,9 +103,7 @@ impl Duel {
 
     fn score(&mut self, probe: &mut Probe<'_>) -> Result<f32, Halt> {
         let (first, second) = (probe.goal(Role::new(0))?, probe.goal(Role::new(1))?);
-        // The search takes the first role's 0 for the best that the second can do.
-        let is_bounded = first > 0 || second == Scores::MAX || self.constant_sum == ConstantSum::Proved;
-        if *self.sum.get_or_insert(first + second) == first + second && is_bounded {
+        if *self.sum.get_or_insert(first + second) == first + second {
             Ok(f32::from(first))
         } else {
             Err(Halt::SumVaries)
@@ -121,7 +119,9 @@ impl Duel {
 
     /// The value of the machine's state if it lies within the window, and otherwise a bound beyond it.
     fn value(&mut self, probe: &mut Probe<'_>, alpha: f32, beta: f32, depth: u32) -> Result<f32, Halt> {
-        let (alpha, beta) = if self.constant_sum == ConstantSum::Unknown { (0.0, TOP) } else { (alpha, beta) };
+        // The first role's 0 is the best that the second can do only if it gives that role the top score.
+        let floor = if self.sum.is_none_or(|sum| sum >= Scores::MAX) { 0.0 } else { -1.0 };
+        let (alpha, beta) = if self.constant_sum == ConstantSum::Unknown { (floor, TOP) } else { (alpha, beta) };
         let mut bounds = self.known(probe)?;
         if let Some(value) = bounds.settles(alpha, beta) {
             return Ok(value);
@@ -132,7 +132,7 @@ impl Duel {
             let outcome = self.best_move(probe, &mut frame, mover, [alpha, beta], depth);
             self.order.truncate(first);
             let (value, best) = outcome?;
-            let was_cut_short = [value >= beta && value < TOP, value <= alpha && value > 0.0][mover.index()];
+            let was_cut_short = [value >= beta && value < TOP, value <= alpha && value > floor][mover.index()];
             self.has_presumed |= was_cut_short && self.constant_sum == ConstantSum::Presumed && frame.width() > 1;
             let (raises, lowers) = (value > alpha && value > bounds.low, value < beta && value < bounds.high);
             if [raises, lowers][mover.index()] {
