@@ -195,3 +195,11 @@ fn after_a_forced_move_a_player_does_not_report_on_the_position_before() {
     assert_eq!(player.choose(&state, &Limits::playouts(100)).unwrap().as_str(), "noop");
     assert_eq!(ggp::Agent::report(player.agent()), ggp::Report::default());
 }
+
+#[test]
+fn a_generated_puzzle_carries_the_hints_that_a_loaded_one_works_out() {
+    let loaded = crate::support::sheet("eight-puzzle").load(None).unwrap();
+    let hints = ggp_generated::eight_puzzle::Game.to_dyn().hints(&Limits::default());
+    assert!(hints.counter().is_some());
+    assert_eq!(hints, loaded.hints(&Limits::default()));
+}

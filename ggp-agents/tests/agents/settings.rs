@@ -4,7 +4,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use ggp_agents::{Registry, Spec};
-use ggp_runtime::search::{AlphaBeta, Constant, Cutoff, Evaluator, LanePlayouts, Mast, Mcts, Puzzle, PuzzleMethod};
+use ggp_runtime::search::{
+    AlphaBeta, Auto, Constant, Cutoff, Evaluator, LanePlayouts, Mast, Mcts, Puzzle, PuzzleMethod,
+};
 use ggp_runtime::{Agent, Declined, Limits, Machine, Observation, Position, Rng, Role, Start, Stop};
 
 use crate::support::{agent, bundled};
@@ -24,6 +26,16 @@ fn a_depth_is_reached_unless_a_limit_is_set() {
     assert_eq!(depth(Limits::default()), 10);
     assert_eq!(depth(Limits::default().or_default_count().with_stop(Stop::new())), 10);
     assert!(depth(Limits::playouts(1_000)) < 10);
+}
+
+#[test]
+fn the_strongest_agent_plays_by_an_evaluator_that_it_is_given_or_says_that_it_cannot() {
+    let mut agent = Auto::new().with_evaluator(|| |_: &mut dyn Machine, _: Role| 12.5);
+    agent.start(&start("connect-four")).unwrap();
+    agent.choose(&Limits::playouts(10));
+    assert_eq!((agent.report().values, agent.shortfall()), (vec![12.5, 87.5], None));
+    agent.start(&start("kuhn-poker")).unwrap();
+    assert!(agent.shortfall().unwrap().contains("evaluator was not used"));
 }
 
 #[test]

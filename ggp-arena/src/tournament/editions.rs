@@ -1,6 +1,6 @@
-//! Results that were stored with an earlier text of a bundled sheet.
+//! Results that were stored with an earlier text of the same rules.
 
-use rusqlite::{Connection, params};
+use rusqlite::{Connection, OptionalExtension, params};
 
 use super::sql::StorageError;
 
@@ -13,13 +13,19 @@ const EARLIER_EDITIONS: [(&str, &str); 5] = [
     ("liars-dice", "e1fd01a093bde85bd9ea77918713288a1962f557eee70e6ee2977dbae81fc96b"),
 ];
 
-/// If `rules` are a bundled sheet, and the results have an earlier edition of it as the game `name`, replaces that.
+/// If the results have an earlier edition of `rules` as the game `name`, replaces that.
 pub(super) fn upgrade(connection: &Connection, name: &str, rules: &str, sha256: &str) -> Result<(), StorageError> {
-    for (bundled, earlier) in EARLIER_EDITIONS {
-        if ggp_games::find(bundled).is_some_and(|game| game.rules == rules) {
-            let update = "UPDATE games SET rules = ?, sha256 = ? WHERE name = ? AND sha256 = ?";
-            connection.execute(update, params![rules, sha256, name, earlier])?;
-        }
+    let query = "SELECT rules, sha256 FROM games WHERE name = ? AND rules NOT NULL";
+    let stored: Option<(String, String)> = connection.query_row(query, [name], |row| row.try_into()).optional()?;
+    let Some((old_rules, old_sha256)) = stored else { return Ok(()) };
+    let is_bundled_edition = EARLIER_EDITIONS.iter().any(|&(bundled, earlier)| {
+        earlier == old_sha256 && ggp_games::find(bundled).is_some_and(|game| game.rules == rules)
+    });
+    // Version 1 read bytes that are not UTF-8 as Latin-1. They can only be in comments, or the sheet would be refused.
+    let ascii = |text: &str| text.replace(|character: char| !character.is_ascii(), "");
+    let was_latin_1 = rules.contains(char::REPLACEMENT_CHARACTER) && ascii(rules) == ascii(&old_rules);
+    if is_bundled_edition || was_latin_1 {
+        connection.execute("UPDATE games SET rules = ?, sha256 = ? WHERE name = ?", params![rules, sha256, name])?;
     }
     Ok(())
 }

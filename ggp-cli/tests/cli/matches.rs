@@ -127,6 +127,17 @@ fn records_replace_no_file_of_another_kind() {
 }
 
 #[test]
+fn a_table_allows_for_characters_that_are_two_columns_wide() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("wide.kif");
+    let rules = "(role 黒い石) (role white) (<= (legal ?r go) (role ?r)) (next over) (<= terminal (true over))";
+    std::fs::write(&path, format!("{rules} (<= (goal ?r 50) (role ?r))")).unwrap();
+    let table = ggp(&["match", path.to_str().unwrap(), "legal", "random", "--matches=2"], "").output();
+    let lengths: Vec<_> = table.lines().rev().take(3).map(|line| line.chars().count()).collect();
+    assert_eq!(lengths, [lengths[2] + 3, lengths[2] + 3, lengths[2]], "{table}");
+}
+
+#[test]
 fn the_instruction_set_changes_no_move() {
     let arguments = ["match", "tictactoe", "default", "random", "--playouts=600", "--seed=1", "--simd=portable"];
     assert_eq!(ggp(&arguments, "").output(), ggp(&arguments[..6], "").output());

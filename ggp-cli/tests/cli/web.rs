@@ -145,6 +145,15 @@ fn web_saves_only_its_file_and_only_over_what_the_page_saw() {
     web.refuses("file/save", elsewhere, 403, "another file");
     assert_eq!(fs::read_to_string(&file).unwrap(), "(role b)\r\n");
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+
+    fs::write(&file, b"; caf\xe9").unwrap();
+    let read = web.ask("file/read", json!({ "path": path, "revision": "" }));
+    web.refuses(
+        "file/save",
+        json!({ "path": path, "revision": read["revision"], "text": "" }),
+        422,
+        "save it as UTF-8",
+    );
 }
 
 #[test]

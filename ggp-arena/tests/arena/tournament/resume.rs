@@ -93,3 +93,14 @@ fn results_go_on_from_an_earlier_edition_of_a_bundled_sheet() {
     assert_eq!(folder.run(toml).unwrap().played, 2);
     assert_eq!(folder.run(&toml.replace(".kif", "").replace("= 2", "= 3")).unwrap().played, 3);
 }
+
+#[test]
+fn results_go_on_from_a_sheet_whose_comments_were_read_as_latin_1() {
+    let (folder, toml) =
+        (Folder::new(), "games = ['nim.kif']\nagents = ['legal', 'random']\nmatches = 2\nplayouts = 1");
+    let rules = ggp_games::find("nim").unwrap().rules;
+    let path = folder.write("nim.kif", &format!("; café\n{rules}"));
+    assert_eq!(folder.run(toml).unwrap().played, 2);
+    std::fs::write(path, [b"; caf\xe9\n", rules.as_bytes()].concat()).unwrap();
+    assert_eq!(folder.run(&toml.replace("= 2", "= 4")).unwrap().played, 4);
+}
