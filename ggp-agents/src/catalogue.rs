@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use ggp_runtime::search::{Constant, GoalValue, Learned, Sampled};
 
 use crate::builtin::{depth_first, equilibrium, ismcts, simple, strongest};
-use crate::parts::evaluators::{Evaluators, Named, SAMPLES};
+use crate::parts::{Evaluators, Named, SAMPLES};
 use crate::published::{heuristic, logical, poker, repeated, simulation, trained};
 use crate::{Entry, Registry, Spec, SpecError};
 

@@ -1,7 +1,7 @@
 //! The parts of an analysis, in the order in which they are worked out.
 
 use ggp_compiler::Sheet;
-use ggp_compiler::structure::{Clocks, Proofs, to_hints};
+use ggp_compiler::structure::{Clocks, Proofs, Work, role_number, to_hints};
 use ggp_runtime::search::Hints;
 use ggp_runtime::{Game, Limits, Role, Term};
 use serde::Serialize;
@@ -11,7 +11,6 @@ use crate::players::Players;
 use crate::relation::Relation;
 use crate::sample::PlayRecord;
 use crate::{Board, Counter, Finding, Latch, Moving, Quantity, Subgame, Successor, Turn, board, conduct, orders};
-use ggp_compiler::structure::{Work, role_number};
 
 /// The structures of a game. Roles serialise as their places in [`Analysis::roles`].
 ///

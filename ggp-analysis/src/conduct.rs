@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use ggp_compiler::structure::role_number;
 use ggp_runtime::{Game, Role, Term};
 use serde::Serialize;
 
@@ -11,7 +12,6 @@ use crate::features::Facts;
 use crate::players::Players;
 use crate::relation::Relation;
 use crate::sample::PlayRecord;
-use ggp_compiler::structure::role_number;
 
 /// A relation with more facts than this for each role is no turn, even if it happens to tell who moves.
 const MOST_FACTS_A_ROLE: usize = 3;

@@ -6,10 +6,9 @@
 //! ends that way, the sum is proved.
 
 use batsat::{Callbacks, ClauseKind, Lit, Solver, SolverInterface, SolverOpts, lbool};
+use ggp_compiler::structure::{Steps, Work};
 use ggp_compiler::view::{GroundRules, Literal, Node};
 use ggp_runtime::{Game, Limits, Rng, Role};
-
-use ggp_compiler::structure::{Steps, Work};
 
 /// The most steps before the end that a proof looks at.
 const MOST_STEPS_BACK: usize = 3;

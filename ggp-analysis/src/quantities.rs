@@ -34,8 +34,12 @@ pub struct Quantity {
 
 impl Quantity {
     /// The amount that `fact` gives this quantity: the number itself, or else its place in [`Self::values`].
-    pub fn amount(&self, fact: impl Into<Term>) -> Option<i64> {
-        let fact = fact.into();
+    pub fn amount(&self, fact: &str) -> Option<i64> {
+        self.amount_of(&fact.into())
+    }
+
+    /// The same, for a term.
+    pub fn amount_of(&self, fact: &Term) -> Option<i64> {
         let value = fact.constants().nth(self.place)?;
         if fact.with_constants(|nth, constant| if nth == self.place { "_" } else { constant }) != self.pattern {
             None
@@ -48,7 +52,7 @@ impl Quantity {
 
     /// The known facts of this quantity, each with its amount.
     pub fn amounts(&self, facts: &Facts) -> Vec<(usize, i64)> {
-        facts.terms().iter().enumerate().filter_map(|(fact, term)| Some((fact, self.amount(term)?))).collect()
+        facts.terms().iter().enumerate().filter_map(|(fact, term)| Some((fact, self.amount_of(term)?))).collect()
     }
 
     /// The quantities in the last argument of `relation` that can hold any.

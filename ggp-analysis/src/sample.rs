@@ -1,10 +1,9 @@
 //! A record of random play.
 
-use ggp_runtime::search::{Budget, Habits};
+use ggp_runtime::search::{Budget, Habits, RandomPlay};
 use ggp_runtime::{Engine, Game, Move, Role};
 
 use crate::features::Facts;
-use ggp_runtime::search::RandomPlay;
 
 const MOST_STATES: usize = 6000;
 const MOST_INTERPRETED_STATES: usize = 2000;
@@ -42,34 +41,26 @@ impl PlayRecord {
         let most = if game.engine() == Engine::Interpreter { MOST_INTERPRETED_STATES } else { MOST_STATES };
         let (mut play, players) = (RandomPlay::new(game, 0), game.player_roles());
         let (mut visits, mut seen, mut text) = (Vec::new(), 0, 0);
-        while visits.len() < most && seen < MOST_FACTS && text < MOST_NEW_TEXT {
+        let mut is_short = false;
+        while !is_short && visits.len() < most && seen < MOST_FACTS && text < MOST_NEW_TEXT {
             let known = facts.terms().len();
             let holding = facts.read(game, play.state()).to_vec();
             seen += holding.len();
             text += facts.terms()[known..].iter().map(|term| term.len()).sum::<usize>();
             let mut visit = Visit { facts: holding, depth: play.depth(), choosers: Vec::new(), joint: None };
-            if !budget.has_more() {
-                visits.push(visit);
-                return Self { visits, is_short: true, habits: play.habits() };
+            let (has_more, machine) = (budget.has_more(), play.machine());
+            if has_more && !machine.is_terminal() {
+                visit.choosers = players.iter().copied().filter(|&role| machine.legal(role).len() > 1).collect();
             }
-            let (machine, roles) = (play.machine(), players.iter().copied());
-            if !machine.is_terminal() {
-                visit.choosers = roles.filter(|&role| machine.legal(role).len() > 1).collect();
+            if has_more && machine.failure().is_none() {
+                visit.joint = play.advance().map(<[Move]>::to_vec);
+                budget.spend(visit.joint.is_none().into());
             }
-            if machine.failure().is_some() {
-                visits.push(visit);
-                return Self { visits, is_short: true, habits: play.habits() };
-            }
-            visit.joint = play.advance().map(<[Move]>::to_vec);
-            // A machine that gave up on the move is in no state worth recording.
-            let failed = play.machine().failure().is_some();
-            budget.spend(visit.joint.is_none().into());
+            // A machine that gave up is in no state worth recording.
+            is_short = !has_more || play.machine().failure().is_some();
             visits.push(visit);
-            if failed {
-                return Self { visits, is_short: true, habits: play.habits() };
-            }
         }
-        Self { visits, is_short: false, habits: play.habits() }
+        Self { visits, is_short, habits: play.habits() }
     }
 
     /// Each state with its joint move and the state that followed.

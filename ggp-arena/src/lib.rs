@@ -25,15 +25,12 @@ pub mod server;
 pub mod tournament;
 
 pub use diagram::Diagram;
-pub use hosting::engine_choice::EngineChoice;
-pub use players::engagement::release_remote_players_for_exit;
-pub use players::entrant::Entrant;
-pub use players::halt::Halt;
-pub use players::player::{Player, PlayerError};
+pub use hosting::EngineChoice;
+pub use players::{Entrant, Halt, Player, PlayerError, release_remote_players_for_exit};
 pub use referee::base_record::{BaseRecord, RecordError};
 pub use referee::error::MatchError;
 pub use referee::record::{Lapse, Play, Record, SheetFault};
 pub use referee::settings::{Pace, Settings};
-pub use referee::{Match, Mover};
+pub use referee::{Match, Mover, random_move};
 pub use series::standing::Standing;
 pub use series::{Notice, Series};

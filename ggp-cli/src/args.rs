@@ -54,14 +54,10 @@ pub enum Mode {
 pub struct SimdArg {
     /// The instruction set for lanes: avx512, avx2, neon or portable [default: the best that this processor has]
     #[arg(long, value_name = "NAME")]
-    simd: Option<Simd>,
+    pub simd: Option<Simd>,
 }
 
 impl SimdArg {
-    pub fn given(&self) -> Option<Simd> {
-        self.simd
-    }
-
     pub fn get(&self) -> Simd {
         self.simd.unwrap_or_else(Simd::best)
     }
@@ -114,7 +110,7 @@ impl PaceArgs {
         let mut settings = Settings::new(self.playouts.map_or(Pace::Clocks { start, play }, Pace::Playouts));
         settings.start_clock = self.start_clock;
         settings.threads = self.threads.into();
-        settings.simd = self.simd.given();
+        settings.simd = self.simd.simd;
         Ok(settings.with_remote_clocks(start, play))
     }
 }

@@ -50,7 +50,8 @@ impl Menu {
     pub fn pick(&self, text: &str) -> Result<Move, MenuError> {
         let text = text.trim().to_lowercase();
         let term = Term::parse(&text);
-        let typed: Vec<_> = words(&text).flat_map(|word| word.split(',')).filter(|word| !word.is_empty()).collect();
+        let is_gap = |c: char| c.is_whitespace() || "(),".contains(c);
+        let typed: Vec<_> = text.split(is_gap).filter(|word| !word.is_empty()).collect();
         let place = text.strip_prefix('#').or(self.is_numbered().then_some(&text)).and_then(|text| text.parse().ok());
         // Run together, digits alone would be too easy to take for a place in the list.
         let joined = Some(typed.concat()).filter(|joined| !is_number(joined));
@@ -71,10 +72,6 @@ impl Menu {
         }
         Err(MenuError::Unknown(text.clone()))
     }
-}
-
-fn words(term: &str) -> impl Iterator<Item = &str> {
-    term.split(|c: char| c.is_whitespace() || c == '(' || c == ')').filter(|word| !word.is_empty())
 }
 
 /// The constants of a term, without the names of its functions.

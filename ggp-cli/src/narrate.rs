@@ -1,5 +1,6 @@
 //! A match in words, for `match` and `play`.
 
+use std::fmt::Display;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -72,7 +73,7 @@ fn opening_mark(contest: &Match, number: usize) -> &'static str {
 }
 
 /// Each role but chance with its goal.
-pub fn goals(game: &dyn Game, goals: &[u8]) -> String {
+pub fn goals(game: &dyn Game, goals: &[impl Display]) -> String {
     let describe = |role: Role| format!("{} {}", game.roles()[role.index()], goals[role.index()]);
     game.player_roles().into_iter().map(describe).collect::<Vec<_>>().join(", ")
 }

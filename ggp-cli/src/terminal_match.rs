@@ -2,14 +2,14 @@
 
 use std::io::{self, BufRead, IsTerminal, Read, Write};
 
-use crate::menu::Menu;
-use crate::output::padded;
-use ggp_arena::{Diagram, Match, MatchError};
+use ggp_arena::{Diagram, Match, MatchError, Play};
 use ggp_runtime::{Move, Role};
 use unicode_width::UnicodeWidthStr;
 
 use crate::failure::Failure;
+use crate::menu::Menu;
 use crate::narrate;
+use crate::output::padded;
 
 const LINE_WIDTH: usize = 100;
 /// A longer list would push the board off the screen, so it waits for `moves`.
@@ -51,7 +51,7 @@ impl<'a> TerminalMatch<'a> {
             let position = self.contest.position();
             let is_past_opening = self.contest.steps().len() >= self.contest.opening_length();
             let has_choice = |&role: &Role| is_past_opening && position.legal(role).len() > 1;
-            let Some(role) = self.people().filter(has_choice).nth(given.len()) else {
+            let Some(role) = narrate::people(self.contest).filter(has_choice).nth(given.len()) else {
                 self.contest.step(&std::mem::take(&mut given))?;
                 self.tell_step()?;
                 continue;
@@ -79,10 +79,6 @@ impl<'a> TerminalMatch<'a> {
         self.draw()?;
         let goals = self.contest.record()?.goals;
         Ok(writeln!(self.out, "Result: {}", narrate::goals(&**self.contest.position().game(), &goals))?)
-    }
-
-    fn people(&self) -> impl Iterator<Item = Role> {
-        narrate::people(self.contest)
     }
 
     fn tell_step(&mut self) -> io::Result<()> {
@@ -123,8 +119,8 @@ impl<'a> TerminalMatch<'a> {
 
     /// The latest step in which a person had a choice.
     fn last_choice(&self) -> Option<usize> {
-        let latest =
-            self.contest.steps().iter().rposition(|plays| self.people().any(|role| !plays[role.index()].forced));
+        let had_choice = |plays: &[Play]| narrate::people(self.contest).any(|role| !plays[role.index()].forced);
+        let latest = self.contest.steps().iter().rposition(|plays| had_choice(plays));
         latest.filter(|&step| step >= self.contest.opening_length())
     }
 

@@ -63,7 +63,8 @@ impl Sheet {
         let invalid_scores = InvalidScoreRules::of(self, &ground);
         meter.after_grounding(self, &ground)?;
 
-        let logic = split_into_phases(self.keep_ground(without_the_impossible(ground)));
+        let ground = Arc::new(without_the_impossible(ground));
+        let logic = split_into_phases(&ground);
         meter.after_phases(&logic)?;
 
         let words = words::lower(&logic, &self.rules().symbols)?;
@@ -71,6 +72,8 @@ impl Sheet {
 
         let lanes = lanes::lower(&logic, |fact| if let Home::Bit(bit) = words.homes[fact] { bit } else { 0 })?;
         let program = self.program(&logic, words, lanes, invalid_scores);
+        // Only now, so that a compilation that fails leaves no memory behind.
+        self.keep_ground(ground);
         Ok(Compilation { sheet: self.clone(), stats: meter.finish(&program), program, logic })
     }
 
@@ -109,7 +112,7 @@ impl Sheet {
         let mut diagnostic =
             Diagnostic::error(format!("the game is too large to compile: it passes the limit of {limit}"));
         if let Some(rule) = rule.map(|rule| &self.rules().rules[rule]) {
-            let head = self.rules().show_atom(&rule.head, &rule.variables);
+            let head = self.rules().spelled_atom(&rule.head, &rule.variables);
             let cause = match limit {
                 Limit::TermDepth | Limit::TermSize => "builds ever larger terms",
                 _ => "costs the most",

@@ -122,8 +122,8 @@ impl Sheet {
         self.0.ground.get()
     }
 
-    pub(crate) fn keep_ground(&self, ground: Ground) -> &Arc<Ground> {
-        self.0.ground.get_or_init(|| Arc::new(ground))
+    pub(crate) fn keep_ground(&self, ground: Arc<Ground>) -> &Arc<Ground> {
+        self.0.ground.get_or_init(|| ground)
     }
 
     /// What messages call this sheet.
@@ -145,14 +145,13 @@ impl Sheet {
         &self.0.rules
     }
 
+    pub(crate) fn source(&self) -> &Arc<Source> {
+        &self.0.source
+    }
+
     /// Where the sentence of a rule starts.
     pub(crate) fn location(&self, rule: RuleId) -> Location {
         self.0.source.location(&self.rules().rules[rule].span)
-    }
-
-    /// A warning from a later stage, pointing into this sheet.
-    pub(crate) fn warning(&self, diagnostic: Diagnostic) -> Warning {
-        Warning::new(&self.0.source, diagnostic)
     }
 
     /// An error from a later stage, pointing into this sheet.

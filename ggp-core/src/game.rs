@@ -1,6 +1,7 @@
 //! The interface that every engine offers and every agent uses.
 
 use std::any::Any;
+use std::error::Error;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
@@ -139,6 +140,11 @@ pub trait Game: Send + Sync {
     /// States and numbers that exist now mean the same in both games, and later ones do not. The copy charges `budget`
     /// for its new terms, and they are freed with it.
     fn fork(&self, _budget: &Arc<TermBudget>) -> Option<Arc<dyn Game>> {
+        None
+    }
+
+    /// The error behind the latest [`Machine::failure`] of its machines, for a caller that wants its parts.
+    fn last_failure(&self) -> Option<Arc<dyn Error + Send + Sync>> {
         None
     }
 

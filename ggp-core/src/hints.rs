@@ -2,7 +2,7 @@
 
 use crate::{BitSet, Scores};
 
-/// Structures of a game that save a search work. BitSet are numbered as in [`Game::fact_bits`](crate::Game::fact_bits).
+/// Structures of a game that save a search work. Bits are numbered as in [`Game::fact_bits`](crate::Game::fact_bits).
 ///
 /// A search trusts them: a false hint can make it report a wrong value, though never play an illegal move.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

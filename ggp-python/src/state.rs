@@ -98,10 +98,6 @@ impl State {
         self.owner().parse_move(role, text, self.moves(role))
     }
 
-    pub fn illegal(&self, role: Role, action: &str) -> PyErr {
-        self.owner().illegal(role, action, self.moves(role))
-    }
-
     /// The joint move in which one role plays `text`, and the others have no choice.
     fn complete(&self, text: &str) -> PyResult<Vec<Move>> {
         self.check_running()?;

@@ -10,7 +10,7 @@ enum Symbol {
 }
 
 /// Orders terms symbol by symbol: numerals by value, and before words.
-pub fn rank(term: &str) -> impl Ord + use<> {
+fn rank(term: &str) -> impl Ord + use<> {
     let symbol = |text: &str| {
         if !text.bytes().all(|byte| byte.is_ascii_digit()) {
             return Symbol::Word(text.to_owned());

@@ -2,13 +2,12 @@
 
 use ggp_runtime::{Move, Percept, Role};
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
 
 use crate::errors::bad_value;
 use crate::game::{Game, RoleRef};
 use crate::state::State;
 
-#[derive(FromPyObject)]
+#[derive(FromPyObject, IntoPyObject)]
 pub struct View {
     game: Py<Game>,
     role: String,
@@ -35,12 +34,8 @@ impl View {
     ) -> PyResult<Bound<'py, PyAny>> {
         let (moves, percepts): (Vec<_>, Vec<_>) =
             steps.map(|(action, percepts)| (game.move_name(role, action), game.percept_names(role, percepts))).unzip();
-        let fields = PyDict::new(py);
-        fields.set_item("game", game.clone())?;
-        fields.set_item("role", game.role_name(role))?;
-        fields.set_item("moves", moves)?;
-        fields.set_item("percepts", percepts)?;
-        fields.set_item("legal", game.move_names(role, legal))?;
+        let (legal, role) = (game.move_names(role, legal), game.role_name(role).to_owned());
+        let fields = Self { game: Py::new(py, game.clone())?, role, moves, percepts, legal }.into_pyobject(py)?;
         py.import("ggp._view")?.call_method("View", (), Some(&fields))
     }
 

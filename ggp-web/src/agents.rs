@@ -1,21 +1,20 @@
-//! The agents that play on the page. Each keeps its seat, and what it has learnt, for as long as play goes forward.
+//! The agents that play on the page. Each is kept, with what it has learnt, for as long as play goes forward.
 
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use ggp_agents::{Registry, Setting, Spec};
-use ggp_runtime::{Agent, Engine, Game, Limits, Rng, Role, Start, Stop};
+use ggp_runtime::{Agent, Engine, Game, Limits, Role, Start, Stop};
 
 use crate::cancel::Cancel;
 use crate::game_cache::CachedGame;
-use crate::hidden_moves::HiddenMoves;
 use crate::http::{Refusal, Status};
 use crate::line::{Played, RequestedLine};
-use crate::lock;
 use crate::thought::Thought;
+use crate::{Site, lock};
 
-const MOST_SEATS: usize = 8;
-const MEBIBYTES_A_SEAT: usize = 192;
+const MOST_AGENTS: usize = 8;
+const MEBIBYTES_AN_AGENT: usize = 192;
 const MOST_THINKING: Duration = Duration::from_secs(30);
 /// A new agent studies the game for as long as it thinks about a move, up to this.
 const MOST_STUDY: Duration = Duration::from_secs(5);
@@ -39,7 +38,7 @@ struct CachedAgent {
     /// The sheet's id, the role and the agent's spec.
     key: (String, Role, String),
     game: Arc<dyn Game>,
-    /// Ends the agent's search and its interpreter, and so the seat.
+    /// Ends the agent's search and its interpreter, and so its place in the cache.
     stop: Stop,
     /// `None` before the first move.
     agent: Option<Box<dyn Agent>>,
@@ -51,69 +50,63 @@ pub fn is_open(setting: &Setting) -> bool {
     !setting.is_file() && !["threads", "memory"].contains(&setting.name)
 }
 
-impl AgentCache {
-    /// An agent's move at the end of a line, if it gives one, and what it thinks. It is shown only what its role observes.
-    pub fn think(
-        &self,
-        cached: &CachedGame,
-        hidden: &HiddenMoves,
-        rng: &Mutex<Rng>,
-        turn: &Turn<'_>,
-        cancel: &Cancel,
-    ) -> Result<Option<Thought>, Refusal> {
-        let &Turn { line, role, agent: name, seconds } = turn;
-        let spec = confine(name).map_err(|refusal| refusal.of_role(role))?;
-        let time = Duration::try_from_secs_f64(seconds).ok().filter(|it| !it.is_zero() && *it <= MOST_THINKING);
-        let long = || Refusal::new(Status::BadRequest, format!("an agent thinks for up to {MOST_THINKING:?}"));
-        let time = time.ok_or_else(long)?;
-        let mut seat = self.take(cached, turn, cancel)?;
-        let (position, steps) = line.follow(Arc::clone(&seat.game), hidden, cancel)?;
-        if position.is_terminal() || seat.game.chance() == Some(role) {
-            return Err(Refusal::faulty("this role has no move for an agent to choose"));
-        }
-
-        let limits = |time| Limits::time(time).with_stop(seat.stop.clone());
-        // Compared by what the role observed, since a new start would otherwise tell of a change that is hidden from it.
-        let goes_on = seat.seen.len() <= steps.len()
-            && seat.seen.iter().zip(&steps).all(|(seen, step)| seen.observation(role) == step.observation(role));
-        let mut agent = match seat.agent.take() {
-            Some(agent) if goes_on => agent,
-            _ => {
-                let start = Start::new(Arc::clone(&seat.game), role).with_limits(limits(time.min(MOST_STUDY)));
-                let start = start.with_seed(lock(rng).next_u64());
-                let mut agent = spec.build();
-                agent
-                    .start(&start)
-                    .map_err(|why| Refusal::faulty(format_args!("`{name}` declines: {why}")).of_role(role))?;
-                seat.seen.clear();
-                agent
-            }
-        };
-        steps[seat.seen.len()..].iter().for_each(|step| agent.observe(step.observation(role)));
-        let thought = agent.choose(&limits(time)).map(|chosen| Thought::new(&position, role, name, chosen, &agent));
-        self.put_back(CachedAgent { agent: Some(agent), seen: steps, ..seat });
-        Ok(thought)
+/// An agent's move at the end of a line, if it gives one, and what it thinks. It is shown only what its role observes.
+pub fn think(site: &Site, turn: &Turn<'_>, cancel: &Cancel) -> Result<Option<Thought>, Refusal> {
+    let &Turn { line, role, agent: name, seconds } = turn;
+    let cached = site.games.find(&line.sheet)?;
+    let spec = confine(name).map_err(|refusal| refusal.of_role(role))?;
+    let time = Duration::try_from_secs_f64(seconds).ok().filter(|it| !it.is_zero() && *it <= MOST_THINKING);
+    let long = || Refusal::new(Status::BadRequest, format!("an agent thinks for up to {MOST_THINKING:?}"));
+    let time = time.ok_or_else(long)?;
+    let mut kept = site.agents.take(&cached, turn, cancel)?;
+    let (position, steps) = line.follow(Arc::clone(&kept.game), &site.hidden, cancel)?;
+    if position.is_terminal() || kept.game.chance() == Some(role) {
+        return Err(Refusal::faulty("this role has no move for an agent to choose"));
     }
 
+    let limits = |time| Limits::time(time).with_stop(kept.stop.clone());
+    // Compared by what the role observed, since a new start would otherwise tell of a change that is hidden from it.
+    let goes_on = kept.seen.len() <= steps.len()
+        && kept.seen.iter().zip(&steps).all(|(seen, step)| seen.observation(role) == step.observation(role));
+    let mut agent = match kept.agent.take() {
+        Some(agent) if goes_on => agent,
+        _ => {
+            let start = Start::new(Arc::clone(&kept.game), role).with_limits(limits(time.min(MOST_STUDY)));
+            let start = start.with_seed(lock(&site.rng).next_u64());
+            let mut agent = spec.build();
+            agent
+                .start(&start)
+                .map_err(|why| Refusal::faulty(format_args!("`{name}` declines: {why}")).of_role(role))?;
+            kept.seen.clear();
+            agent
+        }
+    };
+    steps[kept.seen.len()..].iter().for_each(|step| agent.observe(step.observation(role)));
+    let thought = agent.choose(&limits(time)).map(|chosen| Thought::new(&position, role, name, chosen, &agent));
+    site.agents.put_back(CachedAgent { agent: Some(agent), seen: steps, ..kept });
+    Ok(thought)
+}
+
+impl AgentCache {
     fn take(&self, cached: &CachedGame, turn: &Turn<'_>, cancel: &Cancel) -> Result<CachedAgent, Refusal> {
         let key = (cached.id.clone(), turn.role, turn.agent.to_owned());
-        let is_current = |seat: &CachedAgent| {
-            !seat.stop.is_raised() && (seat.game.engine() != Engine::Interpreter || cached.on_tape().is_none())
+        let is_current = |kept: &CachedAgent| {
+            !kept.stop.is_raised() && (kept.game.engine() != Engine::Interpreter || cached.on_tape().is_none())
         };
-        let kept = lock(&self.idle).extract_if(.., |seat| seat.key == key).last().filter(is_current);
-        let stop = kept.as_ref().map_or_else(Stop::new, |seat| seat.stop.clone());
+        let kept = lock(&self.idle).extract_if(.., |kept| kept.key == key).last().filter(is_current);
+        let stop = kept.as_ref().map_or_else(Stop::new, |kept| kept.stop.clone());
         cancel.also(&stop);
         kept.map_or_else(|| Ok(CachedAgent { key, game: cached.game(&stop)?, stop, agent: None, seen: Vec::new() }), Ok)
     }
 
-    fn put_back(&self, seat: CachedAgent) {
+    fn put_back(&self, kept: CachedAgent) {
         let mut idle = lock(&self.idle);
         // Each holds on to its game, and so those of other games go at once.
-        idle.retain(|other| other.key.0 == seat.key.0);
-        if idle.len() == MOST_SEATS {
+        idle.retain(|other| other.key.0 == kept.key.0);
+        if idle.len() == MOST_AGENTS {
             idle.remove(0);
         }
-        idle.push(seat);
+        idle.push(kept);
     }
 }
 
@@ -130,6 +123,6 @@ fn confine(text: &str) -> Result<Spec, Refusal> {
     if let Some(closed) = settings.iter().find(|setting| !is_open(setting) && is_given(setting.name)) {
         return Err(forbidden(&format!("set `{}`", closed.name)));
     }
-    let memory = settings.iter().find(|it| it.name == "memory").map(|_| format!("memory={MEBIBYTES_A_SEAT}"));
+    let memory = settings.iter().find(|it| it.name == "memory").map(|_| format!("memory={MEBIBYTES_AN_AGENT}"));
     registry.parse(&format!("{name}:{options},{}", memory.unwrap_or_default())).map_err(Refusal::faulty)
 }

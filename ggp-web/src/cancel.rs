@@ -2,12 +2,12 @@
 
 use std::io::ErrorKind;
 use std::net::TcpStream;
+use std::sync::Mutex;
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Mutex, MutexGuard, TryLockError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use ggp_arena::hosting::TICK;
+use ggp_arena::hosting::{Slots, TICK};
 use ggp_runtime::Stop;
 
 use crate::http::Refusal;
@@ -31,8 +31,7 @@ impl Cancel {
 
     /// Does a part of the work, with a flag of its own. Gives `None` if that had to be raised, after `time` or sooner.
     pub fn within<T>(&self, time: Duration, part: impl FnOnce(&Stop) -> T) -> Option<T> {
-        let (stop, deadline) = (Stop::new(), Instant::now() + time);
-        self.also(&stop);
+        let (stop, deadline) = (Stop::new().or(&self.stop), Instant::now() + time);
         let mind = || {
             if Instant::now() > deadline {
                 stop.raise();
@@ -47,10 +46,13 @@ impl Cancel {
     }
 }
 
-#[derive(Default)]
-pub struct Workers([Mutex<()>; WORKERS]);
+pub struct Workers(Slots);
 
 impl Workers {
+    pub fn new() -> Self {
+        Self(Slots::new(WORKERS))
+    }
+
     /// Does `work` once a worker is free. It is cancelled after `time`, or if the page closes `stream`.
     pub fn run<T>(
         &self,
@@ -67,27 +69,13 @@ impl Workers {
         };
         watched(mind, || {
             let busy = || Refusal::faulty(format_args!("ggp was busy with other work for {seconds} s"));
-            let _worker = self.wait(&cancel.stop).ok_or_else(busy)?;
+            let _worker = self.0.wait(&cancel.stop).ok_or_else(busy)?;
             let outcome = work(cancel);
             match cancel.stop.is_raised() {
                 true => Err(Refusal::faulty(format_args!("these rules take more than the limit of {seconds} s"))),
                 false => outcome,
             }
         })
-    }
-
-    fn wait(&self, stop: &Stop) -> Option<MutexGuard<'_, ()>> {
-        while !stop.is_raised() {
-            for worker in &self.0 {
-                match worker.try_lock() {
-                    Ok(free) => return Some(free),
-                    Err(TryLockError::Poisoned(free)) => return Some(free.into_inner()),
-                    Err(TryLockError::WouldBlock) => {}
-                }
-            }
-            thread::sleep(TICK);
-        }
-        None
     }
 }
 

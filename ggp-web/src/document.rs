@@ -1,7 +1,7 @@
 //! The one file that the page may read and write.
 
 use std::fs::{self, File};
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
@@ -119,7 +119,5 @@ fn check_size(bytes: &[u8]) -> io::Result<()> {
 
 /// A short name for some contents.
 pub fn revision(contents: &(impl Hash + ?Sized)) -> String {
-    let mut hasher = DefaultHasher::new();
-    contents.hash(&mut hasher);
-    format!("{:016x}", hasher.finish())
+    format!("{:016x}", BuildHasherDefault::<DefaultHasher>::new().hash_one(contents))
 }

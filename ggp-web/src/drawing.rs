@@ -42,13 +42,13 @@ pub struct Gesture {
 
 impl Drawing {
     pub fn find(game: &dyn Game, sheet: &Sheet, stop: &Stop) -> Self {
-        let TermsSeen { moves, percepts } = TermsSeen::of(game);
+        let (moves, percepts) = sample_terms(game);
         let mut boards = Analysis::without_grounding(game, &Limits::time(STUDY).with_stop(stop.clone())).boards;
         boards.retain(|board| board.cell_count() <= MOST_CELLS);
-        let is_perceived = |board: &Board| percepts.iter().any(|percept| board.locate(percept).is_some());
+        let is_perceived = |board: &Board| percepts.iter().any(|percept| board.locate_term(percept).is_some());
         // The main board had better be one that the players see.
         boards.sort_by_cached_key(|board| !is_perceived(board));
-        let first_named = |action: &Term| boards.iter().position(|board| !board.cells_named(action).is_empty());
+        let first_named = |action: &Term| boards.iter().position(|board| !board.cells_named_by(action).is_empty());
         let played_on: Vec<usize> = moves.iter().filter_map(first_named).collect();
         let shown = boards.into_iter().enumerate().filter(|(nth, _)| *nth == 0 || played_on.contains(nth));
         let draw = |(_, board)| Drawn {
@@ -68,7 +68,7 @@ impl Drawing {
     }
 
     pub fn fact(&self, text: &Term) -> Value {
-        match self.boards().find_map(|(nth, board)| Some((nth, board.locate(text)?))) {
+        match self.boards().find_map(|(nth, board)| Some((nth, board.locate_term(text)?))) {
             Some((board, at)) => json!({ "text": text, "at": { "board": board, "cell": at.cell, "content": at.name } }),
             None => json!({ "text": text }),
         }
@@ -108,7 +108,7 @@ impl Drawing {
     }
 
     fn named(&self, text: Term) -> Gesture {
-        let mut named = self.boards().map(|(nth, board)| (nth, board.cells_named(&text)));
+        let mut named = self.boards().map(|(nth, board)| (nth, board.cells_named_by(&text)));
         let (board, places) = named.find(|(_, places)| !places.is_empty()).unwrap_or_default();
         Gesture { text, board, places, lands: Vec::new() }
     }
@@ -129,29 +129,20 @@ impl Drawing {
     }
 }
 
-/// The terms met in a little random play, which has nothing to do with any match on the page.
-#[derive(Default)]
-struct TermsSeen {
-    moves: Vec<Term>,
-    percepts: Vec<Term>,
-}
-
-impl TermsSeen {
-    fn of(game: &dyn Game) -> Self {
-        let (mut play, mut before, mut sample) = (RandomPlay::new(game, 0), game.machine(), Self::default());
-        for _ in 0..SAMPLED_MOVES {
-            before.load(play.machine().state());
-            let joint = play.advance().unwrap_or_default();
-            for (role, &action) in Role::all(joint.len()).zip(joint) {
-                sample.moves.extend(game.move_term(role, action));
-                sample
-                    .percepts
-                    .extend(before.percepts(role, joint).iter().filter_map(|&it| game.percept_term(role, it)));
-            }
-            if play.machine().failure().is_some() {
-                break;
-            }
+/// The moves and the percepts met in a little random play, which has nothing to do with any match on the page.
+fn sample_terms(game: &dyn Game) -> (Vec<Term>, Vec<Term>) {
+    let (mut play, mut before) = (RandomPlay::new(game, 0), game.machine());
+    let (mut moves, mut percepts) = (Vec::new(), Vec::new());
+    for _ in 0..SAMPLED_MOVES {
+        before.load(play.machine().state());
+        let joint = play.advance().unwrap_or_default();
+        for (role, &action) in Role::all(joint.len()).zip(joint) {
+            moves.extend(game.move_term(role, action));
+            percepts.extend(before.percepts(role, joint).iter().filter_map(|&it| game.percept_term(role, it)));
         }
-        sample
+        if play.machine().failure().is_some() {
+            break;
+        }
     }
+    (moves, percepts)
 }

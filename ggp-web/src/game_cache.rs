@@ -42,19 +42,13 @@ impl GameCache {
         let mut games = lock(&self.games);
         let known = games.extract_if(.., |game| game.id == id).last();
         games.iter().for_each(|other| other.loader.cancel());
-        let game =
-            known.filter(|game| game.loader.is_pending() || game.loader.outcome().is_some()).unwrap_or_else(|| {
-                let allowance =
-                    Allowance::new().with_memory(COMPILER_MEMORY).with_deadline(Instant::now() + COMPILER_TIME);
-                let compilers = self.compilers.clone();
-                let order = LoadOrder { sheet: sheet.clone(), allowance, stop: Stop::new(), compilers, simd: None };
-                Arc::new(CachedGame {
-                    id,
-                    sheet,
-                    loader: Loader::start(order, |_| None, drop),
-                    drawing: OnceLock::new(),
-                })
-            });
+        let is_usable = |game: &Arc<CachedGame>| game.loader.is_pending() || game.loader.outcome().is_some();
+        let game = known.filter(is_usable).unwrap_or_else(|| {
+            let allowance = Allowance::new().with_memory(COMPILER_MEMORY).with_deadline(Instant::now() + COMPILER_TIME);
+            let compilers = self.compilers.clone();
+            let order = LoadOrder { sheet: sheet.clone(), allowance, stop: Stop::new(), compilers, simd: None };
+            Arc::new(CachedGame { id, sheet, loader: Loader::start(order, |_| None, drop), drawing: OnceLock::new() })
+        });
         if games.len() == MOST_GAMES {
             games.remove(0);
         }

@@ -77,7 +77,7 @@ fn endings(game: &dyn Game) -> Vec<(Role, Vec<Term>)> {
 
 /// Whether the cells of `role` make a chain from one end of `axis` to the other.
 fn joins(board: &Board, slant: isize, facts: &[Term], role: Role, axis: usize) -> bool {
-    let placed = facts.iter().filter_map(|fact| board.locate(fact));
+    let placed = facts.iter().filter_map(|fact| board.locate_term(fact));
     let own = placed.filter(|at| at.content.is_some_and(|content| board.contents[content].owner == Some(role)));
     let mut unreached: BTreeSet<_> =
         own.map(|at| board.coordinates(at.cell)).map(|at| [at[0] as isize, at[1] as isize]).collect();

@@ -46,8 +46,9 @@ impl Refusal {
         Self { status, reason: Diagnostic::plain(reason).into(), step: None, role: None }
     }
 
-    pub fn at_step(step: usize, reason: impl Display) -> Self {
-        Self { step: Some(step), ..Self::faulty(format_args!("move {step}: {reason}")) }
+    pub fn at_step(mut self, step: usize) -> Self {
+        self.reason.message.insert_str(0, &format!("move {step}: "));
+        Self { step: Some(step), ..self }
     }
 
     pub fn of_role(self, role: Role) -> Self {

@@ -24,12 +24,7 @@ mod rules;
 mod site;
 mod thought;
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use ggp_arena::hosting::lock;
 
 pub use self::document::Document;
 pub use self::site::{Opening, Site};
-
-/// Everything that is locked here stays whole if its holder panics.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}

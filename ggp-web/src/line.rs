@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::sync::Arc;
 
+use ggp_compiler::Error;
 use ggp_runtime::{Game, MAX_PLAYOUT_LENGTH, Move, Observation, Percept, Position, Role};
 use serde::Deserialize;
 
@@ -42,11 +43,11 @@ impl View {
         self == Self::Everything || self == Self::Role(role.index())
     }
 
-    /// What the rules did wrong. The reason may quote facts and moves, and so needs the view of everything.
-    pub fn fault(self, reason: impl Display) -> String {
+    /// What the rules of `game` did wrong. The reason may quote facts and moves, and so needs the view of everything.
+    pub fn fault(self, game: &dyn Game, reason: impl Display) -> Refusal {
         match self {
-            Self::Everything => reason.to_string(),
-            _ => "the rules allow no more play, for a reason that only the view of everything gives".to_owned(),
+            Self::Everything => Error::last_of(game).map_or_else(|| Refusal::faulty(reason), Refusal::from),
+            _ => Refusal::faulty("the rules allow no more play, for a reason that only the view of everything gives"),
         }
     }
 }
@@ -91,7 +92,7 @@ impl RequestedLine {
         let open = |(joint, step): (&Joint, usize)| match joint {
             Joint::Open(moves) => Ok(Arc::new(JointMove { moves: moves.clone(), ..JointMove::default() })),
             Joint::Token(token) => hidden.open(token).ok_or_else(|| {
-                Refusal::at_step(step, "it was hidden from the page, and this run of ggp web does not have it")
+                Refusal::faulty("it was hidden from the page, and this run of ggp web does not have it").at_step(step)
             }),
         };
         let joints: Vec<_> = self.line.iter().zip(1..).map(open).collect::<Result<_, _>>()?;
@@ -110,7 +111,7 @@ impl RequestedLine {
         let play = |(given, step): (Arc<JointMove>, usize)| {
             let forced = position.roles().map(|role| position.legal(role).len() == 1).collect();
             let joint = position.parse_joint(&given.moves).and_then(|joint| position.play(&joint).map(|()| joint));
-            let joint = joint.map_err(|error| Refusal::at_step(step, view.fault(error)))?;
+            let joint = joint.map_err(|error| view.fault(&**position.game(), error).at_step(step))?;
             let percepts = has_percepts.then(|| position.roles().map(|it| position.percepts(it).to_vec()).collect());
             Ok(Played { given, joint, forced, percepts })
         };

@@ -31,7 +31,7 @@ pub fn position(site: &Site, line: &RequestedLine, cancel: &Cancel) -> Reply {
     let is_whole = view == View::Everything;
     let goals: Option<Vec<Vec<u8>>> = (is_whole || position.is_terminal())
         .then(|| position.roles().map(|role| position.scores(role).iter().collect()).collect());
-    position.failure().map_or(Ok(()), |reason| Err(Refusal::faulty(view.fault(reason))))?;
+    position.failure().map_or(Ok(()), |reason| Err(view.fault(&**position.game(), reason)))?;
 
     let shown = || position.roles().filter(|&role| view.shows(role));
     let terms =

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use ggp_arena::{Lapse, MatchError, Mover, Play};
-use ggp_runtime::{Move, Position, Role};
+use ggp_arena::{Lapse, MatchError, Mover, Play, random_move};
+use ggp_runtime::{Position, Role};
 use serde::Deserialize;
 use serde_json::json;
 
@@ -12,7 +12,6 @@ use crate::cancel::Cancel;
 use crate::hidden_moves::JointMove;
 use crate::http::{Refusal, Reply, Status};
 use crate::line::{RequestedLine, find_role};
-use crate::thought::Thought;
 use crate::{Site, lock};
 
 #[derive(Deserialize)]
@@ -58,7 +57,7 @@ impl Step {
         }
         let stuck = || position.stuck_role().map(|role| format!("{} has no legal move", position.role_name(role)));
         let view = self.line.view(&**game)?;
-        position.failure().or_else(stuck).map_or(Ok(()), |reason| Err(Refusal::faulty(view.fault(reason))))
+        position.failure().or_else(stuck).map_or(Ok(()), |reason| Err(view.fault(&**game, reason)))
     }
 }
 
@@ -87,10 +86,11 @@ pub fn step(site: &Site, step: &Step, cancel: &Cancel) -> Reply {
 
     let mut made = JointMove::default();
     for ((role, player), known) in position.roles().zip(players).zip(known) {
+        let draw = || random_move(&position, role, &mut lock(&site.rng));
         let (choice, thought) = match (known, player) {
             (Some(action), _) => (Ok(action), None),
             (None, Some(Player::Agent(agent))) => {
-                let thought = think(site, &Turn { line, role, agent, seconds: *seconds }, cancel)?;
+                let thought = agents::think(site, &Turn { line, role, agent, seconds: *seconds }, cancel)?;
                 let action = thought.as_ref().and_then(|it| position.legal_move(role, &it.action).ok());
                 // With nothing hidden, the person can see the fault and choose another agent.
                 if action.is_none() && !is_hidden {
@@ -98,9 +98,9 @@ pub fn step(site: &Site, step: &Step, cancel: &Cancel) -> Reply {
                 }
                 (action.ok_or(Lapse::Illegal), thought)
             }
-            (None, _) => (Ok(draw(site, &position, role)), None),
+            (None, _) => (Ok(draw()), None),
         };
-        let play = Play::ruled(&position, role, choice, || draw(site, &position, role));
+        let play = Play::ruled(&position, role, choice, draw);
         made.lapses.extend(play.lapse.map(|_| role.index()));
         made.thoughts.extend(thought.filter(|_| play.lapse.is_none() && !play.forced));
         made.moves.push(position.move_name(role, play.action));
@@ -114,19 +114,8 @@ pub fn step(site: &Site, step: &Step, cancel: &Cancel) -> Reply {
 /// What an agent would play, from all that the role knows and no more.
 pub fn advise(site: &Site, Advice { line, role, agent, seconds }: &Advice, cancel: &Cancel) -> Reply {
     let role = find_role(&*site.games.find(&line.sheet)?.game(&cancel.stop)?, *role)?;
-    let thought = think(site, &Turn { line, role, agent, seconds: *seconds }, cancel)?;
+    let thought = agents::think(site, &Turn { line, role, agent, seconds: *seconds }, cancel)?;
     Ok(json!(thought.ok_or_else(|| no_move(agent, role))?))
-}
-
-fn think(site: &Site, turn: &Turn<'_>, cancel: &Cancel) -> Result<Option<Thought>, Refusal> {
-    site.agents.think(&*site.games.find(&turn.line.sheet)?, &site.hidden, &site.rng, turn, cancel)
-}
-
-/// A random legal move. They are sorted first, so that a seed draws the same one on every engine.
-fn draw(site: &Site, position: &Position, role: Role) -> Move {
-    let mut legal = position.legal(role).to_vec();
-    legal.sort_by_cached_key(|&action| position.move_term(role, action));
-    legal[lock(&site.rng).below(legal.len())]
 }
 
 fn no_move(agent: &str, role: Role) -> Refusal {

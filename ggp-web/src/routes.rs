@@ -7,7 +7,7 @@ use ggp_agents::{Entry, Registry};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::cancel::{Cancel, Workers};
+use crate::cancel::Cancel;
 use crate::http::{Refusal, Reply, Request, Response, Status};
 use crate::{Document, Opening, Site, agents, assets, play, referee, results, rules};
 
@@ -15,13 +15,13 @@ const PREFIX: &str = "/api/v1/";
 /// The longest that the rules may take over one request.
 const PATIENCE: Duration = Duration::from_secs(15);
 
-pub fn respond(site: &Site, request: Request, workers: &Workers, stream: &TcpStream) -> Result<Response, Refusal> {
+pub fn respond(site: &Site, request: Request, stream: &TcpStream) -> Result<Response, Refusal> {
     let missing = || Refusal::new(Status::NotFound, "there is nothing at this path");
     let (path, body) = match request {
         Request::Get { path } => return assets::find(&path).ok_or_else(missing),
         Request::Post { path, body } => (path, body),
     };
-    let work = |time, job: &dyn Fn(&Cancel) -> Reply| workers.run(stream, time, job);
+    let work = |time, job: &dyn Fn(&Cancel) -> Reply| site.workers.run(stream, time, job);
     let reply = match path.strip_prefix(PREFIX).ok_or_else(missing)? {
         "site" => Ok(describe(site)),
         "file/read" => document(site)?.read(&parse(&body)?),

@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use crate::line::View;
 use ggp_compiler::{Allowance, Error, Exploration, Finding, Sheet};
 use ggp_runtime::{Position, Role, Stop};
 use serde::Deserialize;
@@ -62,7 +63,10 @@ pub fn load(games: &GameCache, Source { name, text }: &Source, cancel: &Cancel) 
 
 /// Works out the first state, so that a sheet which explodes there says so soon.
 fn begin(cached: &CachedGame, cancel: &Cancel) -> Result<(), Refusal> {
-    let attempt = |stop: &Stop| Position::new(cached.game(stop)?).failure().map(Refusal::faulty).map_or(Ok(()), Err);
+    let attempt = |stop: &Stop| {
+        let position = Position::new(cached.game(stop)?);
+        position.failure().map_or(Ok(()), |reason| Err(View::Everything.fault(&**position.game(), reason)))
+    };
     cancel.within(FIRST_STATE, attempt).unwrap_or_else(|| {
         // An interpreter that is cancelled names no rule, but a grounder that runs out of work names the costliest.
         let allowance = Allowance::new().with_work(BLAMING_STEPS).with_stop(cancel.stop.clone());

@@ -7,6 +7,7 @@ use ggp_runtime::Rng;
 
 use crate::Document;
 use crate::agents::AgentCache;
+use crate::cancel::Workers;
 use crate::game_cache::GameCache;
 use crate::hidden_moves::HiddenMoves;
 
@@ -27,6 +28,7 @@ pub struct Site {
     pub(crate) games: GameCache,
     pub(crate) agents: AgentCache,
     pub(crate) hidden: HiddenMoves,
+    pub(crate) workers: Workers,
     /// Draws the moves of chance, and the agents' seeds.
     pub(crate) rng: Mutex<Rng>,
 }
@@ -35,6 +37,6 @@ impl Site {
     /// A site that also shows the tournaments' `results`. All its random numbers start at `seed`.
     pub fn new(opening: Opening, results: Vec<PathBuf>, seed: u64) -> Self {
         let (games, agents, rng) = (GameCache::new(), AgentCache::default(), Mutex::new(Rng::new(seed)));
-        Self { opening, results, games, agents, hidden: HiddenMoves::new(), rng }
+        Self { opening, results, games, agents, hidden: HiddenMoves::new(), workers: Workers::new(), rng }
     }
 }

@@ -3,8 +3,7 @@
 use ggp_runtime::search::AlphaBeta;
 
 use crate::parts::alpha_beta::{depth_setting, entry, one_thread_settings, search};
-use crate::parts::evaluators::Evaluators;
-use crate::parts::limited::{self, Limited};
+use crate::parts::{Evaluators, limited};
 use crate::{Entry, Setting};
 
 pub(crate) fn entries(evaluators: &'static Evaluators) -> Vec<Entry> {
@@ -14,10 +13,10 @@ pub(crate) fn entries(evaluators: &'static Evaluators) -> Vec<Entry> {
 fn minimax(evaluators: &'static Evaluators) -> Entry {
     Entry::new("minimax", "Minimax with no pruning, deepened step by step", |options| {
         let agent = AlphaBeta::minimax().with_depth(options.count("depth") as u32);
-        Limited::new(agent.with_evaluator(evaluators.chosen(options)), options)
+        agent.with_evaluator(evaluators.chosen(options))
     })
     .with([evaluators.setting("goal"), depth_setting()])
-    .with(limited::one_thread_settings())
+    .limited(limited::one_thread_settings())
 }
 
 fn alphabeta(evaluators: &'static Evaluators) -> Entry {
@@ -30,9 +29,9 @@ fn alphabeta(evaluators: &'static Evaluators) -> Entry {
 fn mtdf(evaluators: &'static Evaluators) -> Entry {
     Entry::new("mtdf", "MTD(f): alpha-beta's value from a series of searches with no window", |options| {
         let agent = search(options).with_mtdf(options.number("grain") as f32);
-        Limited::new(agent.with_evaluator(evaluators.chosen(options)), options)
+        agent.with_evaluator(evaluators.chosen(options))
     })
-    .with(one_thread_settings())
+    .limited(one_thread_settings())
     .with([
         evaluators.setting("goal"),
         Setting::number("grain", 0.25, 0.001..=50.0, "Estimates are rounded to multiples of this many points"),

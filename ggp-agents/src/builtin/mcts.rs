@@ -5,8 +5,7 @@ use ggp_runtime::search::{
     Ucb1Tuned, Uniform,
 };
 
-use crate::parts::limited::{self, Limited};
-use crate::registry::options::{memory, memory_setting};
+use crate::parts::limited;
 use crate::{Entry, Options, Setting};
 
 pub(crate) fn exploration_setting() -> Setting {
@@ -15,45 +14,58 @@ pub(crate) fn exploration_setting() -> Setting {
     Setting::number("c", default, 0.0..=100.0, "The exploration constant, for scores from 0 to 1")
 }
 
+/// Plain UCT, with the options `c` and `memory`.
+pub(crate) fn uct(options: &Options) -> Mcts {
+    Mcts::new().with_selection(Ucb1::new(options.number("c") as f32)).with_memory(options.memory())
+}
+
 pub(crate) fn entry() -> Entry {
-    Entry::new("mcts", "Monte Carlo tree search from parts; with no options it is `uct`", |options| {
-        Limited::new(assemble(options), options)
-    })
-    .with([
-        Setting::word("selection", "ucb1", &["ucb1", "tuned", "rave", "grave"], "How moves are chosen in the tree"),
-        exploration_setting(),
-        Setting::flag("urgency", false, "With ucb1, a good move may be retried before all have been tried")
-            .needs("selection", &["ucb1"]),
-        Setting::number("bias", 0.1, 0.0..=100.0, "With rave and grave, later plays count for at most 1/bias visits")
+    Entry::new("mcts", "Monte Carlo tree search from parts; with no options it is `uct`", assemble)
+        .with([
+            Setting::word("selection", "ucb1", &["ucb1", "tuned", "rave", "grave"], "How moves are chosen in the tree"),
+            exploration_setting(),
+            Setting::flag("urgency", false, "With ucb1, a good move may be retried before all have been tried")
+                .needs("selection", &["ucb1"]),
+            Setting::number(
+                "bias",
+                0.1,
+                0.0..=100.0,
+                "With rave and grave, later plays count for at most 1/bias visits",
+            )
             .needs("selection", &["rave", "grave"]),
-        Setting::count("ref", 20, 0..=1_000_000, "With grave, a node with fewer visits borrows from an ancestor")
-            .needs("selection", &["grave"]),
-        Setting::word("simultaneous", "decoupled", &["decoupled", "regret"], "How roles that move together choose"),
-        Setting::number("gamma", 0.1, 0.001..=1.0, "With regret, the share of moves tried at random")
-            .needs("simultaneous", &["regret"]),
-        Setting::word("policy", "uniform", &["uniform", "mast", "gibbs", "ngrams"], "How playouts choose moves"),
-        Setting::number("epsilon", 0.5, 0.0..=1.0, "With mast and ngrams, the share of moves played at random")
-            .needs("policy", &["mast", "ngrams"]),
-        Setting::number("temperature", 0.1, 0.001..=100.0, "With gibbs, how far means are flattened")
-            .needs("policy", &["gibbs"]),
-        Setting::flag("replies", false, "Playouts try the last good reply first"),
-        Setting::word("decisive", "off", &["off", "wins", "both"], "Playouts take wins, or also avoid losses"),
-        Setting::flag("lanes", false, "Play out in lanes, if the policy is uniform or mast and nothing more")
-            .needs("policy", &["uniform", "mast"])
-            .needs("replies", &["false"])
-            .needs("decisive", &["off"]),
-        Setting::count("each", 0, 0..=64, "With lanes, the playouts for each leaf; 0 suits it to the game")
-            .needs("lanes", &["true"]),
-        Setting::word("cutoff", "never", &["never", "early", "steps"], "When a playout stops and goal values count"),
-        Setting::count("steps", 20, 0..=10_000, "With cutoff=steps, the length of a playout")
-            .needs("cutoff", &["steps"]),
-        Setting::flag("solver", false, "Pass proved results up the tree"),
-        Setting::flag("transpositions", false, "Paths that reach one state share its node"),
-        Setting::flag("reuse", false, "Keep the tree from move to move, and use the start clock"),
-        Setting::word("final", "visits", &["visits", "mean"], "What decides the move to play"),
-        memory_setting(),
-    ])
-    .with(limited::settings())
+            Setting::count("ref", 20, 0..=1_000_000, "With grave, a node with fewer visits borrows from an ancestor")
+                .needs("selection", &["grave"]),
+            Setting::word("simultaneous", "decoupled", &["decoupled", "regret"], "How roles that move together choose"),
+            Setting::number("gamma", 0.1, 0.001..=1.0, "With regret, the share of moves tried at random")
+                .needs("simultaneous", &["regret"]),
+            Setting::word("policy", "uniform", &["uniform", "mast", "gibbs", "ngrams"], "How playouts choose moves"),
+            Setting::number("epsilon", 0.5, 0.0..=1.0, "With mast and ngrams, the share of moves played at random")
+                .needs("policy", &["mast", "ngrams"]),
+            Setting::number("temperature", 0.1, 0.001..=100.0, "With gibbs, how far means are flattened")
+                .needs("policy", &["gibbs"]),
+            Setting::flag("replies", false, "Playouts try the last good reply first"),
+            Setting::word("decisive", "off", &["off", "wins", "both"], "Playouts take wins, or also avoid losses"),
+            Setting::flag("lanes", false, "Play out in lanes, if the policy is uniform or mast and nothing more")
+                .needs("policy", &["uniform", "mast"])
+                .needs("replies", &["false"])
+                .needs("decisive", &["off"]),
+            Setting::count("each", 0, 0..=64, "With lanes, the playouts for each leaf; 0 suits it to the game")
+                .needs("lanes", &["true"]),
+            Setting::word(
+                "cutoff",
+                "never",
+                &["never", "early", "steps"],
+                "When a playout stops and goal values count",
+            ),
+            Setting::count("steps", 20, 0..=10_000, "With cutoff=steps, the length of a playout")
+                .needs("cutoff", &["steps"]),
+            Setting::flag("solver", false, "Pass proved results up the tree"),
+            Setting::flag("transpositions", false, "Paths that reach one state share its node"),
+            Setting::flag("reuse", false, "Keep the tree from move to move, and use the start clock"),
+            Setting::word("final", "visits", &["visits", "mean"], "What decides the move to play"),
+            Setting::memory(),
+        ])
+        .limited(limited::settings())
 }
 
 fn assemble(options: &Options) -> Mcts {
@@ -62,7 +74,7 @@ fn assemble(options: &Options) -> Mcts {
         .with_solver(options.flag("solver"))
         .with_transpositions(options.flag("transpositions"))
         .with_reuse(options.flag("reuse"))
-        .with_memory(memory(options))
+        .with_memory(options.memory())
         .with_cutoff(match options.word("cutoff") {
             "early" => Cutoff::Early,
             "steps" => Cutoff::After(options.count("steps") as u32),

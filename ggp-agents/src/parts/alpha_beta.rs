@@ -3,8 +3,7 @@
 use ggp_analysis::{Analysis, prove_constant_sum};
 use ggp_runtime::search::{AlphaBeta, Evaluator};
 
-use crate::parts::limited::{self, Limited};
-use crate::registry::options::{memory, memory_setting};
+use crate::parts::limited;
 use crate::{Entry, Options, Setting};
 
 /// An agent that is the standard alpha-beta over an evaluator. Declare the evaluator's own options with [`Entry::with`].
@@ -15,16 +14,15 @@ pub(crate) fn entry<E: Evaluator + 'static>(
     about: &'static str,
     make: impl Fn(&Options) -> E + Send + Sync + 'static,
 ) -> Entry {
-    Entry::new(name, about, move |options| Limited::new(search(options).with_evaluator(make(options)), options))
-        .with(one_thread_settings())
+    Entry::new(name, about, move |options| search(options).with_evaluator(make(options))).limited(one_thread_settings())
 }
 
-/// The options of [`search`] and of [`Limited`], for an agent that can run several searches on as many threads.
+/// The options of [`search`] and of [`Entry::limited`], for an agent that can run several searches on as many threads.
 pub(crate) fn settings() -> impl Iterator<Item = Setting> {
     search_settings().into_iter().chain(limited::settings())
 }
 
-/// The options of [`search`] and of [`Limited`], for an agent that runs one search.
+/// The options of [`search`] and of [`Entry::limited`], for an agent that runs one search.
 pub(crate) fn one_thread_settings() -> impl Iterator<Item = Setting> {
     search_settings().into_iter().chain(limited::one_thread_settings())
 }
@@ -39,7 +37,7 @@ fn search_settings() -> [Setting; 8] {
         Setting::flag("reductions", false, "Search late moves less deeply, and forced steps for free"),
         Setting::count("quiescence", 4, 0..=64, "The most moves to follow past the horizon"),
         Setting::number("swing", 2.0, 0.0..=100.0, "The points that a move must gain to be followed past the horizon"),
-        memory_setting().needs("table", &["true"]),
+        Setting::memory().needs("table", &["true"]),
     ]
 }
 
@@ -55,7 +53,7 @@ pub(crate) fn search(options: &Options) -> AlphaBeta {
         .with_history(options.flag("history"))
         .with_reductions(options.flag("reductions"))
         .with_quiescence(options.count("quiescence") as u32, options.number("swing") as f32)
-        .with_memory(memory(options))
+        .with_memory(options.memory())
 }
 
 pub(crate) fn depth_setting() -> Setting {

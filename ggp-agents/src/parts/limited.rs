@@ -2,11 +2,11 @@
 
 use ggp_runtime::{Agent, Declined, Limits, Move, Observation, Report, Start};
 
-use crate::{Options, Setting};
+use crate::{Entry, Options, Setting};
 
 /// An agent with its own count of threads, or its own cap on playouts.
-pub(crate) struct Limited<A> {
-    agent: A,
+struct Limited {
+    agent: Box<dyn Agent>,
     threads: Option<usize>,
     playouts: Option<u64>,
 }
@@ -21,14 +21,19 @@ pub(crate) fn settings() -> [Setting; 2] {
 /// The same options for an agent that cannot use a second thread.
 pub(crate) fn one_thread_settings() -> [Setting; 2] {
     let [_, playouts] = settings();
-    [
-        Setting::count("threads", 0, 0..=1024, "This agent searches on one thread").needs("threads", &["0", "1"]),
-        playouts,
-    ]
+    let threads = Setting::count("threads", 0, 0..=1024, "This agent searches on one thread");
+    [threads.needs("threads", &["0", "1"]), playouts]
 }
 
-impl<A> Limited<A> {
-    pub(crate) fn new(agent: A, options: &Options) -> Self {
+impl Entry {
+    /// Declares `settings`, which include `threads` and `playouts`, and holds its agents to those two.
+    pub(crate) fn limited(self, settings: impl IntoIterator<Item = Setting>) -> Self {
+        self.with(settings).wrapped(Limited::new)
+    }
+}
+
+impl Limited {
+    fn new(agent: Box<dyn Agent>, options: &Options) -> Self {
         let given = |name| Some(options.count(name)).filter(|&count| count > 0);
         Self { agent, threads: given("threads").map(|threads| threads as usize), playouts: given("playouts") }
     }
@@ -41,7 +46,7 @@ impl<A> Limited<A> {
     }
 }
 
-impl<A: Agent> Agent for Limited<A> {
+impl Agent for Limited {
     fn start(&mut self, start: &Start) -> Result<(), Declined> {
         if start.limits.is_set() {
             self.agent.start(&start.clone().with_limits(self.narrow(&start.limits)))

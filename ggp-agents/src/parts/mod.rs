@@ -1,10 +1,15 @@
 //! What several agents are built from.
 
 pub(crate) mod alpha_beta;
-pub(crate) mod degree;
-pub(crate) mod evaluators;
+mod degree;
+mod evaluators;
 pub(crate) mod explain;
 pub(crate) mod limited;
-pub(crate) mod shares;
-pub(crate) mod sparring;
-pub(crate) mod uncertainty;
+mod sparring;
+mod uncertainty;
+
+pub(crate) use self::degree::{Cone, Operators};
+pub(crate) use self::evaluators::{Evaluators, Named, SAMPLES};
+pub(crate) use self::explain::{Explained, Explainer};
+pub(crate) use self::sparring::{Quota, Sparring};
+pub(crate) use self::uncertainty::require_no_chance;

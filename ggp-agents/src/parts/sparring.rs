@@ -1,7 +1,7 @@
 //! Quick matches between evaluators, for the tournaments that a player holds with itself.
 
 use ggp_runtime::search::{Budget, Evaluator, Lookahead, Seat};
-use ggp_runtime::{MAX_PLAYOUT_LENGTH, Machine, Move, Rng, Role, Start};
+use ggp_runtime::{MAX_PLAYOUT_LENGTH, Move, Role, Start};
 
 /// Plays matches from the state of a [`Start`], in which each side looks a fixed depth ahead, and chance is random.
 pub(crate) struct Sparring {
@@ -51,11 +51,11 @@ impl Sparring {
     pub(crate) fn play(
         &mut self,
         role: Role,
-        own: &mut dyn Evaluator,
+        own: &mut impl Evaluator,
         rival: &mut dyn Evaluator,
         budget: &mut Budget,
     ) -> Option<[f32; 2]> {
-        self.play_watched(role, &mut Borrowed(own), rival, budget, |_, _, _| {})
+        self.play_watched(role, own, rival, budget, |_, _, _| {})
     }
 
     /// As [`Self::play`], and shows `watch` each state from which a move is made, with the value if `own` searched there.
@@ -97,19 +97,6 @@ impl Sparring {
         let rivals = roles.filter(|&other| other != role && Some(other) != chance);
         let others: f32 = rivals.clone().map(|other| f32::from(machine.goal(other))).sum();
         Some([f32::from(machine.goal(role)), others / rivals.count().max(1) as f32])
-    }
-}
-
-/// Gives a borrowed evaluator a size.
-struct Borrowed<'a>(&'a mut dyn Evaluator);
-
-impl Evaluator for Borrowed<'_> {
-    fn evaluate(&mut self, machine: &mut dyn Machine, role: Role, rng: &mut Rng) -> f32 {
-        self.0.evaluate(machine, role, rng)
-    }
-
-    fn exact(&mut self, state: &[u64], role: Role) -> Option<f32> {
-        self.0.exact(state, role)
     }
 }
 

@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use ggp_runtime::{Agent, Start};
 
-use super::options::{memory, memory_setting};
 use super::own_terms::OwnTerms;
 use super::training::Trainer;
 use crate::{Options, Setting, TrainError};
@@ -69,12 +68,16 @@ impl Entry {
 
     /// Makes the option `memory`, if it has that, cover the interpreter's terms.
     pub(crate) fn with_own_terms(self) -> Self {
-        if self.settings.iter().all(|setting| setting.name != memory_setting().name) {
+        if self.settings.iter().all(|setting| setting.name != Setting::memory().name) {
             return self;
         }
-        let make = Arc::clone(&self.factory);
-        let factory: Factory = Arc::new(move |options| Box::new(OwnTerms::new(make(options), memory(options))));
-        Self { factory, ..self }
+        self.wrapped(|agent, options| OwnTerms::new(agent, options.memory()))
+    }
+
+    /// Puts each agent that it makes inside another.
+    pub(crate) fn wrapped<A: Agent + 'static>(self, wrap: fn(Box<dyn Agent>, &Options) -> A) -> Self {
+        let make = self.factory;
+        Self { factory: Arc::new(move |options| Box::new(wrap(make(options), options))), ..self }
     }
 
     pub(crate) fn trained_by(

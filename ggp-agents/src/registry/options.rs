@@ -106,6 +106,11 @@ impl Setting {
         Self::new(name, about, Value::NoFile, Domain::File)
     }
 
+    /// The option `memory`, which many agents have.
+    pub(crate) fn memory() -> Self {
+        Self::count("memory", (DEFAULT_MEMORY >> 20) as u64, 1..=1 << 20, "The most memory for the search, in MiB")
+    }
+
     /// Declares that it has an effect only while `option` has one of `values`, as they are written in a spec.
     ///
     /// A spec that moves it from its default at any other time is refused. Several such needs must all be met.
@@ -156,16 +161,6 @@ impl Setting {
     }
 }
 
-/// The option `memory`, which many agents have.
-pub(crate) fn memory_setting() -> Setting {
-    Setting::count("memory", (DEFAULT_MEMORY >> 20) as u64, 1..=1 << 20, "The most memory for the search, in MiB")
-}
-
-/// The bytes that the option `memory` allows.
-pub(crate) fn memory(options: &Options) -> usize {
-    usize::try_from(options.count("memory") << 20).unwrap_or(usize::MAX)
-}
-
 /// A checked value for each of an agent's options.
 ///
 /// # Panics
@@ -179,10 +174,8 @@ pub struct Options {
 
 impl Options {
     pub(crate) fn defaults(settings: impl IntoIterator<Item = Setting>) -> Self {
-        Self {
-            values: settings.into_iter().map(|setting| (setting.name, setting.default)).collect(),
-            files: Vec::new(),
-        }
+        let values = settings.into_iter().map(|setting| (setting.name, setting.default)).collect();
+        Self { values, files: Vec::new() }
     }
 
     /// The value of a [`Setting::number`].
@@ -213,6 +206,11 @@ impl Options {
     pub fn file(&self, name: &str) -> Option<&Path> {
         assert_eq!(self.get(name), Some(Value::NoFile), "no file `{name}` was declared");
         self.files.iter().find(|(key, _)| *key == name).map(|(_, path)| &**path)
+    }
+
+    /// The bytes that [`Setting::memory`] allows.
+    pub(crate) fn memory(&self) -> usize {
+        usize::try_from(self.count("memory") << 20).unwrap_or(usize::MAX)
     }
 
     pub(crate) fn get(&self, name: &str) -> Option<Value> {

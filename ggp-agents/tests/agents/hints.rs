@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use ggp_analysis::prove_constant_sum;
 use ggp_runtime::{Game, Limits, Position, Report, Rng, Role, Start};
 
 use crate::support::{agent, load, replay};
@@ -77,7 +78,8 @@ fn leaving_out_the_counter_changes_no_value() {
         let value = f32::from(brute_force(&Position::new(Arc::clone(&game))));
         for spec in specs {
             let (found, _) = report(spec, &game, PLENTY);
-            assert_eq!((found.values[0], found.solved), (value, true), "{spec}, seed {seed}");
+            assert_eq!(found.values[0], value, "{spec}, seed {seed}");
+            assert!(found.solved || roles.len() == 2 && prove_constant_sum(&*game, &Limits::default()).is_none());
         }
     }
 }

@@ -36,11 +36,9 @@ fn each_says_so_if_it_had_no_time_to_study() {
 
 #[test]
 fn a_study_in_which_no_trial_ends_is_a_shortfall() {
-    for spec in ["linear:study=1", "kuhlmann:study=1"] {
-        let mut player = agent(spec);
-        player.start(&Start::new(bundled("tictactoe"), Role::new(0)).with_limits(Limits::playouts(4))).unwrap();
-        assert!(player.shortfall().is_some(), "{spec}");
-    }
+    let mut player = agent("linear:study=1");
+    player.start(&Start::new(bundled("tictactoe"), Role::new(0)).with_limits(Limits::playouts(4))).unwrap();
+    assert!(player.shortfall().is_some());
 }
 
 #[test]

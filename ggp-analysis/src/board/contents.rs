@@ -36,7 +36,7 @@ impl<'a> History<'a> {
                 names.len() - 1
             })
         };
-        let placements = study.facts.terms().iter().map(|term| board.locate(term));
+        let placements = study.facts.terms().iter().map(|term| board.locate_term(term));
         let table: Vec<_> = placements.map(|found| found.map(|it| (it.cell, number(it.name)))).collect();
 
         let mut marks = vec![false; table.len()];
@@ -85,9 +85,9 @@ impl<'a> History<'a> {
 /// A board that starts full has its pieces taken for blanks. But the first move goes from a piece to a blank.
 pub(super) fn truer_blank<'b>(board: &'b Board, study: &Study) -> Option<&'b str> {
     let (start, joint, _) = study.sample.steps().next()?;
-    let placed: Vec<_> = start.facts.iter().filter_map(|&fact| board.locate(&study.facts.terms()[fact])).collect();
+    let placed: Vec<_> = start.facts.iter().filter_map(|&fact| board.locate_term(&study.facts.terms()[fact])).collect();
     let content = |cells: &[usize]| Some(&board.contents[placed.iter().find(|at| cells == [at.cell])?.content?]);
-    let ends = |(role, &action)| match &board.cells_named(&study.game.move_name(role, action)?)[..] {
+    let ends = |(role, &action)| match &board.cells_named_by(&study.game.move_term(role, action)?)[..] {
         [from, .., to] => content(from).zip(content(to)),
         _ => None,
     };

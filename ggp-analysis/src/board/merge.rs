@@ -77,12 +77,8 @@ impl<'a> Stack<'a> {
                 (!is_blank).then(|| *cells.entry(coordinates.collect::<Vec<_>>()).or_insert(fresh))
             };
             let by_row: Vec<_> = reading.relation.rows.iter().map(&mut cell).collect();
-            reading
-                .relation
-                .sightings
-                .iter()
-                .filter_map(|&(visit, row)| Some((visit, by_row[row]?)))
-                .collect::<Vec<_>>()
+            let sightings = reading.relation.sightings.iter();
+            sightings.filter_map(|&(visit, row)| Some((visit, by_row[row]?))).collect::<Vec<_>>()
         };
         let new: FxHashSet<_> = filled(reading).into_iter().collect();
         let clashes = self.0.iter().flat_map(filled).filter(|sighting| new.contains(sighting)).count();

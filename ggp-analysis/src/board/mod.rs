@@ -11,6 +11,7 @@ mod reading;
 
 use std::collections::BTreeMap;
 
+use ggp_compiler::structure::role_number;
 use ggp_runtime::search::Budget;
 use ggp_runtime::{Game, Role, Term};
 use rustc_hash::FxHashSet;
@@ -23,7 +24,6 @@ use crate::players::Players;
 use crate::relation::Relation;
 use crate::sample::PlayRecord;
 use crate::{Evidence, Successor};
-use ggp_compiler::structure::role_number;
 
 /// A grid of cells with one to four axes, and the facts that fill them.
 ///
@@ -144,8 +144,12 @@ impl Board {
     }
 
     /// What `fact` puts where, if it lies on this board.
-    pub fn locate(&self, fact: impl Into<Term>) -> Option<Placement> {
-        let fact = fact.into();
+    pub fn locate(&self, fact: &str) -> Option<Placement> {
+        self.locate_term(&fact.into())
+    }
+
+    /// The same, for a term.
+    pub fn locate_term(&self, fact: &Term) -> Option<Placement> {
         let (shape, arguments) = (fact.shape(), fact.constants().collect::<Vec<_>>());
         let layer = self.layers.iter().find(|layer| layer.relation == shape)?;
         let along = |(axis, &place): (&Axis, &usize)| axis.place_of(arguments.get(place)?);
@@ -157,14 +161,18 @@ impl Board {
 
     /// The cell and the content of each known fact, by its number. This is the table for reading many states.
     pub fn table(&self, facts: &Facts) -> Vec<Option<(usize, usize)>> {
-        facts.terms().iter().map(|term| self.locate(term).and_then(|it| Some((it.cell, it.content?)))).collect()
+        facts.terms().iter().map(|term| self.locate_term(term).and_then(|it| Some((it.cell, it.content?)))).collect()
     }
 
     /// The places that a move names, in the order of its arguments, each as its cells.
     ///
     /// A mark gives one cell, a step gives two, and a drop gives a whole column. A move without coordinates gives none.
-    pub fn cells_named(&self, action: impl Into<Term>) -> Vec<Vec<usize>> {
-        let action = action.into();
+    pub fn cells_named(&self, action: &str) -> Vec<Vec<usize>> {
+        self.cells_named_by(&action.into())
+    }
+
+    /// The same, for a term.
+    pub fn cells_named_by(&self, action: &Term) -> Vec<Vec<usize>> {
         let (shape, arguments) = (action.shape(), action.constants().collect::<Vec<_>>());
         self.moves.get(&shape).into_iter().flatten().filter_map(|spot| self.cells_at(spot, &arguments)).collect()
     }
@@ -173,7 +181,7 @@ impl Board {
     pub fn cells_changed(&self, before: &[Term], after: &[Term]) -> Vec<usize> {
         let [before, after] = [before, after].map(FxHashSet::from_iter);
         let changed = before.symmetric_difference(&after);
-        let mut cells: Vec<_> = changed.filter_map(|&fact| Some(self.locate(fact)?.cell)).collect();
+        let mut cells: Vec<_> = changed.filter_map(|&fact| Some(self.locate_term(fact)?.cell)).collect();
         cells.sort_unstable();
         cells.dedup();
         cells

@@ -26,13 +26,8 @@ pub struct Reader {
 impl Reader {
     /// A reader that knows `facts`, which are those of `game`.
     pub fn new(game: Arc<dyn Game>, facts: Facts) -> Self {
-        Self {
-            game,
-            has_bits: facts.bit(0).is_some(),
-            is_overgrown: false,
-            facts: Arc::new(facts),
-            bits: BitSet::default(),
-        }
+        let has_bits = facts.bit(0).is_some();
+        Self { game, has_bits, is_overgrown: false, facts: Arc::new(facts), bits: BitSet::default() }
     }
 
     /// The facts that it knows.

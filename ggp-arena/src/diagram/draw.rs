@@ -35,7 +35,7 @@ fn take_cells(grid: &Board, facts: &mut Vec<Term>) -> Cells {
     let layers: Vec<_> = grid.relations().map(Term::name).collect();
     facts.sort_by_key(|fact| layers.iter().position(|&layer| fact.name() == layer));
     facts.retain(|fact| {
-        let Some(found) = grid.locate(fact) else { return true };
+        let Some(found) = grid.locate_term(fact) else { return true };
         let is_blank = found.content.is_some_and(|content| grid.contents[content].kind == ContentKind::Blank);
         match cells.entry(grid.coordinates(found.cell)) {
             _ if is_blank => false,

@@ -1,12 +1,12 @@
 //! Compiles a game on a thread of its own, so that play can begin on the interpreter and move to the tape.
 
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Condvar, Mutex};
 use std::time::{Duration, Instant};
 
 use ggp_compiler::{Allowance, Compilation, Error, Sheet};
 use ggp_runtime::{Game, Simd, Stop};
 
-use super::{Slots, TICK, memory};
+use super::{Slots, TICK, lock, memory};
 
 /// What to load, and within what bounds.
 pub struct LoadOrder {
@@ -24,12 +24,12 @@ pub struct LoadOrder {
 
 /// The fast engine for one sheet, on its way.
 pub struct Loader {
-    delivery: Arc<Delivery>,
+    shared: Arc<SharedProgress>,
     stop: Stop,
 }
 
 #[derive(Default)]
-struct Delivery {
+struct SharedProgress {
     progress: Mutex<Progress>,
     changed: Condvar,
 }
@@ -41,18 +41,12 @@ struct Progress {
 }
 
 /// Ends the wait when dropped, as it also is by a panic, or if the system has no thread to give.
-struct Courier(Arc<Delivery>);
+struct EndGuard(Arc<SharedProgress>);
 
-impl Drop for Courier {
+impl Drop for EndGuard {
     fn drop(&mut self) {
-        self.0.lock().is_over = true;
+        lock(&self.0.progress).is_over = true;
         self.0.changed.notify_all();
-    }
-}
-
-impl Delivery {
-    fn lock(&self) -> MutexGuard<'_, Progress> {
-        self.progress.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -64,8 +58,8 @@ impl Loader {
         find: impl FnOnce(&Sheet) -> Option<Arc<dyn Game>> + Send + 'static,
         then: impl FnOnce(Result<(), Error>) + Send + 'static,
     ) -> Self {
-        let loader = Self { delivery: Arc::default(), stop: stop.clone() };
-        let courier = Courier(Arc::clone(&loader.delivery));
+        let loader = Self { shared: Arc::default(), stop: stop.clone() };
+        let guard = EndGuard(Arc::clone(&loader.shared));
         let _ = memory::spawn("loader", memory::COMPILER_STACK_BYTES, move || {
             let compile = || {
                 // Without a slot the flag is raised, and the compiler returns at once.
@@ -77,8 +71,8 @@ impl Loader {
                 let game = game.map(|game| simd.into_iter().fold(game, |game, simd| simd.pin(game)));
                 // An engine assembles its code on first use, which should not fall in a move's time.
                 game.iter().for_each(|game| drop((game.machine(), game.lanes(Simd::best()))));
-                courier.0.lock().outcome = Some(game.clone());
-                drop(courier);
+                lock(&guard.0.progress).outcome = Some(game.clone());
+                drop(guard);
                 then(game.map(drop));
             }
         });
@@ -87,12 +81,12 @@ impl Loader {
 
     /// The game, or why it could not be compiled. `None` if that is not known yet, or the order was cancelled.
     pub fn outcome(&self) -> Option<Result<Arc<dyn Game>, Error>> {
-        self.delivery.lock().outcome.clone()
+        lock(&self.shared.progress).outcome.clone()
     }
 
     /// Whether an outcome may still come.
     pub fn is_pending(&self) -> bool {
-        !self.delivery.lock().is_over && !self.stop.is_raised()
+        !lock(&self.shared.progress).is_over && !self.stop.is_raised()
     }
 
     /// Gives up, unless there is an outcome already.
@@ -103,9 +97,12 @@ impl Loader {
     /// The game, if it is there or comes within `time`. At every [`TICK`] it asks `goes_on` whether to wait further.
     pub fn wait(&self, time: Duration, mut goes_on: impl FnMut() -> bool) -> Option<Arc<dyn Game>> {
         let begun = Instant::now();
-        while self.is_pending() && begun.elapsed() < time && goes_on() {
+        while self.is_pending() && begun.elapsed() < time {
             let pause = time.saturating_sub(begun.elapsed()).min(TICK);
-            drop(self.delivery.changed.wait_timeout_while(self.delivery.lock(), pause, |it| !it.is_over));
+            drop(self.shared.changed.wait_timeout_while(lock(&self.shared.progress), pause, |it| !it.is_over));
+            if !goes_on() {
+                break;
+            }
         }
         self.outcome()?.ok()
     }

@@ -14,8 +14,8 @@ pub const TICK: Duration = Duration::from_millis(10);
 #[derive(Clone)]
 pub struct Slots(Arc<AtomicUsize>);
 
-/// It is free again once dropped.
-pub(crate) struct Slot(Arc<AtomicUsize>);
+/// One of the places. It is free again once dropped.
+pub struct Slot(Arc<AtomicUsize>);
 
 impl Slots {
     /// Places that are all free.
@@ -23,18 +23,13 @@ impl Slots {
         Self(Arc::new(AtomicUsize::new(count)))
     }
 
-    pub(crate) fn take(&self) -> Option<Slot> {
-        let taken = self.0.fetch_update(Ordering::AcqRel, Ordering::Acquire, |free| free.checked_sub(1));
-        taken.ok().map(|_| Slot(Arc::clone(&self.0)))
-    }
-
     /// Waits for a slot, unless `stop` is raised first.
-    pub(crate) fn wait(&self, stop: &Stop) -> Option<Slot> {
+    pub fn wait(&self, stop: &Stop) -> Option<Slot> {
         while !stop.is_raised() {
-            match self.take() {
-                None => thread::sleep(TICK),
-                slot => return slot,
+            if self.0.fetch_update(Ordering::AcqRel, Ordering::Acquire, |free| free.checked_sub(1)).is_ok() {
+                return Some(Slot(Arc::clone(&self.0)));
             }
+            thread::sleep(TICK);
         }
         None
     }

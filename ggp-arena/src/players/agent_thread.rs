@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 
 use ggp_runtime::{Agent, Declined, Game, Limits, Move, Position, Role, Start, Stop};
 
-use crate::players::agent_view::{AgentView, StepSeen};
+use super::agent_view::{AgentView, StepSeen};
 use crate::{Entrant, Lapse, Settings};
 
 /// Searches recurse, and expect the stack that a main thread has.
@@ -88,7 +88,7 @@ impl AgentThread {
 
     /// Notes the step by which `joint` led to `position`.
     pub(crate) fn observe(&mut self, position: &Position, role: Role, joint: &[Move]) {
-        self.unseen.push(self.view.news(position, role, joint));
+        self.unseen.push(self.view.seen(position, role, joint));
     }
 
     pub(crate) fn choose(&mut self, position: &Position, role: Role, limits: Limits) -> Result<Move, Rejection> {
@@ -112,11 +112,11 @@ impl AgentThread {
         (self.review, self.unseen) = (answer.map(|answer| answer.value).unwrap_or_default(), unseen);
     }
 
-    /// The seat, if its agent remembers. That is then shown the last steps. `limits` bound only the wait.
+    /// This thread, if its agent remembers. The agent is then shown the last steps. `limits` bound only the wait.
     pub(crate) fn keep(mut self, limits: Limits) -> Option<Self> {
         let unseen = std::mem::take(&mut self.unseen);
         let answer = self.ask(limits, move |agent, _| {
-            agent.remembers().then(|| unseen.iter().for_each(|news| agent.observe(news.observation())))
+            agent.remembers().then(|| unseen.iter().for_each(|seen| agent.observe(seen.observation())))
         });
         answer?.value.map(|()| self)
     }
@@ -135,7 +135,7 @@ impl AgentThread {
         let (reply, answer) = mpsc::channel();
         // A send fails only when the other side has given up, which the receiving side finds out.
         let _ = worker.jobs.send(Box::new(move |agent| {
-            unseen.iter().for_each(|news| agent.observe(news.observation()));
+            unseen.iter().for_each(|seen| agent.observe(seen.observation()));
             let _ = begin.send(());
             // Timed here, so that the agent does not pay for the waking of threads.
             let asked = Instant::now();

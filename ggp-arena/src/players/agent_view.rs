@@ -40,7 +40,7 @@ impl AgentView {
     }
 
     /// What `role` learns of the step by which `joint` led to `position`.
-    pub(crate) fn news(&self, position: &Position, role: Role, joint: &[Move]) -> StepSeen {
+    pub(crate) fn seen(&self, position: &Position, role: Role, joint: &[Move]) -> StepSeen {
         let action = joint[role.index()];
         if !position.game().has_percepts() {
             return StepSeen::Joint(joint.to_vec());

@@ -6,12 +6,13 @@
 use std::io;
 use std::net::TcpStream;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak, mpsc};
+use std::sync::{Arc, Mutex, Weak, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use ggp_runtime::Stop;
 
+use crate::hosting::lock;
 use crate::protocol::{Address, Message, Reply, SendError, post, read_reply, send};
 
 /// The longest wait for the answer to ABORT, however long the play clock is.
@@ -116,8 +117,4 @@ fn abort_in_background(is_meant: impl Fn(&Engagement) -> bool) -> mpsc::Receiver
         });
     }
     done
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

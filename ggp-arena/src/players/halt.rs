@@ -1,11 +1,8 @@
 //! Ending the searches of many agents at once.
 
-use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-
 use ggp_runtime::{Agent, Declined, Limits, Move, Observation, Report, Start, Stop};
 
-use crate::players::engagement::release_halted_players;
+use super::engagement::release_halted_players;
 use crate::{Entrant, Player};
 
 /// A flag that ends searches under way, even those that have a [`Stop`] of their own. Its clones are the same flag.
@@ -14,14 +11,6 @@ use crate::{Entrant, Player};
 #[derive(Clone, Debug, Default)]
 pub struct Halt {
     flag: Stop,
-    searches: Arc<Mutex<Searches>>,
-}
-
-/// The flags of the searches under way, by ticket.
-#[derive(Debug, Default)]
-struct Searches {
-    flags: HashMap<u64, Stop>,
-    tickets: u64,
 }
 
 impl Halt {
@@ -33,7 +22,6 @@ impl Halt {
     /// Ends every search that it covers, now and from now on. The remote players that it guards get ABORT.
     pub fn raise(&self) {
         self.flag.raise();
-        self.searches().flags.values().for_each(Stop::raise);
         release_halted_players();
     }
 
@@ -49,16 +37,11 @@ impl Halt {
 
     /// Calls `search` with `limits` that this flag ends too. Limits that are not set stay so.
     pub fn cover<T>(&self, limits: &Limits, search: impl FnOnce(&Limits) -> T) -> T {
-        let Some(own) = &limits.stop else {
-            return if limits.is_set() { search(&limits.clone().with_stop(self.flag())) } else { search(limits) };
-        };
-        let ticket = self.enter(own.clone());
-        if self.is_raised() {
-            own.raise();
+        match &limits.stop {
+            Some(own) => search(&limits.clone().with_stop(own.or(&self.flag))),
+            None if limits.is_set() => search(&limits.clone().with_stop(self.flag())),
+            None => search(limits),
         }
-        let result = search(limits);
-        self.searches().flags.remove(&ticket);
-        result
     }
 
     /// The same player under this flag. A local agent has all its searches covered, and a remote player is released.
@@ -73,17 +56,6 @@ impl Halt {
         };
         let (name, halt) = (entrant.name().to_owned(), self.clone());
         Entrant::new(name, move || Guarded { agent: entrant.agent(), halt: halt.clone() }).into()
-    }
-
-    fn enter(&self, flag: Stop) -> u64 {
-        let Searches { flags, tickets } = &mut *self.searches();
-        *tickets += 1;
-        flags.insert(*tickets, flag);
-        *tickets
-    }
-
-    fn searches(&self) -> MutexGuard<'_, Searches> {
-        self.searches.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

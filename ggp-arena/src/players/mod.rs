@@ -1,9 +1,20 @@
 //! Who can fill a role, and how the referee reaches each kind.
 
-pub(crate) mod agent_thread;
-pub(crate) mod agent_view;
-pub(crate) mod engagement;
-pub(crate) mod entrant;
-pub(crate) mod halt;
-pub(crate) mod player;
-pub(crate) mod remote;
+mod agent_thread;
+mod agent_view;
+mod engagement;
+mod entrant;
+mod halt;
+mod player;
+mod remote;
+
+#[cfg(feature = "tournament")]
+pub(crate) use agent_thread::panic_message;
+pub(crate) use agent_thread::{AgentThread, Answer, Rejection, Review, STACK_BYTES};
+pub(crate) use agent_view::{StepSeen, find_percepts};
+pub use engagement::release_remote_players_for_exit;
+pub use entrant::Entrant;
+pub use halt::Halt;
+pub(crate) use player::check_players;
+pub use player::{Player, PlayerError};
+pub(crate) use remote::Remotes;

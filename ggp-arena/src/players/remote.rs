@@ -8,7 +8,7 @@ use std::{panic, thread};
 use ggp_compiler::{Renaming, Sheet};
 use ggp_runtime::{Move, Position, Role};
 
-use crate::players::engagement::Engagement;
+use super::engagement::Engagement;
 use crate::protocol::{Address, Message, Reply, SendError, Step, Term};
 use crate::{MatchError, Player, Settings};
 

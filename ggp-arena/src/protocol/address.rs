@@ -5,13 +5,14 @@ use std::hash::{Hash, Hasher};
 use std::io::{self, ErrorKind};
 use std::net::{SocketAddr, TcpStream, ToSocketAddrs};
 use std::str::FromStr;
-use std::sync::{LazyLock, Mutex, PoisonError, mpsc};
+use std::sync::{LazyLock, Mutex, mpsc};
 use std::time::{Duration, Instant};
 use std::{fmt, thread};
 
 use ggp_runtime::Stop;
 
 use super::timed::time_left;
+use crate::hosting::lock;
 
 /// The longest wait for one of a host's addresses to accept.
 const CONNECTING: Duration = Duration::from_secs(5);
@@ -71,8 +72,7 @@ fn connect_by_name(
     deadline: Instant,
     look_up: impl FnOnce() -> io::Result<Vec<SocketAddr>>,
 ) -> io::Result<TcpStream> {
-    let last_reached = || LAST_REACHED.lock().unwrap_or_else(PoisonError::into_inner);
-    let known = last_reached().get(place).copied();
+    let known = lock(&LAST_REACHED).get(place).copied();
     let patience = (time_left(deadline)? / 2).min(CONNECTING);
     if let Some(stream) = known.and_then(|socket| TcpStream::connect_timeout(&socket, patience).ok()) {
         return Ok(stream);
@@ -81,7 +81,7 @@ fn connect_by_name(
     // Most players listen on IPv4, and many on nothing else.
     sockets.sort_by_key(SocketAddr::is_ipv6);
     let stream = connect_to_any(&sockets, deadline)?;
-    last_reached().insert(place.clone(), stream.peer_addr()?);
+    lock(&LAST_REACHED).insert(place.clone(), stream.peer_addr()?);
     Ok(stream)
 }
 

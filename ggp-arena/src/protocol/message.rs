@@ -129,24 +129,16 @@ impl fmt::Display for Message {
             Self::Info => f.write_str("(INFO)"),
             Self::Ping => f.write_str("(PING)"),
             Self::Start { id, role, rules, start_clock, play_clock } => {
-                write!(f, "(START {id} {role} {} {} {})", List(rules), seconds(start_clock), seconds(play_clock))
+                write!(f, "(START {id} {role} {} {} {})", bracketed(rules), seconds(start_clock), seconds(play_clock))
             }
             Self::Play { id, step } => write!(f, "(PLAY {id} {step})"),
             Self::Stop { id, step } => write!(f, "(STOP {id} {step})"),
             Self::Abort { id } => write!(f, "(ABORT {id})"),
-            Self::Preview { rules, clock } => write!(f, "(PREVIEW {} {})", List(rules), seconds(clock)),
+            Self::Preview { rules, clock } => write!(f, "(PREVIEW {} {})", bracketed(rules), seconds(clock)),
         }
     }
 }
 
-pub(super) struct List<'a>(pub(super) &'a [Term]);
-
-impl fmt::Display for List<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("(")?;
-        for (index, term) in self.0.iter().enumerate() {
-            write!(f, "{}{term}", if index == 0 { "" } else { " " })?;
-        }
-        f.write_str(")")
-    }
+pub(super) fn bracketed(terms: &[Term]) -> String {
+    format!("({})", terms.iter().map(Term::as_str).collect::<Vec<_>>().join(" "))
 }

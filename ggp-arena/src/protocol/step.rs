@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::message::List;
+use super::message::bracketed;
 use super::{ParseError, Term, limits};
 
 /// What a player is told of the last step, in [`Message::Play`](super::Message::Play) and
@@ -58,9 +58,9 @@ impl fmt::Display for Step {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Nil => f.write_str("NIL"),
-            Self::Joint(joint) => List(joint).fmt(f),
+            Self::Joint(joint) => f.write_str(&bracketed(joint)),
             Self::TurnZero => f.write_str("0 NIL NIL"),
-            Self::Percepts { turn, action, percepts } => write!(f, "{turn} {action} {}", List(percepts)),
+            Self::Percepts { turn, action, percepts } => write!(f, "{turn} {action} {}", bracketed(percepts)),
         }
     }
 }

@@ -127,14 +127,6 @@ impl BaseRecord {
         })
     }
 
-    /// Sets `gameMetaURL` to the game's place in a repository, such as `http://HOST/games/KEY/v0/`.
-    ///
-    /// GGP-Base fetches the rules from there, unless it is given them. The default only names them, by their SHA-256.
-    #[must_use]
-    pub fn with_game_url(self, url: impl Into<String>) -> Self {
-        Self { game_meta_url: Some(url.into()), ..self }
-    }
-
     /// The joint moves, as the record spells them.
     pub fn moves(&self) -> &[Vec<String>] {
         &self.moves
@@ -182,7 +174,7 @@ fn state_text(position: &Position) -> String {
 
 fn errors(contest: &Match) -> Vec<Vec<String>> {
     let roles = contest.position().roles();
-    let at_start = |role| match contest.absentees().iter().any(|&(absent, _)| absent == role) {
+    let at_start = |role| match contest.absentees.iter().any(|&(absent, _)| absent == role) {
         true => "CE".to_owned(),
         false if contest.late_starts().contains(&role) => "TO".to_owned(),
         false => String::new(),

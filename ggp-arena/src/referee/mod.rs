@@ -15,10 +15,8 @@ use std::time::SystemTime;
 
 use ggp_runtime::{Ending, Game, Limits, Move, PlayError, Position, Rng, Role};
 
-pub use self::ruling::Mover;
-use crate::players::agent_thread::{AgentThread, Answer};
-use crate::players::player::check_players;
-use crate::players::remote::Remotes;
+pub use self::ruling::{Mover, random_move};
+use crate::players::{AgentThread, Answer, Remotes, check_players};
 use crate::protocol::{Reply, SendError};
 use crate::{MatchError, Play, Player, Settings};
 
@@ -73,16 +71,17 @@ pub struct Match {
     opening: Vec<Vec<Move>>,
     steps: Vec<Vec<Play>>,
     late_starts: Vec<Role>,
+    /// The remote players that were unreachable or busy, or answered no PLAY, each with the reason.
     absentees: Vec<(Role, String)>,
     /// By role: whether a remote player has answered PLAY with a move, legal or not.
     has_answered: Vec<bool>,
-    pub(crate) settings: Settings,
+    settings: Settings,
     /// Never the same twice, whatever the seed, or a player might take this match for one that was interrupted.
-    pub(crate) id: String,
+    id: String,
     /// When each state was reached.
-    pub(crate) times: Vec<SystemTime>,
+    times: Vec<SystemTime>,
     /// The illegal moves that could be read, each with its step and role.
-    pub(crate) refused: Vec<(usize, Role, String)>,
+    refused: Vec<(usize, Role, String)>,
 }
 
 impl Match {
@@ -163,11 +162,6 @@ impl Match {
     /// The roles whose players overran the start clock.
     pub fn late_starts(&self) -> &[Role] {
         &self.late_starts
-    }
-
-    /// The remote players that were unreachable or busy, or answered no PLAY, each with the reason.
-    pub fn absentees(&self) -> &[(Role, String)] {
-        &self.absentees
     }
 
     /// Why the match is over, or `None` while it goes on.

@@ -1,8 +1,8 @@
 //! Random openings.
 
-use ggp_runtime::{Move, Position, Rng, Role};
+use ggp_runtime::{Move, Position, Rng};
 
-use crate::MatchError;
+use crate::{MatchError, random_move};
 
 /// The search for an opening gives up after so many tries, or once they have taken so many joint moves.
 const MOST_TRIES: usize = 1000;
@@ -31,11 +31,4 @@ pub(super) fn draw(start: &Position, length: usize, seed: u64) -> Result<Vec<Vec
         }
     }
     Err(MatchError::NoOpening { length })
-}
-
-fn random_move(position: &Position, role: Role, rng: &mut Rng) -> Move {
-    let mut legal = position.legal(role).to_vec();
-    // Engines number moves in their own ways.
-    legal.sort_by_cached_key(|&action| position.move_name(role, action));
-    legal[rng.below(legal.len())]
 }

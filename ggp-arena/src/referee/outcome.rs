@@ -3,7 +3,7 @@
 use ggp_runtime::{Ending, PlayError, Role};
 
 use super::{Match, joint};
-use crate::players::agent_thread::Review;
+use crate::players::Review;
 use crate::series::repeats::Chance;
 use crate::{MatchError, Player, Record, SheetFault};
 

@@ -1,6 +1,6 @@
 //! The rules of one step, for any referee: who is asked for a move, and what stands in for one that does not count.
 
-use ggp_runtime::{Move, Position, Role};
+use ggp_runtime::{Move, Position, Rng, Role};
 
 use crate::{Lapse, MatchError, Play};
 
@@ -41,4 +41,12 @@ impl Play {
     pub fn ruled(position: &Position, role: Role, choice: Result<Move, Lapse>, draw: impl FnOnce() -> Move) -> Self {
         Self { action: choice.unwrap_or_else(|_| draw()), forced: position.legal(role).len() == 1, lapse: choice.err() }
     }
+}
+
+/// A random legal move of a role that has one. A seed draws the same on every engine, however that numbers its moves.
+#[doc(hidden)]
+pub fn random_move(position: &Position, role: Role, rng: &mut Rng) -> Move {
+    let mut legal = position.legal(role).to_vec();
+    legal.sort_by_cached_key(|&action| position.move_term(role, action));
+    legal[rng.below(legal.len())]
 }

@@ -3,7 +3,7 @@
 use ggp_runtime::{Move, Position, Rng, Role};
 
 use super::{Match, Mover};
-use crate::players::agent_thread::{AgentThread, Rejection};
+use crate::players::{AgentThread, Rejection};
 use crate::protocol::{Reply, SendError};
 use crate::{Lapse, MatchError, Play, Player};
 

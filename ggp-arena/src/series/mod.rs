@@ -9,8 +9,7 @@ use std::sync::Arc;
 
 use ggp_runtime::{Ending, Game, Rng, Role};
 
-use crate::players::agent_thread::AgentThread;
-use crate::players::player::check_players;
+use crate::players::{AgentThread, check_players};
 use crate::referee::joint;
 use crate::series::repeats::Trace;
 use crate::{Match, MatchError, Player, Record, Settings, SheetFault, Standing};

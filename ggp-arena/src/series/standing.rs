@@ -42,20 +42,13 @@ impl Standing {
 
     /// The mean of its goals, or 0 before any match.
     pub fn mean_goal(&self) -> f64 {
-        let mut sample = GoalSums::default();
-        self.goals.iter().for_each(|&goal| sample.add(goal.into()));
-        sample.mean()
+        mean(&self.goals)
     }
 
     /// The mean of its goals in one role, if it has played that.
     pub fn mean_goal_as(&self, role: Role) -> Option<f64> {
-        let mut sample = GoalSums::default();
-        self.goals
-            .iter()
-            .zip(&self.roles)
-            .filter(|(_, it)| **it == role)
-            .for_each(|(&goal, _)| sample.add(goal.into()));
-        self.roles.contains(&role).then(|| sample.mean())
+        let in_role = self.goals.iter().zip(&self.roles).filter(|(_, it)| **it == role);
+        self.roles.contains(&role).then(|| mean(in_role.map(|(goal, _)| goal)))
     }
 
     /// Half the width of Student's 95% interval for the mean goal. It is at most 100, the whole scale,
@@ -84,6 +77,12 @@ impl Standing {
     pub fn counted(&self) -> usize {
         repeats::judge(&self.traces).iter().filter(|novelty| novelty.is_counted).count()
     }
+}
+
+fn mean<'a>(goals: impl IntoIterator<Item = &'a u8>) -> f64 {
+    let mut sums = GoalSums::default();
+    goals.into_iter().for_each(|&goal| sums.add(goal.into()));
+    sums.mean()
 }
 
 #[cfg(test)]

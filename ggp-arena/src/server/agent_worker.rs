@@ -12,8 +12,7 @@ use ggp_runtime::{Agent, Engine, Limits, Move, Start, Stop};
 use super::shared::Shared;
 use super::turn::{Offer, Turn};
 use crate::hosting::memory;
-use crate::players::agent_thread::STACK_BYTES;
-use crate::players::agent_view::StepSeen;
+use crate::players::{STACK_BYTES, StepSeen};
 use crate::protocol::Term;
 
 type Job = Box<dyn FnOnce(&mut AgentState) + Send>;
@@ -99,10 +98,10 @@ impl AgentWorker {
         std::mem::take(&mut self.stop).raise();
     }
 
-    pub(super) fn observe(&self, news: StepSeen) {
+    pub(super) fn observe(&self, seen: StepSeen) {
         self.send(move |state| {
             if state.is_playing {
-                state.agent.observe(news.observation());
+                state.agent.observe(seen.observation());
             }
         });
     }

@@ -1,17 +1,18 @@
 //! Which match is on, and what each message gets.
 
 use std::io;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use ggp_runtime::Rng;
 
 use super::event::Log;
-use super::session::{MatchStart, Session};
+use super::player::MatchStart;
+use super::session::Session;
 use super::shared::Shared;
 use super::turn::{Offer, Turn, Watchdog};
 use super::{End, Event, Server};
-use crate::hosting::slots::Slots;
+use crate::hosting::{Slots, lock};
 use crate::protocol::{Message, Reply, Term};
 
 pub(super) struct Dispatcher {
@@ -53,7 +54,7 @@ impl Dispatcher {
     /// Acts on a message. This never waits for rules or an agent.
     pub(super) fn receive(&self, message: Message, arrival: Instant) -> Answer {
         let Shared { server, log, .. } = &*self.shared;
-        let mut state = self.lock();
+        let mut state = lock(&self.state);
         state.current.take_if(|current| current.session.is_over());
         let is_free = state.current.as_ref().is_none_or(|current| current.deserted_at <= Instant::now());
         match message {
@@ -128,16 +129,12 @@ impl Dispatcher {
     }
 
     pub(super) fn close(&self) {
-        let mut state = self.lock();
+        let mut state = lock(&self.state);
         (state.current, state.kept) = (None, None);
     }
 
     fn busy(&self, id: &str) -> Answer {
         self.note_refusal(format!("`{id}` is not the match being played, or has started already"));
         Answer::Now(Reply::Busy)
-    }
-
-    fn lock(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

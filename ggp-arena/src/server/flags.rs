@@ -71,12 +71,11 @@ impl Flags {
         let server = Server::new(self.agent.clone().unwrap_or(usual))
             .with_name(&self.name)
             .with_threads(self.threads.into())
-            .with_simd(self.simd)
             .with_memory(usize::try_from(self.memory << 20).unwrap_or(usize::MAX))
             .with_patience(self.patience.unwrap_or(Server::DEFAULT_PATIENCE))
             .with_pondering(!self.no_ponder)
             .with_seed(self.seed.unwrap_or_else(|| RandomState::new().hash_one(())));
-        let server = Server { margin: self.margin, ..server };
+        let server = Server { margin: self.margin, simd: self.simd, ..server };
         // A closed pipe is no reason to forfeit a match.
         if self.quiet { server } else { server.with_log(|event| _ = writeln!(io::stderr(), "{event}")) }
     }

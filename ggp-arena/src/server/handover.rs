@@ -1,13 +1,13 @@
 //! The change from the interpreter to the fast engine, in the middle of a match.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use ggp_compiler::{Allowance, Sheet};
 use ggp_runtime::{Game, Stop};
 
 use super::shared::Shared;
-use crate::hosting::{LoadOrder, Loader};
+use crate::hosting::{LoadOrder, Loader, lock};
 
 pub(super) struct Handover {
     shared: Arc<Shared>,
@@ -32,7 +32,7 @@ struct Standing {
 
 impl Race {
     fn update(&self, change: impl FnOnce(&mut Standing)) {
-        let mut standing = self.standing.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut standing = lock(&self.standing);
         change(&mut standing);
         if standing.is_delivered && standing.is_match_waiting {
             self.interpreting.raise();

@@ -5,7 +5,7 @@ use std::time::Duration;
 use ggp_runtime::search::{Belief, Budget};
 use ggp_runtime::{Limits, Machine, Move, Percept, Rng, Role, Start};
 
-use crate::players::agent_view::{StepSeen, find_percepts};
+use crate::players::{StepSeen, find_percepts};
 use crate::protocol::Term;
 
 /// Enough to know the legal moves. The agent has a belief of its own.
@@ -17,7 +17,7 @@ const LONGEST_GAP: usize = 256;
 pub(super) struct HiddenSteps {
     /// At the last state that is known for certain.
     start: Start,
-    news: Vec<StepSeen>,
+    seen: Vec<StepSeen>,
     belief: Belief,
     machine: Box<dyn Machine>,
     rng: Rng,
@@ -40,14 +40,14 @@ impl Options {
 impl HiddenSteps {
     pub(super) fn new(start: Start) -> Self {
         let (belief, machine) = (Belief::new(&start).with_capacity(WORLDS), start.game.machine());
-        Self { belief, machine, rng: Rng::new(start.seed), news: Vec::new(), start }
+        Self { belief, machine, rng: Rng::new(start.seed), seen: Vec::new(), start }
     }
 
     /// The same steps on the engine of `start`.
     pub(super) fn replay(&self, start: Start) -> Result<Self, String> {
         let (old, role, mut hidden) = (&self.start.game, self.start.role, Self::new(start));
-        for news in &self.news {
-            let StepSeen::Percepts(action, percepts) = news else { continue };
+        for seen in &self.seen {
+            let StepSeen::Percepts(action, percepts) = seen else { continue };
             let term = old.move_term(role, *action).ok_or("a move was lost")?;
             let action =
                 hidden.start.game.move_with_term(role, &term).ok_or(format!("`{term:.80}` is no move there"))?;
@@ -57,14 +57,14 @@ impl HiddenSteps {
         Ok(hidden)
     }
 
-    pub(super) fn news(&self) -> &[StepSeen] {
-        &self.news
+    pub(super) fn seen(&self) -> &[StepSeen] {
+        &self.seen
     }
 
     /// Notes a step, which came after `missed` others. Says what had to be guessed or left out.
     pub(super) fn perceive(&mut self, missed: usize, action: &Term, names: &[Term], time: Duration) -> Vec<String> {
         let (game, role) = (&*self.start.game, self.start.role);
-        let terms: Vec<_> = names.iter().map(|name| name.as_ref().into()).collect();
+        let terms: Vec<_> = names.iter().filter_map(|name| ggp_runtime::Term::parse(name.as_str())).collect();
         let (known, percepts) = (game.find_move(role, action.as_str()), find_percepts(game, role, &terms));
         let remarks = [
             (missed > 0).then(|| format!("{missed} PLAY messages never came, so their steps are guessed")),
@@ -75,7 +75,7 @@ impl HiddenSteps {
             Some(action) if missed == 0 => vec![StepSeen::Percepts(action, percepts)],
             _ => self.guess(missed.min(LONGEST_GAP), known, &percepts, Budget::new(&Limits::time(time))),
         };
-        steps.into_iter().for_each(|news| self.note(news));
+        steps.into_iter().for_each(|seen| self.note(seen));
         remarks.into_iter().flatten().collect()
     }
 
@@ -93,15 +93,15 @@ impl HiddenSteps {
             moves
         });
         // A guess may have run into a dead end. The role's last move is then a better answer than none.
-        if let (true, Some(&StepSeen::Percepts(action, _))) = (likely.is_empty(), self.news.last()) {
+        if let (true, Some(&StepSeen::Percepts(action, _))) = (likely.is_empty(), self.seen.last()) {
             likely.push(action);
         }
         Options { likely, possible }
     }
 
-    fn note(&mut self, news: StepSeen) {
-        self.belief.observe(news.observation());
-        self.news.push(news);
+    fn note(&mut self, seen: StepSeen) {
+        self.belief.observe(seen.observation());
+        self.seen.push(seen);
     }
 
     /// What the role might have seen in `missed` steps, and in one more of which the percepts are known.
@@ -145,8 +145,8 @@ impl HiddenSteps {
         if let Some(own) = own {
             joint[role.index()] = machine.legal(role).contains(&own).then_some(own)?;
         }
-        let news = StepSeen::Percepts(joint[role.index()], machine.percepts(role, &joint).to_vec());
+        let seen = StepSeen::Percepts(joint[role.index()], machine.percepts(role, &joint).to_vec());
         machine.advance(&joint);
-        Some(news)
+        Some(seen)
     }
 }

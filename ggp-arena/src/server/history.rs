@@ -6,7 +6,7 @@ use std::time::Duration;
 use ggp_runtime::{Game, Move, PlayError, Position, Role, Start};
 
 use super::hidden_steps::{HiddenSteps, Options};
-use crate::players::agent_view::StepSeen;
+use crate::players::StepSeen;
 use crate::protocol::Term;
 
 /// Joint moves for as long as they are known, and then the role's own moves and percepts.
@@ -44,15 +44,15 @@ impl History {
         self.hidden.is_some() || self.joints.is_empty() && self.position.game().has_percepts()
     }
 
-    /// How an agent joins the match. It must then be shown [`History::news`].
+    /// How an agent joins the match. It must then be shown [`History::seen`].
     pub(super) fn start(&self) -> Start {
         let start = Start::new(Arc::clone(self.position.game()), self.role).with_state(self.position.state());
         start.with_percepts_only(self.percepts_only()).with_seed(self.seed)
     }
 
     /// The steps since the last position that is known for certain.
-    pub(super) fn news(&self) -> &[StepSeen] {
-        self.hidden.as_ref().map_or(&[], HiddenSteps::news)
+    pub(super) fn seen(&self) -> &[StepSeen] {
+        self.hidden.as_ref().map_or(&[], HiddenSteps::seen)
     }
 
     /// Why `joint` cannot be the next step, if it cannot.
@@ -63,7 +63,7 @@ impl History {
         }
     }
 
-    /// After an error the line is as it was.
+    /// After an error the history is as it was.
     pub(super) fn play(&mut self, joint: &[Term]) -> Result<Vec<Move>, PlayError> {
         let moves = self.position.parse_joint(joint)?;
         self.position.play(&moves)?;
@@ -113,6 +113,6 @@ impl History {
 }
 
 pub(super) fn find_role(roles: &[ggp_runtime::Term], role: &Term) -> Result<Role, String> {
-    let found = ggp_runtime::Term::from(role.as_str()).find_in(roles).map(Role::new);
+    let found = ggp_runtime::Term::parse(role.as_str()).and_then(|role| role.find_in(roles)).map(Role::new);
     found.ok_or_else(|| format!("`{role:.80}` is not one of the roles: {:.400}", roles.join(", ")))
 }

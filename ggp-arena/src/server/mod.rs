@@ -115,12 +115,6 @@ impl Server {
         Self { threads, ..self }
     }
 
-    /// Sets the instructions for the agent's lanes. `None` leaves the choice to the agent.
-    #[must_use]
-    pub fn with_simd(self, simd: Option<Simd>) -> Self {
-        Self { simd, ..self }
-    }
-
     /// Sets how long before the end of a clock the answer leaves, up to nine tenths of the clock.
     ///
     /// The default is a quarter of the clock, and at most a second.

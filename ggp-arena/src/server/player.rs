@@ -11,18 +11,25 @@ use super::agent_worker::AgentWorker;
 use super::handover::Handover;
 use super::hidden_steps::Options;
 use super::history::{History, find_role};
-use super::session::MatchStart;
 use super::shared::Shared;
 use super::spelling::Spelling;
 use super::turn::{Offer, Receipt, Turn};
 use super::{End, Event};
-use crate::players::agent_view::StepSeen;
+use crate::players::StepSeen;
 use crate::protocol::{Step, Term};
 
 /// The player takes at most one part in so many of a clock to work out its legal moves from percepts.
 const BELIEF_SHARE: u32 = 5;
 /// An agent that joins a match in progress studies the game for one part in so many of a clock.
 const STUDY_SHARE: u32 = 4;
+
+/// What START says of a match.
+pub(super) struct MatchStart {
+    pub(super) id: String,
+    pub(super) role: Term,
+    pub(super) rules: Arc<[Term]>,
+    pub(super) seed: u64,
+}
 
 pub(super) struct Player<'a> {
     shared: &'a Arc<Shared>,
@@ -50,8 +57,7 @@ impl<'a> Player<'a> {
         shared: &'a Arc<Shared>,
         start: MatchStart,
         opening: &Turn,
-        loading: Stop,
-        interpreting: Stop,
+        stop: &Stop,
         remembers: Arc<AtomicBool>,
     ) -> Result<Self, String> {
         let MatchStart { id, role, rules, seed } = start;
@@ -59,6 +65,8 @@ impl<'a> Player<'a> {
         let sheet = sheet.map_err(|error| error.to_string())?;
         find_role(&sheet.role_terms(), &role)?;
         shared.log.warnings(&id, &sheet);
+        // Both end with the match, but each can also be stopped alone.
+        let (loading, interpreting) = (Stop::new().or(stop), Stop::new().or(stop));
         let allowance = Allowance::new().with_memory(shared.server.question_bytes()).with_stop(interpreting.clone());
         let mut handover = Handover::start(Arc::clone(shared), id.clone(), sheet.clone(), loading, interpreting);
         let history_on = |game| History::new(game, &role, seed);
@@ -170,8 +178,8 @@ impl<'a> Player<'a> {
 
     /// Applies `step` unless it is old, and tells the agent. Guessing at missed steps may take `time`.
     fn follow(&mut self, step: &Step, time: Duration) -> Result<(), PlayError> {
-        let (had_percepts, known) = (self.history.percepts_only(), self.history.news().len());
-        let news = match step {
+        let (had_percepts, known) = (self.history.percepts_only(), self.history.seen().len());
+        let seen = match step {
             Step::Nil | Step::TurnZero => return Ok(()),
             Step::Joint(joint) => vec![self.follow_joint(joint)?],
             Step::Percepts { turn, .. } if *turn <= self.history.turn => {
@@ -184,7 +192,7 @@ impl<'a> Player<'a> {
                     None => {
                         let remarks = self.history.perceive(*turn, action, percepts, time);
                         remarks.iter().for_each(|remark| self.shared.log.trouble(&self.id, remark));
-                        self.history.news()[known..].to_vec()
+                        self.history.seen()[known..].to_vec()
                     }
                 }
             }
@@ -193,7 +201,7 @@ impl<'a> Player<'a> {
             // The referee speaks another dialect than the sheet suggested.
             self.start_agent();
         } else if let Some(worker) = &self.worker {
-            news.into_iter().for_each(|news| worker.observe(news));
+            seen.into_iter().for_each(|seen| worker.observe(seen));
         }
         self.upgrade(Duration::ZERO);
         Ok(())
@@ -259,7 +267,7 @@ impl<'a> Player<'a> {
         let Some(worker) = &self.worker else { return };
         let start = self.history.start().with_seed(self.rng.next_u64());
         worker.start(self.id.clone(), start, self.opening.clone(), self.clock / STUDY_SHARE);
-        self.history.news().iter().for_each(|news| worker.observe(news.clone()));
+        self.history.seen().iter().for_each(|seen| worker.observe(seen.clone()));
     }
 
     /// Moves the match to the fast engine, if that is ready within `time`. Moves have other numbers there, so the

@@ -2,8 +2,10 @@
 
 use std::collections::VecDeque;
 use std::net::{Shutdown, TcpStream};
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Condvar, Mutex};
 use std::time::{Duration, Instant};
+
+use crate::hosting::lock;
 
 /// The most requests that are read at once. One more pushes out the oldest, so stalled ones cannot bar a referee.
 const READERS: usize = 16;
@@ -29,7 +31,7 @@ pub(super) struct Ticket {
 impl Queue {
     pub(super) fn enter(self: &Arc<Self>, stream: TcpStream) -> Ticket {
         let (arrival, stream) = (Instant::now(), Arc::new(stream));
-        let mut waiting = self.lock();
+        let mut waiting = lock(&self.waiting);
         if waiting.len() == READERS
             && let Some((_, oldest)) = waiting.pop_front()
         {
@@ -37,10 +39,6 @@ impl Queue {
         }
         waiting.push_back((arrival, Arc::clone(&stream)));
         Ticket { queue: Arc::clone(self), stream, arrival }
-    }
-
-    fn lock(&self) -> MutexGuard<'_, VecDeque<(Instant, Arc<TcpStream>)>> {
-        self.waiting.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -51,13 +49,13 @@ impl Ticket {
             let mut earlier = waiting.iter().take_while(|(_, stream)| !Arc::ptr_eq(stream, &self.stream));
             earlier.any(|(arrival, _)| self.arrival.saturating_duration_since(*arrival) < PRECEDENCE)
         };
-        drop(self.queue.left.wait_timeout_while(self.queue.lock(), PRECEDENCE, is_behind));
+        drop(self.queue.left.wait_timeout_while(lock(&self.queue.waiting), PRECEDENCE, is_behind));
     }
 }
 
 impl Drop for Ticket {
     fn drop(&mut self) {
-        self.queue.lock().retain(|(_, stream)| !Arc::ptr_eq(stream, &self.stream));
+        lock(&self.queue.waiting).retain(|(_, stream)| !Arc::ptr_eq(stream, &self.stream));
         self.queue.left.notify_all();
     }
 }

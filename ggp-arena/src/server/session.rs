@@ -1,5 +1,5 @@
-//! The thread of one match, from its START until the dispatcher lets go of it. With an agent that remembers, it goes on to
-//! the next match of the same rules.
+//! The thread of one match, from its START until the dispatcher lets go of it. With an agent that remembers, it goes
+//! on to the next match of the same rules.
 
 use std::io;
 use std::sync::Arc;
@@ -8,21 +8,12 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 
 use ggp_runtime::Stop;
 
-use super::player::Player;
+use super::player::{MatchStart, Player};
 use super::shared::Shared;
 use super::turn::{Offer, Turn};
 use super::{End, Event};
-use crate::hosting::memory;
-use crate::hosting::slots::TICK;
-use crate::protocol::{Step, Term};
-
-/// What START says of a match.
-pub(super) struct MatchStart {
-    pub(super) id: String,
-    pub(super) role: Term,
-    pub(super) rules: Arc<[Term]>,
-    pub(super) seed: u64,
-}
+use crate::hosting::{TICK, memory};
+use crate::protocol::Step;
 
 enum Order {
     Play(Step, Turn),
@@ -33,32 +24,26 @@ enum Order {
 /// Dropping it ends the match, without waiting for any thread.
 pub(super) struct Session {
     orders: Sender<Order>,
-    stops: Stops,
+    life: Life,
     remembers: Arc<AtomicBool>,
 }
 
 /// Either side ends the match by dropping its clone, as a panic does too.
 #[derive(Clone, Default)]
-struct Stops {
-    session: Stop,
-    /// This is also raised alone, when memory is short or the referee is silent.
-    loading: Stop,
-    /// This is also raised alone, when the fast engine takes over.
-    interpreting: Stop,
-}
+struct Life(Stop);
 
 impl Session {
     pub(super) fn start(shared: Arc<Shared>, start: MatchStart, opening: Turn) -> io::Result<Self> {
         let (orders, inbox) = mpsc::channel();
-        let session = Self { orders, stops: Stops::default(), remembers: Arc::default() };
-        let (stops, remembers) = (session.stops.clone(), Arc::clone(&session.remembers));
+        let session = Self { orders, life: Life::default(), remembers: Arc::default() };
+        let (life, remembers) = (session.life.clone(), Arc::clone(&session.remembers));
         memory::spawn("match", memory::COMPILER_STACK_BYTES, move || {
-            let Some(_slot) = shared.sessions.wait(&stops.session) else { return };
-            if let Err((id, turn, reason)) = run(&shared, start, opening, &inbox, &stops, remembers)
-                && !stops.session.is_raised()
+            let Some(_slot) = shared.sessions.wait(&life.0) else { return };
+            if let Err((id, turn, reason)) = run(&shared, start, opening, &inbox, &life.0, remembers)
+                && !life.0.is_raised()
             {
                 // The player is free by the time that the referee hears of this.
-                drop(stops);
+                drop(life);
                 shared.log.note(Event::Ended { id, end: End::Unplayable(reason.clone()) });
                 turn.offer(Offer::Refusal(reason));
             }
@@ -83,15 +68,13 @@ impl Session {
     }
 
     pub(super) fn is_over(&self) -> bool {
-        self.stops.session.is_raised()
+        self.life.0.is_raised()
     }
 }
 
-impl Drop for Stops {
+impl Drop for Life {
     fn drop(&mut self) {
-        self.session.raise();
-        self.loading.raise();
-        self.interpreting.raise();
+        self.0.raise();
     }
 }
 
@@ -101,16 +84,16 @@ fn run(
     start: MatchStart,
     opening: Turn,
     inbox: &Receiver<Order>,
-    stops: &Stops,
+    stop: &Stop,
     remembers: Arc<AtomicBool>,
 ) -> Result<(), (String, Turn, String)> {
     let id = start.id.clone();
-    let player = Player::new(shared, start, &opening, stops.loading.clone(), stops.interpreting.clone(), remembers);
+    let player = Player::new(shared, start, &opening, stop, remembers);
     let mut player = player.map_err(|reason| (id, opening, reason))?;
     loop {
         let order = if player.is_resting() { inbox.recv().map_err(Into::into) } else { inbox.recv_timeout(TICK) };
         let (outcome, turn) = match order {
-            _ if stops.session.is_raised() => return Ok(()),
+            _ if stop.is_raised() => return Ok(()),
             Ok(Order::Play(step, turn)) => (player.play(&step, &turn), Some(turn)),
             Ok(Order::Restart(start, turn)) => (player.restart(start, &turn), Some(turn)),
             Ok(Order::Stop(step)) => {

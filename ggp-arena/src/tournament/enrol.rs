@@ -60,7 +60,7 @@ pub(super) fn enter(connection: &Connection, plan: &Plan, pending: &[Job]) -> Re
         verify_agent(connection, agent)?;
     }
 
-    let test = plan.sprt().map(serde_json::to_string).transpose()?;
+    let test = plan.sprt.as_ref().map(serde_json::to_string).transpose()?;
     connection.execute("INSERT INTO plan SELECT count(*) + ?, ? FROM matches", params![pending.len() as i64, test])?;
     forget_failures_except(connection, pending)
 }

@@ -101,7 +101,7 @@ pub(super) struct SeatResult {
 impl Job {
     /// The match's key in the results. It depends only on the names of the game and the agents, and on the number.
     pub fn id(&self) -> String {
-        match_id(&self.game.name, &self.first.name, self.second.as_ref().map(|agent| &*agent.name), self.number)
+        match_id(&self.game.name, &self.first.name, self.second_name(), self.number)
     }
 
     /// The name of the game.
@@ -129,6 +129,10 @@ impl Job {
         for agent in [&mut self.first].into_iter().chain(&mut self.second) {
             Arc::make_mut(agent).spec = agent.spec.split(',').map(replace).collect::<Vec<_>>().join(",");
         }
+    }
+
+    pub(super) fn second_name(&self) -> Option<&str> {
+        self.second.as_ref().map(|agent| &*agent.name)
     }
 
     pub(super) fn sides(&self) -> impl Iterator<Item = &Arc<Contestant>> {

@@ -73,14 +73,9 @@ impl Plan {
         self.games.iter().flat_map(|game| &game.warnings)
     }
 
-    /// The sequential test, if the file asks for one.
-    pub(super) fn sprt(&self) -> Option<&Sprt> {
-        self.sprt.as_ref()
-    }
-
     /// The test that may end the run early.
     pub(super) fn stopping_rule(&self) -> Option<&Sprt> {
-        self.sprt().filter(|test| test.stop)
+        self.sprt.as_ref().filter(|test| test.stop)
     }
 
     /// Every match, in the order of play.

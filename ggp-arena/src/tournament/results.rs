@@ -96,7 +96,7 @@ impl Results {
             match &outcome.0 {
                 Ok(played) => insert(connection, &id, job, played),
                 Err(reason) => {
-                    let row = params![id, job.game.name, job.first.name, second(job), job.number, reason];
+                    let row = params![id, job.game.name, job.first.name, job.second_name(), job.number, reason];
                     connection.execute("INSERT INTO failures VALUES (?, ?, ?, ?, ?, ?)", row)?;
                     Ok(())
                 }
@@ -113,10 +113,9 @@ impl Results {
         let storage = |cause| Error::Storage { path: path.to_owned(), cause };
         // Absolute, since SQLite gives a meaning to names such as `:memory:` and `file:x`.
         let absolute = path::absolute(path).map_err(|error| storage(error.to_string()))?;
-        let connection =
-            Connection::open_with_flags(absolute, flags | OpenFlags::SQLITE_OPEN_NO_MUTEX).map_err(|_| {
-                storage("cannot open this file; check that its folder exists, and who may use it".to_owned())
-            })?;
+        let cannot_open = |_| storage("cannot open this file; check that its folder exists, and who may use it".into());
+        let flags = flags | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+        let connection = Connection::open_with_flags(absolute, flags).map_err(cannot_open)?;
         connection.busy_timeout(PATIENCE).map_err(|error| storage(error.to_string()))?;
         Ok(Self { path: path.to_owned(), connection })
     }
@@ -149,10 +148,6 @@ fn contains(connection: &Connection, id: &str) -> Result<bool, StorageError> {
     Ok(connection.prepare_cached("SELECT 1 FROM matches WHERE id = ?")?.exists([id])?)
 }
 
-fn second(job: &Job) -> Option<&str> {
-    job.second.as_ref().map(|agent| &*agent.name)
-}
-
 fn insert(connection: &Connection, id: &str, job: &Job, played: &Played) -> Result<(), StorageError> {
     let Played { version, engine, ending, fault, seats, steps, problems, .. } = played;
     if seats.len() != job.game.players.len() {
@@ -162,7 +157,7 @@ fn insert(connection: &Connection, id: &str, job: &Job, played: &Played) -> Resu
         id,
         job.game.name,
         job.first.name,
-        second(job),
+        job.second_name(),
         job.number,
         job.seed() as i64,
         job.score(played),

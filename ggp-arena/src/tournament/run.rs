@@ -2,13 +2,13 @@
 
 use std::num::NonZeroUsize;
 use std::sync::mpsc;
-use std::thread::{self, Scope};
+use std::thread;
 
 use ggp_agents::Registry;
 
 use super::{Error, Plan, Progress, Results, Schedule, Venue};
 use crate::Halt;
-use crate::players::agent_thread::STACK_BYTES;
+use crate::players::STACK_BYTES;
 
 /// Plays and records what is pending of `plan`, up to `workers` matches at once.
 ///
@@ -33,42 +33,30 @@ pub fn run_until(
     halt: &Halt,
     watch: &mut dyn FnMut(Progress<'_>),
 ) -> Result<(), Error> {
-    let run = Run { venue, halt, workers: workers.get(), schedule: Schedule::new(plan, results)?, results };
+    let mut schedule = Schedule::new(plan, results)?;
     thread::scope(|scope| {
-        let result = run.dispatch(scope, watch);
+        let mut dispatch = || {
+            let (finish, finished) = mpsc::channel();
+            watch(schedule.progress());
+            while !halt.is_raised() && !schedule.is_decided(results)? {
+                while schedule.playing < workers.get()
+                    && let Some(job) = schedule.take(results)?
+                {
+                    let finish = finish.clone();
+                    // Sending fails only once the run is over.
+                    let play = move || drop(finish.send((venue.play_until(&job, halt), job)));
+                    thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, play).map_err(Error::Thread)?;
+                }
+                let next = (schedule.playing > 0).then(|| finished.recv().ok()).flatten();
+                let Some((outcome, job)) = next.filter(|_| !halt.is_raised()) else { break };
+                schedule.finish(results, &job, &outcome)?;
+                watch(Progress { latest: Some((&job, &outcome)), ..schedule.progress() });
+            }
+            Ok(())
+        };
+        let result = dispatch();
         // Matches still in play end now, and their remote players are released.
         halt.raise();
         result
     })
-}
-
-struct Run<'a> {
-    venue: &'a Venue,
-    halt: &'a Halt,
-    workers: usize,
-    schedule: Schedule,
-    results: &'a mut Results,
-}
-
-impl<'a> Run<'a> {
-    fn dispatch(self, scope: &'a Scope<'a, '_>, watch: &mut dyn FnMut(Progress<'_>)) -> Result<(), Error> {
-        let Self { venue, halt, workers, mut schedule, results } = self;
-        let (finish, finished) = mpsc::channel();
-        watch(schedule.progress());
-        while !halt.is_raised() && !schedule.is_decided(results)? {
-            while schedule.playing() < workers
-                && let Some(job) = schedule.take(results)?
-            {
-                let finish = finish.clone();
-                // Sending fails only once the run is over.
-                let play = move || drop(finish.send((venue.play_until(&job, halt), job)));
-                thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, play).map_err(Error::Thread)?;
-            }
-            let next = (schedule.playing() > 0).then(|| finished.recv().ok()).flatten();
-            let Some((outcome, job)) = next.filter(|_| !halt.is_raised()) else { break };
-            schedule.finish(results, &job, &outcome)?;
-            watch(Progress { latest: Some((&job, &outcome)), ..schedule.progress() });
-        }
-        Ok(())
-    }
 }

@@ -14,7 +14,8 @@ pub struct Schedule {
     /// The remote players that are in a match.
     busy: HashSet<String>,
     total: usize,
-    playing: usize,
+    /// The number of jobs that are taken, but not finished.
+    pub(super) playing: usize,
 }
 
 /// How far a run has come.
@@ -57,11 +58,6 @@ impl Schedule {
         self.playing = self.playing.saturating_sub(1);
         self.busy.retain(|address| job.remote_players().all(|released| released != address));
         results.record(job, outcome)
-    }
-
-    /// The number of jobs that are taken, but not finished.
-    pub(super) fn playing(&self) -> usize {
-        self.playing
     }
 
     /// How far the run has come.

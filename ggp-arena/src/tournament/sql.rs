@@ -7,23 +7,18 @@ use rusqlite::{Connection, ErrorCode, ffi};
 use super::Error;
 
 /// An [`Error`] that has yet to be given its file's name.
+#[derive(Debug, thiserror::Error)]
 pub(super) enum StorageError {
-    Sqlite(rusqlite::Error),
+    #[error(transparent)]
+    Sqlite(#[from] rusqlite::Error),
+    #[error("a value is damaged: {0}")]
+    Damaged(#[from] serde_json::Error),
+    #[error("{0}")]
     Format(String),
+    #[error("{0}")]
     Changed(String),
+    #[error("{0}")]
     Test(String),
-}
-
-impl From<rusqlite::Error> for StorageError {
-    fn from(error: rusqlite::Error) -> Self {
-        Self::Sqlite(error)
-    }
-}
-
-impl From<serde_json::Error> for StorageError {
-    fn from(error: serde_json::Error) -> Self {
-        Self::Format(format!("a value is damaged: {error}"))
-    }
 }
 
 impl StorageError {
@@ -32,7 +27,7 @@ impl StorageError {
         let cause = match self {
             Self::Changed(change) => return Error::Changed { path, change },
             Self::Test(cause) => return Error::Test(cause),
-            Self::Format(cause) => cause,
+            Self::Damaged(_) | Self::Format(_) => self.to_string(),
             Self::Sqlite(error) => match error.sqlite_error_code() {
                 Some(ErrorCode::DiskFull | ErrorCode::SystemIoFailure) => {
                     format!("{error}\n  = help: the recorded matches are safe; make room, and run again to go on")

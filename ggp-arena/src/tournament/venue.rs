@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::num::NonZeroUsize;
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use ggp_agents::Registry;
 use ggp_compiler::Sheet;
@@ -11,7 +11,8 @@ use ggp_runtime::{Ending, Engine, Game, Role, Simd};
 
 use super::job::{Played, SeatResult};
 use super::{Job, Outcome, Plan};
-use crate::players::agent_thread::panic_message;
+use crate::hosting::lock;
+use crate::players::panic_message;
 use crate::{EngineChoice, Halt, Lapse, Match, MatchError, Play, Player, Record, Settings, SheetFault, Standing};
 
 /// Where [`Job`]s are played. It keeps the latest games compiled, and threads may share it.
@@ -19,6 +20,7 @@ pub struct Venue {
     /// Gives the agents for the game of this name.
     registry: Box<dyn Fn(&str) -> Registry + Send + Sync>,
     capacity: usize,
+    /// This is a matter of the machine, so no job holds it.
     simd: Option<Simd>,
     /// The most recently used is first.
     games: Mutex<VecDeque<Arc<Slot>>>,
@@ -41,19 +43,13 @@ impl Venue {
     /// A venue for playing `plan` on this machine, `workers` matches at once.
     pub fn for_run(plan: &Plan, registry: Registry, workers: NonZeroUsize) -> Self {
         let games = if plan.stopping_rule().is_some() { plan.games.len() } else { workers.get().saturating_add(1) };
-        Self::new(registry, games).with_simd(plan.simd)
+        Self { simd: plan.simd, ..Self::new(registry, games) }
     }
 
     /// Replaces the registry by one for each match, which is made from the name of its game.
     #[must_use]
     pub fn with_registry_by_game(self, registry: impl Fn(&str) -> Registry + Send + Sync + 'static) -> Self {
         Self { registry: Box::new(registry), ..self }
-    }
-
-    /// Sets [`Settings::simd`] for every match. That is a matter of the machine, so no job holds it.
-    #[must_use]
-    pub fn with_simd(self, simd: Option<Simd>) -> Self {
-        Self { simd, ..self }
     }
 
     /// Plays one match. Whatever goes wrong is part of the outcome, even a panic.
@@ -113,7 +109,7 @@ impl Venue {
     }
 
     fn slot(&self, sha256: &str, engine: EngineChoice) -> Arc<Slot> {
-        let mut games = self.games.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut games = lock(&self.games);
         let known = games.iter().position(|slot| slot.sha256 == sha256 && slot.engine == engine);
         let new = || Arc::new(Slot { sha256: sha256.to_owned(), engine, loaded: OnceLock::new() });
         let slot = known.and_then(|index| games.remove(index)).unwrap_or_else(new);

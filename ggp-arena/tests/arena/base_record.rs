@@ -72,5 +72,4 @@ fn a_record_names_its_game() {
     let record = BaseRecord::of(&contest).unwrap();
     let url = |record: &BaseRecord| serde_json::to_value(record).unwrap()["gameMetaURL"].clone();
     assert_eq!(url(&record), "urn:sha256:22b8bb95b189632e2a900a900faf95ab75a4e34a9e6be065cdd31972f1358140");
-    assert_eq!(url(&record.with_game_url("http://localhost/games/lamp/v0/")), "http://localhost/games/lamp/v0/");
 }

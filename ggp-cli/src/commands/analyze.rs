@@ -7,8 +7,7 @@ use std::io::{self, Write, stdout};
 use std::time::Duration;
 
 use ggp_analysis::{Analysis, Board, Content, ContentKind, Counter, Evidence, Subgame};
-use ggp_runtime::Term;
-use ggp_runtime::{Limits, Role};
+use ggp_runtime::{Limits, Role, Term};
 
 use crate::args::{EngineArg, GameArg, seconds};
 use crate::failure::Failure;

@@ -90,7 +90,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     }
     let registry = Registry::default();
     let mut plan = Plan::read_with_games(&args.file, &registry, args.games.as_deref())?;
-    plan.set_simd(args.simd.given());
+    plan.set_simd(args.simd.simd);
     if let Some(seed) = args.seed {
         plan.set_seed(seed);
     }

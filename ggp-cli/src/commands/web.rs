@@ -5,11 +5,11 @@ use std::net::{Ipv4Addr, TcpListener};
 use std::path::PathBuf;
 
 use ggp_arena::tournament::Results;
+use ggp_web::{Document, Opening, Site};
 
 use crate::args::SeedArg;
 use crate::failure::Failure;
 use crate::source;
-use ggp_web::{Document, Opening, Site};
 
 /// Browsers keep unsaved text by port, so it helps to have the same one each time.
 const USUAL_PORT: u16 = 8147;

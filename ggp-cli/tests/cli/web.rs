@@ -88,7 +88,9 @@ impl Web {
 #[test]
 fn web_serves_every_file_of_the_page_and_no_other() {
     let web = Web::start(&[]);
-    for entry in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("page")).unwrap().map(Result::unwrap) {
+    for entry in
+        fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("../ggp-web/page")).unwrap().map(Result::unwrap)
+    {
         let (_, response) = web.get(&format!("/{}", entry.file_name().display()));
         assert!(response.ends_with(&fs::read_to_string(entry.path()).unwrap()), "{entry:?}");
         assert!(response.contains("\r\nContent-Security-Policy: default-src 'none'; script-src 'self';"));

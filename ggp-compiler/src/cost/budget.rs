@@ -153,7 +153,7 @@ pub(crate) struct Budget<'a> {
     conditions: usize,
     next_check: usize,
     next_report: usize,
-    allowance: Allowance,
+    allowance: &'a Allowance,
     /// Told now and then what fraction of the tightest limit is spent.
     report: &'a mut dyn FnMut(f64),
 }
@@ -164,20 +164,8 @@ const STEPS_BETWEEN_CHECKS: usize = 1 << 11;
 const STEPS_TO_STORE: usize = 4;
 
 impl<'a> Budget<'a> {
-    pub(crate) fn new(report: &'a mut dyn FnMut(f64)) -> Self {
-        Self {
-            steps: 0,
-            rows: 0,
-            conditions: 0,
-            next_check: 0,
-            next_report: STEPS_BETWEEN_REPORTS,
-            allowance: Allowance::new(),
-            report,
-        }
-    }
-
-    pub(crate) fn within(self, allowance: &Allowance) -> Self {
-        Self { allowance: allowance.clone(), ..self }
+    pub(crate) fn new(allowance: &'a Allowance, report: &'a mut dyn FnMut(f64)) -> Self {
+        Self { steps: 0, rows: 0, conditions: 0, next_check: 0, next_report: STEPS_BETWEEN_REPORTS, allowance, report }
     }
 
     #[inline]

@@ -50,7 +50,7 @@ impl<'a> Meter<'a> {
 
     /// Runs `work` with the budget for grounding.
     pub(crate) fn with_budget<T>(&mut self, work: impl FnOnce(Budget) -> T) -> T {
-        work(Budget::new(&mut |budget_spent| (self.observe)(Event::Grounding { budget_spent })).within(self.allowance))
+        work(Budget::new(self.allowance, &mut |budget_spent| (self.observe)(Event::Grounding { budget_spent })))
     }
 
     pub(crate) fn after_grounding(&mut self, sheet: &Sheet, ground: &Ground) -> Result<(), Exceeded> {

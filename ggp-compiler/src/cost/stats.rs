@@ -3,6 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
+use ggp_core::Term;
 use ggp_core::program::{Kernel, Program};
 use indexmap::IndexMap;
 
@@ -47,7 +48,7 @@ pub struct Stats {
 pub(crate) struct RuleCost {
     pub id: RuleId,
     place: String,
-    head: String,
+    head: Term,
     ground_rules: usize,
 }
 
@@ -62,8 +63,8 @@ pub(crate) fn costliest_rules(sheet: &Sheet, ground: &Ground) -> Vec<RuleCost> {
     by_sentence.sort_by_cached_key(|_, (_, count)| std::cmp::Reverse(*count));
     let cost = |(start, (id, ground_rules)): (usize, (RuleId, usize))| RuleCost {
         id,
-        place: format!("{}:{}", sheet.name(), 1 + sheet.text()[..start].matches('\n').count()),
-        head: rules.show_atom(&rules.rules[id].head, &rules.rules[id].variables),
+        place: format!("{}:{}", sheet.name(), sheet.source().line(start)),
+        head: rules.spelled_atom(&rules.rules[id].head, &rules.rules[id].variables),
         ground_rules,
     };
     by_sentence.into_iter().take(RULES_LISTED).map(cost).collect()

@@ -24,7 +24,7 @@ pub enum ErrorKind {
 ///
 /// It prints as one or more messages in rustc's style, each with its place as `FILE:LINE:COLUMN`.
 /// `Debug` prints the same, so a build script can return it from `main`.
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct Error {
     kind: ErrorKind,
     /// There is at least one.
@@ -32,6 +32,11 @@ pub struct Error {
 }
 
 impl Error {
+    /// The error by which the interpreter of `game` last gave up on a question, if it has.
+    pub fn last_of(game: &dyn ggp_core::Game) -> Option<Self> {
+        game.last_failure()?.downcast_ref().cloned()
+    }
+
     /// Who can put it right.
     pub fn kind(&self) -> ErrorKind {
         self.kind
@@ -168,6 +173,14 @@ impl fmt::Display for Message {
         write!(f, "{}: {}", self.severity(), self.reason())
     }
 }
+
+impl PartialEq for Message {
+    fn eq(&self, other: &Self) -> bool {
+        self.to_string() == other.to_string()
+    }
+}
+
+impl Eq for Message {}
 
 impl fmt::Debug for Message {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

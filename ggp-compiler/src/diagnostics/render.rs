@@ -53,13 +53,20 @@ impl Source {
         Location { file: self.name.clone(), line: line.number, column }
     }
 
+    fn line_starts(&self) -> &[usize] {
+        let breaks = self.text.match_indices('\n').map(|(at, _)| at + 1);
+        self.line_starts.get_or_init(|| std::iter::once(0).chain(breaks).collect())
+    }
+
+    /// The line of a byte, from 1.
+    pub(crate) fn line(&self, at: usize) -> usize {
+        self.line_starts().partition_point(|&start| start <= at)
+    }
+
     /// The lines that `span` touches: at least one.
     fn lines(&self, span: &Span) -> impl Iterator<Item = QuotedLine> {
-        let breaks = self.text.match_indices('\n').map(|(at, _)| at + 1);
-        let starts = self.line_starts.get_or_init(|| std::iter::once(0).chain(breaks).collect());
-        let focus = boundary(&self.text, span.start);
-        let number = |at| starts.partition_point(|&start| start <= at);
-        (number(focus)..=number(span.end.saturating_sub(1).max(focus))).map(move |number| {
+        let (starts, focus) = (self.line_starts(), boundary(&self.text, span.start));
+        (self.line(focus)..=self.line(span.end.saturating_sub(1).max(focus))).map(move |number| {
             let (start, end) = (starts[number - 1], starts.get(number).map_or(self.text.len(), |next| next - 1));
             QuotedLine { number, start, focus: focus.max(start), end }
         })
@@ -225,13 +232,13 @@ impl Diagnostic {
 fn laid_out(group: Group<'_>) -> Vec<String> {
     let rendered = Renderer::plain().term_width(2 * QUOTED_WIDTH).render(&[group]);
     // A snippet with a path would count columns in the clipped line. One without gets an empty heading instead.
-    let mut is_quoting = false;
+    let mut snippets = 0;
     let lines = rendered.lines().map(str::trim_end).filter_map(|line| match line.trim_start() {
-        ":::" => is_quoting.then_some("..."),
-        text => {
-            is_quoting |= text.starts_with('|');
-            Some(line)
+        ":::" => {
+            snippets += 1;
+            (snippets > 1).then_some("...")
         }
+        _ => Some(line),
     });
     lines.map(str::to_owned).collect()
 }

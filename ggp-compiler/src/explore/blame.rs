@@ -52,8 +52,9 @@ impl Sheet {
             }
             Flaw::Cycle { .. } => (self.endings(), "a step counter would end it"),
             Flaw::TooLong => (self.endings(), "a playout ends there"),
-            Flaw::Failure { reason } => {
-                return Err(Error::plain(ErrorKind::Limit, reason).with(|it| it.note(way(moves))));
+            Flaw::Failure { reason, cause } => {
+                let error = cause.clone().unwrap_or_else(|| Error::plain(ErrorKind::Limit, reason));
+                return Err(error.with(|it| it.note(way(moves))));
             }
         };
         let diagnostic = Diagnostic::warning(flaw.to_string());
@@ -67,7 +68,7 @@ impl Sheet {
             diagnostic = diagnostic.note(format!("these are {SHOWN_RULES} of the {} rules concerned", places.len()));
         }
         let shown = places.into_iter().take(SHOWN_RULES);
-        Ok(self.warning(shown.fold(diagnostic, |diagnostic, (span, label)| diagnostic.at(span, label))))
+        Ok(Warning::new(self.source(), shown.fold(diagnostic, |diagnostic, (span, label)| diagnostic.at(span, label))))
     }
 
     /// Whether `score` names the sentence of `rule`.
@@ -130,7 +131,7 @@ impl Sheet {
     }
 
     fn role(&self, name: &str) -> Option<Role> {
-        self.rules().roles.iter().position(|role| self.rules().show_term(role, &[]) == name).map(Role::new)
+        self.role_terms().iter().position(|role| role == name).map(Role::new)
     }
 }
 

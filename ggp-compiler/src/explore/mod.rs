@@ -8,6 +8,8 @@ mod tests;
 use std::{fmt, mem};
 
 use ggp_core::{Game, InvalidScore, MAX_PLAYOUT_LENGTH, Machine, Move, Rng, Role, Term};
+
+use crate::Error;
 use rustc_hash::FxHashMap;
 
 use self::knowledge::{Clash, Knowledge};
@@ -71,6 +73,8 @@ pub enum Flaw {
     Failure {
         /// What [`Machine::failure`] said.
         reason: String,
+        /// The same in parts, if the engine keeps those.
+        cause: Option<Error>,
     },
 }
 
@@ -93,7 +97,7 @@ impl fmt::Display for Flaw {
             Self::OverAtOnce => f.write_str("the game is over before anyone has moved"),
             Self::Cycle { length } => write!(f, "play can be endless: a state recurs, with a period of {length}"),
             Self::TooLong => write!(f, "play may be endless: a match is not over after {MAX_PLAYOUT_LENGTH} moves"),
-            Self::Failure { reason } => f.write_str(reason),
+            Self::Failure { reason, .. } => f.write_str(reason),
         }
     }
 }
@@ -149,7 +153,7 @@ pub fn explore(game: &dyn Game, seed: u64, mut is_enough: impl FnMut(&Exploratio
     loop {
         explorer.play_match(&mut is_enough);
         if let Some(reason) = explorer.machine.failure() {
-            explorer.note(Flaw::Failure { reason: reason.to_owned() });
+            explorer.note(Flaw::Failure { reason: reason.to_owned(), cause: Error::last_of(game) });
             return explorer.done;
         }
         if is_enough(&explorer.done) {

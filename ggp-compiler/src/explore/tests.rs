@@ -57,7 +57,7 @@ fn a_failure_is_not_taken_for_a_missing_move() {
     let doubling = "(role solo) (init z) (legal solo go) (goal solo 0) (<= terminal (true never))
             (<= (next (pair ?t ?t)) (true ?t))";
     let found = findings(doubling);
-    assert!(matches!(&found[..], [(Flaw::Failure { reason }, _)] if reason.starts_with("a rule for")), "{found:?}");
+    assert!(matches!(&found[..], [(Flaw::Failure { reason, .. }, _)] if reason.starts_with("a rule for")), "{found:?}");
 }
 
 /// A coin is tossed out of Ann's sight, and then she calls.

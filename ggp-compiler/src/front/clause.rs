@@ -2,13 +2,13 @@
 
 use std::borrow::Cow;
 
-use indexmap::IndexSet;
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::graph::RuleGraph;
 use crate::rules::{
     Atom, Dependence, Literal, Relation, RelationId, Rule, RuleId, Rules, Span, Stratum, Symbol, Term, Variable,
 };
+use crate::support::FxIndexSet;
 
 /// The relations with a fixed meaning, in the order of [`RelationId`]'s constants, each with a use of it.
 pub(super) const KEYWORDS: [(&str, usize, &str); 9] = [
@@ -43,15 +43,15 @@ impl Clause {
 
     /// The atoms of the body, negated or not, with their positions in it.
     pub(super) fn atoms(&self) -> impl Iterator<Item = (usize, &Atom)> {
-        self.rule.body.iter().enumerate().filter_map(|(position, literal)| Some((position, atom_of(literal)?)))
+        self.rule.body.iter().enumerate().filter_map(|(position, literal)| Some((position, literal.atom()?)))
     }
 }
 
 /// Every clause of a sheet, in the order written.
 pub(super) struct Program<'a> {
     pub text: &'a str,
-    pub symbols: IndexSet<String, FxBuildHasher>,
-    pub relations: IndexSet<(Symbol, usize), FxBuildHasher>,
+    pub symbols: FxIndexSet<String>,
+    pub relations: FxIndexSet<(Symbol, usize)>,
     pub clauses: Vec<Clause>,
     /// Every use of a variable, by name.
     pub mentions: Vec<(Symbol, Span)>,
@@ -139,47 +139,11 @@ pub(super) fn fold_case(spelling: &str) -> Cow<'_, str> {
     }
 }
 
-pub(super) fn atom_of(literal: &Literal) -> Option<&Atom> {
-    match literal {
-        Literal::Holds(atom) | Literal::Not(atom) => Some(atom),
-        Literal::Distinct(..) | Literal::Same(..) => None,
-    }
-}
-
-/// A literal's arguments.
-pub(super) fn terms_of(literal: &Literal) -> impl Iterator<Item = &Term> {
-    let (args, pair) = match literal {
-        Literal::Holds(atom) | Literal::Not(atom) => (&atom.args[..], None),
-        Literal::Distinct(left, right) | Literal::Same(left, right) => (&[][..], Some([left, right])),
-    };
-    args.iter().chain(pair.into_iter().flatten())
-}
-
-/// Each of `terms` and everything inside it, from left to right.
-pub(super) fn subterms<'t>(terms: impl IntoIterator<Item = &'t Term>) -> impl Iterator<Item = &'t Term> {
-    let (mut terms, mut pending) = (terms.into_iter(), Vec::new());
-    std::iter::from_fn(move || {
-        let term = pending.pop().or_else(|| terms.next())?;
-        if let Term::Compound(_, args) = term {
-            pending.extend(args.iter().rev());
-        }
-        Some(term)
-    })
-}
-
-/// The variables in `terms`, with repeats.
-pub(super) fn variables<'t>(terms: impl IntoIterator<Item = &'t Term>) -> impl Iterator<Item = Variable> {
-    subterms(terms).filter_map(|term| match term {
-        Term::Variable(variable) => Some(*variable),
-        _ => None,
-    })
-}
-
 /// Numbers variables afresh, in the order of their first use.
 #[derive(Default)]
 pub(super) struct Renumbering {
     /// The old number of each new one.
-    pub old: IndexSet<Variable, FxBuildHasher>,
+    pub old: FxIndexSet<Variable>,
 }
 
 impl Renumbering {

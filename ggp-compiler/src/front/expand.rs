@@ -4,10 +4,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::clause::{Clause, Program, Renumbering, subterms, terms_of, variables};
+use super::clause::{Clause, Program, Renumbering};
 use super::limits;
 use crate::diagnostics::render::Diagnostic;
-use crate::rules::{Atom, Literal, Rule, Span, Symbol, Term, Variable};
+use crate::rules::{Atom, Literal, Rule, Span, Symbol, Term, Variable, subterms, variables};
 
 /// The most rules that the `or`s of a body are multiplied into, where there is a choice.
 const MAX_PRODUCT: usize = 64;
@@ -17,11 +17,12 @@ const RULE_SIZE: usize = 8;
 
 type Variables = BTreeSet<Variable>;
 
+/// A condition, with each `not` pushed down to an atom.
 #[derive(Clone)]
-pub(super) enum Condition {
+pub(crate) enum Condition {
     Literal(Literal, Span),
     /// One of several conjunctions.
-    Any(Vec<Vec<Condition>>),
+    Any(Vec<Vec<Condition>>, Span),
 }
 
 #[derive(Clone)]
@@ -37,34 +38,35 @@ pub(super) struct Sentence {
 fn ways(body: &[Condition]) -> usize {
     let factors = body.iter().map(|condition| match condition {
         Condition::Literal(..) => 1,
-        Condition::Any(branches) => branches.iter().map(|branch| ways(branch)).fold(0, usize::saturating_add),
+        Condition::Any(branches, _) => branches.iter().map(|branch| ways(branch)).fold(0, usize::saturating_add),
     });
     factors.fold(1, usize::saturating_mul)
 }
 
 impl Condition {
     fn is_any(&self) -> bool {
-        matches!(self, Self::Any(_))
+        matches!(self, Self::Any(..))
     }
 
-    fn literals(&self) -> impl Iterator<Item = &Literal> {
+    /// Its literals, in every branch.
+    pub(crate) fn literals(&self) -> impl Iterator<Item = &Literal> {
         let mut pending = vec![self];
         std::iter::from_fn(move || {
             loop {
                 match pending.pop()? {
                     Self::Literal(literal, _) => return Some(literal),
-                    Self::Any(branches) => pending.extend(branches.iter().flatten()),
+                    Self::Any(branches, _) => pending.extend(branches.iter().flatten()),
                 }
             }
         })
     }
 
     fn size(&self) -> usize {
-        1 + self.literals().map(|literal| 1 + subterms(terms_of(literal)).count()).sum::<usize>()
+        1 + self.literals().map(|literal| 1 + subterms(literal.terms()).count()).sum::<usize>()
     }
 
     fn mentioned(&self) -> Variables {
-        variables(self.literals().flat_map(terms_of)).collect()
+        variables(self.literals().flat_map(Literal::terms)).collect()
     }
 
     /// The variables that it gives a value, whichever way it holds.
@@ -72,16 +74,9 @@ impl Condition {
         match self {
             Self::Literal(Literal::Holds(atom), _) => variables(&atom.args).collect(),
             Self::Literal(..) => Variables::new(),
-            Self::Any(branches) => {
-                let mut common: Option<Variables> = None;
-                for branch in branches {
-                    let mut bound = Variables::new();
-                    for condition in branch {
-                        bound.append(&mut condition.bound());
-                    }
-                    common = Some(common.map_or(bound.clone(), |common| &common & &bound));
-                }
-                common.unwrap_or_default()
+            Self::Any(branches, _) => {
+                let each = branches.iter().map(|branch| branch.iter().flat_map(Self::bound).collect::<Variables>());
+                each.reduce(|common, bound| &common & &bound).unwrap_or_default()
             }
         }
     }
@@ -122,7 +117,7 @@ impl Expander {
 
     /// Queues a copy of `sentence` for each branch of the `or` at `position`.
     fn split(&mut self, mut sentence: Sentence, position: usize) -> Result<(), Box<Diagnostic>> {
-        let Condition::Any(branches) = sentence.body.remove(position) else { return Ok(()) };
+        let Condition::Any(branches, _) = sentence.body.remove(position) else { return Ok(()) };
         let shared = RULE_SIZE
             + sentence.body.iter().map(Condition::size).sum::<usize>()
             + subterms(&sentence.head.args).count()
@@ -197,7 +192,7 @@ fn plain(sentence: Sentence, is_alternative: bool) -> Clause {
     let Sentence { mut head, head_span, body, variables, span } = sentence;
     let literals = body.into_iter().filter_map(|condition| match condition {
         Condition::Literal(literal, span) => Some((literal, span)),
-        Condition::Any(_) => None,
+        Condition::Any(..) => None,
     });
     let (mut body, conditions): (Vec<_>, _) = literals.unzip();
     let mut renumbering = Renumbering::default();

@@ -6,9 +6,9 @@ use std::hash::{BuildHasher, Hash};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
-use super::clause::{Clause, Program, variables};
+use super::clause::{Clause, Program};
 use super::limits;
-use crate::rules::{Atom, RuleId, Term, Variable};
+use crate::rules::{Atom, RuleId, Term, Variable, variables};
 
 /// How often one unification may follow a variable. It has no occurs check, so it could go round for ever.
 const MAX_LOOKUPS: usize = 4 * limits::VARIABLES;
@@ -39,11 +39,7 @@ fn key(parts: impl Hash) -> u64 {
 
 /// The key of the heads that have the outermost symbol of `term` at `path`. All variables look alike.
 fn symbol_key(path: u64, term: &Term) -> u64 {
-    match term {
-        Term::Variable(_) => path,
-        Term::Constant(name) => key((path, name, 0_usize)),
-        Term::Compound(name, args) => key((path, name, args.len())),
-    }
+    term.name().map_or(path, |name| key((path, name, term.args().len())))
 }
 
 fn is_ground(atom: &Atom) -> bool {
@@ -69,8 +65,7 @@ impl<'p> Heads<'p> {
     fn insert(&mut self, id: RuleId, parent: u64, args: &[Term]) {
         self.lists.entry(parent).or_default().push(id);
         for (position, arg) in args.iter().enumerate() {
-            let inner = if let Term::Compound(_, inner) = arg { &inner[..] } else { &[] };
-            self.insert(id, symbol_key(key((parent, position)), arg), inner);
+            self.insert(id, symbol_key(key((parent, position)), arg), arg.args());
         }
     }
 
@@ -112,14 +107,9 @@ impl<'p> Heads<'p> {
     fn narrowest(&self, parent: u64, args: &[Term]) -> Vec<&[RuleId]> {
         let total = |lists: &[&[RuleId]]| lists.iter().map(|list| list.len()).sum::<usize>();
         let mut best = vec![self.list(parent)];
-        for (position, arg) in args.iter().enumerate() {
-            let inner = match arg {
-                Term::Variable(_) => continue,
-                Term::Constant(_) => &[][..],
-                Term::Compound(_, inner) => inner,
-            };
+        for (position, arg) in args.iter().enumerate().filter(|(_, arg)| arg.name().is_some()) {
             let path = key((parent, position));
-            let mut lists = self.narrowest(symbol_key(path, arg), inner);
+            let mut lists = self.narrowest(symbol_key(path, arg), arg.args());
             lists.push(self.list(path));
             if total(&lists) < total(&best) {
                 best = lists;

@@ -2,12 +2,12 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::clause::{Clause, KEYWORDS, Program, RESERVED, Renumbering, atom_of, subterms, terms_of, variables};
+use super::clause::{Clause, KEYWORDS, Program, RESERVED, Renumbering};
 use super::graph::RuleGraph;
 use super::heads::Heads;
 use super::report::Report;
 use crate::diagnostics::render::Diagnostic;
-use crate::rules::{Atom, Literal, RelationId, Span, Symbol, Term};
+use crate::rules::{Atom, Literal, RelationId, Span, Symbol, Term, subterms, variables};
 
 /// Longer names get no suggestion, as comparing two takes the product of their lengths.
 const MAX_SUGGESTED_LENGTH: usize = 64;
@@ -81,22 +81,17 @@ fn unknown_roles(program: &Program<'_>, needed: &[&Clause], report: &mut Report)
 /// Whether `init` or `next` gives a fact with the name and the arity of `atom`.
 fn is_fact_of_states(program: &Program<'_>, atom: &Atom) -> bool {
     let heads = program.clauses.iter().map(|clause| &clause.rule.head);
-    heads.filter(|head| matches!(head.relation, RelationId::INIT | RelationId::NEXT)).any(|head| {
-        let shape = match &head.args[0] {
-            Term::Compound(name, args) => (*name, args.len()),
-            Term::Constant(name) => (*name, 0),
-            Term::Variable(_) => return false,
-        };
-        shape == program.relations[atom.relation.index()]
-    })
+    let mut facts =
+        heads.filter(|head| matches!(head.relation, RelationId::INIT | RelationId::NEXT)).map(|it| &it.args[0]);
+    let (name, arity) = program.relations[atom.relation.index()];
+    facts.any(|fact| fact.name() == Some(name) && fact.args().len() == arity)
 }
 
 /// The keyword or the arrow that a head which nothing reads may have been meant for.
 fn slip_for(program: &Program<'_>, head: &Atom) -> Option<&'static str> {
     let name = Some(program.name(head.relation)).filter(|name| name.len() <= MAX_SUGGESTED_LENGTH)?;
-    let is_keyword = |symbol: &Symbol| KEYWORDS.iter().any(|keyword| keyword.0 == program.symbols[symbol.index()]);
-    let heads_a_rule =
-        matches!(head.args.first(), Some(Term::Compound(first, _) | Term::Constant(first)) if is_keyword(first));
+    let is_keyword = |symbol: Symbol| KEYWORDS.iter().any(|keyword| keyword.0 == program.symbols[symbol.index()]);
+    let heads_a_rule = head.args.first().and_then(Term::name).is_some_and(is_keyword);
     if heads_a_rule && name.chars().all(|character| "<=-:".contains(character)) {
         return Some("<=");
     }
@@ -118,7 +113,7 @@ fn nearest(program: &Program<'_>, defined: &[bool], relation: RelationId) -> Opt
     ranked.min().filter(|&(distance, ..)| distance <= tolerance && distance < name.len()).map(|(.., other)| other)
 }
 
-pub(super) fn arguments(count: usize) -> String {
+pub(crate) fn arguments(count: usize) -> String {
     format!("{count} argument{}", if count == 1 { "" } else { "s" })
 }
 
@@ -136,15 +131,11 @@ fn mixed_arities(program: &Program<'_>, needed: &[&Clause], report: &mut Report)
         }
     };
     for clause in needed {
-        record(
-            "relation",
-            program.relations[clause.rule.head.relation.index()].0,
-            clause.rule.head.args.len(),
-            &clause.head,
-        );
+        let (name, arity) = program.relations[clause.rule.head.relation.index()];
+        record("relation", name, arity, &clause.head);
         let in_head = subterms(&clause.rule.head.args).map(|term| (term, &clause.head));
         let literals = clause.rule.body.iter().zip(&clause.conditions);
-        let in_body = literals.flat_map(|(literal, span)| subterms(terms_of(literal)).map(move |term| (term, span)));
+        let in_body = literals.flat_map(|(literal, span)| subterms(literal.terms()).map(move |term| (term, span)));
         for (term, span) in in_head.chain(in_body) {
             if let Term::Compound(name, args) = term {
                 record("function", *name, args.len(), span);
@@ -163,7 +154,7 @@ fn impossible_conditions(needed: &[&Clause], defined: &[bool], heads: &Heads<'_>
     };
     for clause in needed {
         let negated = clause.rule.body.iter().filter(|literal| matches!(literal, Literal::Not(_)));
-        let negated: FxHashSet<&Atom> = negated.filter_map(atom_of).filter(|_| !clause.is_alternative).collect();
+        let negated: FxHashSet<&Atom> = negated.filter_map(Literal::atom).filter(|_| !clause.is_alternative).collect();
         for (literal, span) in clause.rule.body.iter().zip(&clause.conditions) {
             let reason = match literal {
                 Literal::Holds(atom) if negated.contains(atom) => "the rule also negates this",

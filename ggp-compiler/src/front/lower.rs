@@ -2,24 +2,21 @@
 
 use std::borrow::Cow;
 
-use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
-
 use super::clause::{Program, RESERVED, fold_case};
 use super::expand::{Condition, Expander, Sentence};
 use super::limits;
 use super::parse::{Node, Tree};
 use super::report::Report;
 use crate::diagnostics::render::Diagnostic;
-use crate::rules::goal_value::GoalValue;
-use crate::rules::{Atom, Literal, RelationId, Span, Symbol, Term, Variable};
+use crate::rules::{Atom, GoalValue, Literal, RelationId, Span, Symbol, Term, Variable};
+use crate::support::FxIndexMap;
 
-type Lowered<T> = Result<T, Box<Diagnostic>>;
+pub(super) type Lowered<T> = Result<T, Box<Diagnostic>>;
 
 /// Reports and skips each malformed sentence.
 pub(super) fn lower<'a>(text: &'a str, trees: Vec<Tree<'a>>, report: &mut Report) -> Program<'a> {
     let defines_and = defines_and(&trees);
-    let mut lowerer = Lowerer { program: Program::new(text), variables: IndexMap::default(), defines_and };
+    let mut lowerer = Lowerer { program: Program::new(text), variables: FxIndexMap::default(), defines_and };
     let mut expander = Expander::default();
     for tree in trees {
         let sentence = lowerer.sentence(&tree);
@@ -101,7 +98,7 @@ fn wrong_arity(name: &str, arity: usize, example: &str, tree: &Tree<'_>, found: 
 struct Lowerer<'a> {
     program: Program<'a>,
     /// The current sentence's variables, by their spelling.
-    variables: IndexMap<Cow<'a, str>, Symbol, FxBuildHasher>,
+    variables: FxIndexMap<Cow<'a, str>, Symbol>,
     /// `and` is not in the GDL standard, so a sheet may have a relation of that name.
     defines_and: bool,
 }
@@ -139,30 +136,25 @@ impl<'a> Lowerer<'a> {
     /// Adds to a conjunction, with each `not` pushed down to an atom.
     fn condition(&mut self, tree: &Tree<'a>, positive: bool, body: &mut Vec<Condition>) -> Lowered<()> {
         let (name, args) = call(tree)?;
-        match (&*name, args) {
-            ("not", [negated]) => self.condition(negated, !positive, body),
-            ("or", _) => self.junction(args, positive, positive, body),
-            ("and", _) if !self.defines_and || is_infix_operator(tree) => {
-                self.junction(args, !positive, positive, body)
-            }
-            _ => self.literal(tree, positive).map(|literal| body.push(Condition::Literal(literal, tree.span.clone()))),
-        }
-    }
-
-    fn junction(&mut self, parts: &[Tree<'a>], any: bool, positive: bool, body: &mut Vec<Condition>) -> Lowered<()> {
-        if !any || parts.len() == 1 {
-            return parts.iter().try_for_each(|part| self.condition(part, positive, body));
+        let is_any = match (&*name, args) {
+            ("not", [negated]) => return self.condition(negated, !positive, body),
+            ("or", _) => positive,
+            ("and", _) if !self.defines_and || is_infix_operator(tree) => !positive,
+            _ => return self.literal(tree, positive).map(|it| body.push(Condition::Literal(it, tree.span.clone()))),
+        };
+        if !is_any || args.len() == 1 {
+            return args.iter().try_for_each(|part| self.condition(part, positive, body));
         }
         let mut branches = Vec::new();
-        for part in parts {
+        for part in args {
             let mut branch = Vec::new();
             self.condition(part, positive, &mut branch)?;
             match &mut branch[..] {
-                [Condition::Any(nested)] => branches.append(nested),
+                [Condition::Any(nested, _)] => branches.append(nested),
                 _ => branches.push(branch),
             }
         }
-        body.push(Condition::Any(branches));
+        body.push(Condition::Any(branches, tree.span.clone()));
         Ok(())
     }
 

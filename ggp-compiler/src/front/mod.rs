@@ -29,6 +29,7 @@ pub(crate) mod written;
 pub(crate) use decode::{decode, normalise};
 use graph::RuleGraph;
 use heads::Heads;
+pub(crate) use lints::arguments;
 use report::Report;
 pub(crate) use sentences::sentences;
 

@@ -144,8 +144,7 @@ impl<'a> RolePlaces<'a> {
 
     /// Says whether a term in the head of `clause` may be a role.
     pub(super) fn test(&self, clause: &Clause) -> impl Fn(&Term) -> bool + use<'a> {
-        let read =
-            clause.rule.body.iter().filter_map(|it| if let Literal::Holds(atom) = it { Some(atom) } else { None });
+        let read = clause.rule.body.iter().filter_map(Literal::positive);
         let is_barred = |slot| self.slots.as_ref().is_some_and(|filled| !filled.contains(&slot));
         let barred: FxHashSet<Variable> = (read.flat_map(slots))
             .filter_map(|(slot, term)| match *term {

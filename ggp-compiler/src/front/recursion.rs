@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::clause::{Program, terms_of, variables};
+use super::clause::Program;
 use super::graph::{RuleGraph, Step, show_steps};
 use super::report::Report;
 use crate::diagnostics::render::Diagnostic;
-use crate::rules::{Literal, Rule, Term, Variable};
+use crate::rules::{Literal, Rule, Term, Variable, variables};
 
 /// Reports at most one fault in each stratum.
 pub(super) fn check(program: &Program<'_>, graph: &RuleGraph, report: &mut Report) {
@@ -55,7 +55,7 @@ fn growing_variable(rule: &Rule, position: usize) -> Option<Variable> {
     images.retain(|&variable, image| **image != Term::Variable(variable));
     let (&growing, _) = images.iter().find(|&(variable, &image)| variables([image]).any(|it| it == *variable))?;
     let others = rule.body.iter().enumerate().filter(|&(other, _)| other != position);
-    let mut tested = variables(others.flat_map(|(_, literal)| terms_of(literal)));
+    let mut tested = variables(others.flat_map(|(_, literal)| literal.terms()));
     tested.all(|variable| !images.contains_key(&variable)).then_some(growing)
 }
 

@@ -1,27 +1,35 @@
 //! Safety: a positive condition must give each variable its values.
 
-use super::clause::{Clause, Program, terms_of, variables};
+use super::clause::{Clause, Program};
 use super::graph::RuleGraph;
 use super::report::Report;
 use crate::diagnostics::render::Diagnostic;
-use crate::rules::{Atom, Literal, RelationId, Rule, Term, Variable};
+use crate::rules::{Atom, Literal, RelationId, Rule, Term, Variable, variables};
 
 fn unbound(rule: &Rule) -> impl Iterator<Item = Variable> + use<> {
     let mut bound = vec![false; rule.variables.len()];
     let positive = rule.body.iter().filter(|literal| matches!(literal, Literal::Holds(_)));
-    variables(positive.flat_map(terms_of)).for_each(|variable| bound[variable] = true);
+    variables(positive.flat_map(Literal::terms)).for_each(|variable| bound[variable] = true);
     (0..bound.len()).map(Variable::new).filter(move |&variable| !bound[variable])
+}
+
+/// The variable that stands for the role in a head for `legal`, `goal` or `sees`.
+pub(super) fn role_variable(head: &Atom) -> Option<Variable> {
+    match (head.relation, &head.args[..]) {
+        (RelationId::LEGAL | RelationId::GOAL | RelationId::SEES, &[Term::Variable(role), _]) => Some(role),
+        _ => None,
+    }
+}
+
+pub(super) fn is_role(role: Variable) -> Literal {
+    Literal::Holds(Atom { relation: RelationId::ROLE, args: vec![Term::Variable(role)] })
 }
 
 /// Lets an unbound role in `legal`, `goal` or `sees` range over the roles, as it does for a prover that is asked about each.
 pub(super) fn bind_roles(program: &mut Program<'_>, report: &mut Report) {
     for index in 0..program.clauses.len() {
         let clause = &program.clauses[index];
-        let (RelationId::LEGAL | RelationId::GOAL | RelationId::SEES, &[Term::Variable(role), _]) =
-            (clause.rule.head.relation, &clause.rule.head.args[..])
-        else {
-            continue;
-        };
+        let Some(role) = role_variable(&clause.rule.head) else { continue };
         if unbound(&clause.rule).all(|variable| variable != role) {
             continue;
         }
@@ -38,10 +46,7 @@ pub(super) fn bind_roles(program: &mut Program<'_>, report: &mut Report) {
         report.add(warning.within(clause.rule.span.clone()));
 
         let clause = &mut program.clauses[index];
-        clause
-            .rule
-            .body
-            .insert(0, Literal::Holds(Atom { relation: RelationId::ROLE, args: vec![Term::Variable(role)] }));
+        clause.rule.body.insert(0, is_role(role));
         clause.conditions.insert(0, span);
     }
 }
@@ -59,7 +64,7 @@ pub(super) fn check(program: &Program<'_>, graph: &RuleGraph, report: &mut Repor
 fn describe(program: &Program<'_>, clause: &Clause, variable: Variable, is_needed: bool) -> Diagnostic {
     let rule = &clause.rule;
     let in_head = variables(&rule.head.args).any(|it| it == variable);
-    let test = rule.body.iter().position(|literal| variables(terms_of(literal)).any(|it| it == variable));
+    let test = rule.body.iter().position(|literal| variables(literal.terms()).any(|it| it == variable));
     let place = test.filter(|_| !in_head).map_or(&clause.head, |test| &clause.conditions[test]);
     let span = program.mention(clause, variable, place);
     let name = &program.text[span.clone()];

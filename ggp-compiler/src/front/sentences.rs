@@ -2,12 +2,13 @@
 
 use std::borrow::Cow;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::clause::fold_case;
 use super::lower::{call, defines_and, is_infix_operator, split_rule, variable_key};
 use super::parse::{Node, Tree, parse};
 use crate::rules::{Rule, Rules};
+use crate::transcript::renaming::FreshNames;
 
 /// `rules` are what checking `text` gave.
 pub(crate) fn sentences(text: &str, rules: &Rules) -> Vec<String> {
@@ -18,7 +19,7 @@ pub(crate) fn sentences(text: &str, rules: &Rules) -> Vec<String> {
         constants: rules.symbols.iter().zip(&rules.constants).map(|(name, shown)| (&**name, &**shown)).collect(),
         defines_and: defines_and(&trees),
         variables: FxHashMap::default(),
-        taken: FxHashSet::default(),
+        fresh: FreshNames::default(),
     };
     let mut sentences = Vec::new();
     for tree in &trees {
@@ -40,7 +41,7 @@ struct Printer<'a> {
     defines_and: bool,
     /// The names given to the current sentence's variables.
     variables: FxHashMap<Cow<'a, str>, String>,
-    taken: FxHashSet<String>,
+    fresh: FreshNames,
 }
 
 impl<'a> Printer<'a> {
@@ -67,49 +68,25 @@ impl<'a> Printer<'a> {
 
     fn sentence(&mut self, head: &Tree<'a>, body: &[&Tree<'a>]) -> String {
         self.variables.clear();
-        self.taken.clear();
-        let mut text = String::new();
-        if body.is_empty() {
-            self.tree(head, &mut text);
-        } else {
-            self.list("<=", std::iter::once(head).chain(body.iter().copied()), &mut text);
-        }
-        text
+        self.fresh = FreshNames::default();
+        let parts: Vec<String> = [head].iter().chain(body).map(|part| self.tree(part)).collect();
+        if body.is_empty() { parts.concat() } else { format!("(<= {})", parts.join(" ")) }
     }
 
-    fn tree(&mut self, tree: &Tree<'a>, text: &mut String) {
+    fn tree(&mut self, tree: &Tree<'a>) -> String {
         if let Node::Variable(spelling) = tree.node {
-            return text.push_str(self.variable(spelling, tree));
+            return self.variable(spelling, tree).to_owned();
         }
         match call(tree).expect("each list of a checked sheet starts with a name") {
-            (name, []) => text.push_str(self.constants.get(&*name).copied().unwrap_or(&name)),
-            (name, args) => self.list(&name, args, text),
+            (name, []) => self.constants.get(&*name).copied().unwrap_or(&name).to_owned(),
+            (name, args) => format!("({name} {})", Vec::from_iter(args.iter().map(|arg| self.tree(arg))).join(" ")),
         }
-    }
-
-    fn list<'t>(&mut self, name: &str, items: impl IntoIterator<Item = &'t Tree<'a>>, text: &mut String)
-    where
-        'a: 't,
-    {
-        text.push('(');
-        text.push_str(name);
-        for item in items {
-            text.push(' ');
-            self.tree(item, text);
-        }
-        text.push(')');
     }
 
     /// Infix variables that differ only in case, and each `_`, get names of their own.
     fn variable(&mut self, spelling: &'a str, tree: &Tree<'a>) -> &str {
         self.variables.entry(variable_key(spelling, &tree.span)).or_insert_with(|| {
-            let stem = format!("?{}", fold_case(spelling.strip_prefix('?').unwrap_or(spelling)));
-            let (mut name, mut suffix) = (stem.clone(), 0);
-            while !self.taken.insert(name.clone()) {
-                suffix += 1;
-                name = format!("{stem}{suffix}");
-            }
-            name
+            self.fresh.like(&format!("?{}", fold_case(spelling.strip_prefix('?').unwrap_or(spelling))))
         })
     }
 }

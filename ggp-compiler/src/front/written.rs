@@ -2,24 +2,17 @@
 
 use std::borrow::Cow;
 
-use indexmap::IndexSet;
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::brackets::Syntax;
-use super::clause::{fold_case, variables};
-use super::lower::{call, defines_and, is_infix_operator, split_rule, variable_key};
+use super::clause::fold_case;
+pub(crate) use super::expand::Condition;
+use super::lower::{Lowered, call, defines_and, is_infix_operator, split_rule, variable_key};
 use super::parse::{Node, Tree, parse};
+use super::safety::{is_role, role_variable};
 use crate::diagnostics::render::Diagnostic;
-use crate::rules::{Atom, Literal, RelationId, Rules, Span, Symbol, Term, Variable};
-
-type Read<T> = Result<T, Box<Diagnostic>>;
-
-/// A condition, with each `not` pushed down to an atom.
-pub(crate) enum Condition {
-    Literal(Literal, Span),
-    /// One of several conjunctions.
-    Any(Vec<Vec<Condition>>, Span),
-}
+use crate::rules::{Atom, Literal, RelationId, Rules, Span, Symbol, Term, Variable, variables};
+use crate::support::FxIndexSet;
 
 impl Condition {
     /// Whether it gives `variable` a value, whichever way it holds.
@@ -48,9 +41,9 @@ pub(crate) struct Sentence {
 
 /// A sheet's names, numbered as in its [`Rules`], and then those that only questions have used.
 pub(crate) struct Vocabulary {
-    symbols: IndexSet<String, FxBuildHasher>,
+    symbols: FxIndexSet<String>,
     constants: Vec<String>,
-    relations: IndexSet<(Symbol, usize), FxBuildHasher>,
+    relations: FxIndexSet<(Symbol, usize)>,
     has_percepts: bool,
 }
 
@@ -130,16 +123,16 @@ pub(crate) fn add_variable(names: &mut Vec<String>, stem: &str) {
 /// Reads one sentence.
 struct Reader<'v, 'a> {
     vocabulary: &'v mut Vocabulary,
-    keys: IndexSet<Cow<'a, str>, FxBuildHasher>,
+    keys: FxIndexSet<Cow<'a, str>>,
     names: Vec<String>,
 }
 
 impl<'v, 'a> Reader<'v, 'a> {
     fn new(vocabulary: &'v mut Vocabulary) -> Self {
-        Self { vocabulary, keys: IndexSet::default(), names: Vec::new() }
+        Self { vocabulary, keys: FxIndexSet::default(), names: Vec::new() }
     }
 
-    fn sentence(mut self, tree: &Tree<'a>, defines_and: bool) -> Read<Sentence> {
+    fn sentence(mut self, tree: &Tree<'a>, defines_and: bool) -> Lowered<Sentence> {
         let (head, conditions) = split_rule(tree);
         let head = head.expect("a checked rule has a head");
         let (atom, mut body) = (self.atom(head)?, Vec::new());
@@ -147,17 +140,19 @@ impl<'v, 'a> Reader<'v, 'a> {
             self.condition(condition, true, defines_and, &mut body)?;
         }
         // An unbound role ranges over the roles.
-        if let (RelationId::LEGAL | RelationId::GOAL | RelationId::SEES, &[Term::Variable(role), _]) =
-            (atom.relation, &atom.args[..])
-            && !body.iter().any(|condition| condition.binds(role))
-        {
-            let is_role = Atom { relation: RelationId::ROLE, args: vec![Term::Variable(role)] };
-            body.insert(0, Condition::Literal(Literal::Holds(is_role), head.span.clone()));
+        if let Some(role) = role_variable(&atom).filter(|&role| !body.iter().any(|it| it.binds(role))) {
+            body.insert(0, Condition::Literal(is_role(role), head.span.clone()));
         }
         Ok(Sentence { head: Pattern { atom, variables: self.names }, body, span: tree.span.clone() })
     }
 
-    fn condition(&mut self, tree: &Tree<'a>, positive: bool, defines_and: bool, body: &mut Vec<Condition>) -> Read<()> {
+    fn condition(
+        &mut self,
+        tree: &Tree<'a>,
+        positive: bool,
+        defines_and: bool,
+        body: &mut Vec<Condition>,
+    ) -> Lowered<()> {
         let (name, args) = call(tree)?;
         let is_junction = name == "or" || name == "and" && (!defines_and || is_infix_operator(tree));
         let literal = match (&*name, args) {
@@ -185,18 +180,18 @@ impl<'v, 'a> Reader<'v, 'a> {
         Ok(())
     }
 
-    fn atom(&mut self, tree: &Tree<'a>) -> Read<Atom> {
+    fn atom(&mut self, tree: &Tree<'a>) -> Lowered<Atom> {
         let (name, args) = self.call(tree)?;
         Ok(Atom { relation: RelationId::new(self.vocabulary.relations.insert_full((name, args.len())).0), args })
     }
 
-    fn call(&mut self, tree: &Tree<'a>) -> Read<(Symbol, Vec<Term>)> {
+    fn call(&mut self, tree: &Tree<'a>) -> Lowered<(Symbol, Vec<Term>)> {
         let (name, args) = call(tree)?;
         let name = Symbol::new(self.vocabulary.symbols.insert_full(name.into_owned()).0);
-        Ok((name, args.iter().map(|arg| self.term(arg)).collect::<Read<_>>()?))
+        Ok((name, args.iter().map(|arg| self.term(arg)).collect::<Lowered<_>>()?))
     }
 
-    fn term(&mut self, tree: &Tree<'a>) -> Read<Term> {
+    fn term(&mut self, tree: &Tree<'a>) -> Lowered<Term> {
         let Node::Variable(spelling) = tree.node else {
             let (name, args) = self.call(tree)?;
             return Ok(if args.is_empty() { Term::Constant(name) } else { Term::Compound(name, args) });

@@ -11,8 +11,7 @@ use super::store::{AtomId, Store};
 use super::terms::{TermId, Terms};
 use super::{Ground, Names};
 use crate::logic::{Body, Def, DefId, FactId, Lit, Logic, MoveId, MoveSets, Outputs};
-use crate::rules::goal_value::GoalValue;
-use crate::rules::{Dependence, RelationId, RuleId, Rules};
+use crate::rules::{Dependence, GoalValue, RelationId, RuleId, Rules};
 
 pub(super) fn collect(
     rules: &Rules,

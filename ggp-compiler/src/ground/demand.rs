@@ -11,7 +11,7 @@ use super::join::Test;
 use super::store::variables_of;
 use super::terms::TermId;
 use crate::cost::budget::Exceeded;
-use crate::rules::{Literal, RelationId, Rule, Term, Variable};
+use crate::rules::{Literal, RelationId, Rule, Term};
 
 /// Relations with fewer arguments are small enough to derive in full.
 const LEAST_ARITY: usize = 3;
@@ -34,8 +34,7 @@ impl<'r> Grounder<'r, '_> {
             let mut grew = true;
             while std::mem::take(&mut grew) {
                 for rule in stratum.rules.iter().map(|&rule| &self.rules.rules[rule]) {
-                    for literal in &rule.body {
-                        let (Literal::Holds(atom) | Literal::Not(atom)) = literal else { continue };
+                    for atom in rule.body.iter().filter_map(Literal::atom) {
                         for (column, arg) in atom.args.iter().enumerate() {
                             let Some(before) = demand[atom.relation][column].as_ref().map(FxHashSet::len) else {
                                 continue;
@@ -71,11 +70,8 @@ impl<'r> Grounder<'r, '_> {
         };
         let mut values =
             rule.head.args.iter().zip(head).filter(|(arg, _)| *arg == term).find_map(|(_, values)| values.clone());
-        for literal in &rule.body {
-            if let Literal::Holds(atom) = literal
-                && complete[atom.relation.index()]
-                && variables_of(&atom.args).contains(&variable)
-            {
+        for atom in rule.body.iter().filter_map(Literal::positive) {
+            if complete[atom.relation.index()] && variables_of(&atom.args).contains(&variable) {
                 let (table, _) = self.store.view(atom, |other| other == variable)?;
                 let rows = &self.store.tables[table].rows;
                 let all = || (0..rows.len() as u32).map(|row| rows.get(row)[0]).collect();
@@ -88,16 +84,9 @@ impl<'r> Grounder<'r, '_> {
 
     /// Tests that keep a rule to the instances that are asked for.
     pub(super) fn demand_tests(&mut self, rule: &Rule) -> Result<Vec<Test<'r>>, Exceeded> {
-        let asked = rule.head.args.iter().zip(&self.demand.0[rule.head.relation]);
-        let asked: Vec<(Variable, &FxHashSet<TermId>)> = asked
-            .filter_map(
-                |(arg, values)| {
-                    if let Term::Variable(variable) = arg { Some((*variable, values.as_ref()?)) } else { None }
-                },
-            )
-            .collect();
         let mut tests = Vec::new();
-        for (variable, values) in asked {
+        for asked in rule.head.args.iter().zip(&self.demand.0[rule.head.relation]) {
+            let (&Term::Variable(variable), Some(values)) = asked else { continue };
             let table = self.store.new_table();
             values.iter().try_for_each(|&value| self.store.add_row(table, &[value], None).map(drop))?;
             tests.push(Test::among(variable, table));

@@ -6,8 +6,7 @@ use ggp_core::Role;
 use ggp_core::program::ADJUSTED_GOAL;
 
 use super::AtomId;
-use crate::rules::RuleId;
-use crate::rules::goal_value::GoalValue;
+use crate::rules::{GoalValue, RuleId};
 
 /// An atom of `goal` that might hold, and whose value is no valid score.
 #[derive(Clone, Copy)]

@@ -36,11 +36,7 @@ enum Check<'r> {
 
 impl<'r> Test<'r> {
     pub(super) fn new(literal: &'r Literal) -> Self {
-        let variables = match literal {
-            Literal::Holds(atom) | Literal::Not(atom) => variables_of(&atom.args),
-            Literal::Distinct(left, right) | Literal::Same(left, right) => variables_of([left, right]),
-        };
-        Self { check: Check::Literal(literal), variables }
+        Self { check: Check::Literal(literal), variables: variables_of(literal.terms()) }
     }
 
     /// The variable's value must be a row of `table`.

@@ -17,7 +17,7 @@ use super::store::{AtomId, variables_of};
 use super::table::TableId;
 use super::terms::{TermId, Tuple};
 use crate::cost::budget::Exceeded;
-use crate::rules::{Dependence, Literal, RelationId, Rule, RuleId, Rules};
+use crate::rules::{Atom, Dependence, Literal, RelationId, Rule, RuleId, Rules};
 
 impl<'r> Grounder<'r, '_> {
     /// Works in three stages, each of which knows more about what the next will be asked for: the static
@@ -26,9 +26,8 @@ impl<'r> Grounder<'r, '_> {
         let Rules { relations, rules, .. } = self.rules;
         self.derive_static_atoms()?;
 
-        let next_is_read = rules.iter().flat_map(|rule| &rule.body).any(
-            |literal| matches!(literal, Literal::Holds(atom) | Literal::Not(atom) if atom.relation == RelationId::NEXT),
-        );
+        let mut read = rules.iter().flat_map(|rule| &rule.body).filter_map(Literal::atom);
+        let next_is_read = read.any(|atom| atom.relation == RelationId::NEXT);
         let changing = (0..rules.len()).map(RuleId::new).filter(|&rule| self.changes(rule));
         let changing = changing.filter(|&rule| next_is_read || !only_keeps_a_fact(&rules[rule]));
         let mut complete: Vec<bool> =
@@ -148,9 +147,7 @@ impl<'r> Grounder<'r, '_> {
 fn leading_relations(rules: &Rules) -> Vec<bool> {
     let mut reads = vec![Vec::new(); rules.relations.len()];
     for rule in &rules.rules {
-        let atoms =
-            rule.body.iter().filter_map(|literal| if let Literal::Holds(atom) = literal { Some(atom) } else { None });
-        reads[rule.head.relation].extend(atoms.map(|atom| atom.relation));
+        reads[rule.head.relation].extend(rule.body.iter().filter_map(Literal::positive).map(|atom| atom.relation));
     }
     let mut leading = vec![false; reads.len()];
     let mut open = vec![RelationId::NEXT, RelationId::LEGAL, RelationId::TRUE, RelationId::DOES];
@@ -163,8 +160,6 @@ fn leading_relations(rules: &Rules) -> Vec<bool> {
 
 /// A frame rule makes no new fact reachable, and is often the largest join of a sheet.
 fn only_keeps_a_fact(rule: &Rule) -> bool {
-    rule.head.relation == RelationId::NEXT
-        && rule.body.iter().any(
-            |literal| matches!(literal, Literal::Holds(atom) if atom.relation == RelationId::TRUE && atom.args == rule.head.args),
-        )
+    let is_head = |atom: &Atom| atom.relation == RelationId::TRUE && atom.args == rule.head.args;
+    rule.head.relation == RelationId::NEXT && rule.body.iter().filter_map(Literal::positive).any(is_head)
 }

@@ -13,7 +13,7 @@ use super::table::TableId;
 use super::terms::Tuple;
 use crate::cost::budget::Exceeded;
 use crate::rules::{Atom, Literal, RuleId, Variable};
-use crate::support::ids::id;
+use crate::support::id;
 
 id! {
     /// A rule, or one of the parts that it was split into.

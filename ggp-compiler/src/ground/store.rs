@@ -6,8 +6,8 @@ use super::table::{Table, TableId};
 use super::terms::{TermId, Terms, Tuple, UNBOUND};
 use super::tuples::Tuples;
 use crate::cost::budget::{Budget, Exceeded};
-use crate::rules::{Atom, RelationId, Term, Variable};
-use crate::support::ids::id;
+use crate::rules::{Atom, RelationId, Term, Variable, variables};
+use crate::support::{FxIndexSet, id};
 
 id! {
     /// A ground atom.
@@ -110,7 +110,8 @@ impl<'a> Store<'a> {
         let mut variables = variables_of(&atom.args);
         variables.sort_by_key(|&variable| !keep(variable));
         let width = variables.iter().filter(|&&variable| keep(variable)).count();
-        let args = atom.args.iter().map(|arg| renumbered(arg, &variables)).collect();
+        let mut renumber = |old| Term::Variable(Variable::new(variables.iter().take_while(|&&it| it != old).count()));
+        let args = atom.args.iter().map(|arg| arg.substitute(&mut renumber)).collect();
         let pattern = Pattern { atom: Atom { relation: atom.relation, args }, width, variables: variables.len() };
         variables.truncate(width);
         if let Some(&table) = self.views.get(&pattern) {
@@ -175,24 +176,5 @@ impl<'a> Store<'a> {
 
 /// The variables in `terms`, each once, in the order of first appearance.
 pub(super) fn variables_of<'t>(terms: impl IntoIterator<Item = &'t Term>) -> Vec<Variable> {
-    fn collect(term: &Term, found: &mut Vec<Variable>) {
-        match term {
-            Term::Variable(variable) if !found.contains(variable) => found.push(*variable),
-            Term::Compound(_, args) => args.iter().for_each(|arg| collect(arg, found)),
-            _ => {}
-        }
-    }
-    let mut found = Vec::new();
-    terms.into_iter().for_each(|term| collect(term, &mut found));
-    found
-}
-
-fn renumbered(term: &Term, order: &[Variable]) -> Term {
-    match term {
-        Term::Variable(variable) => Term::Variable(Variable::new(order.iter().take_while(|v| *v != variable).count())),
-        Term::Constant(symbol) => Term::Constant(*symbol),
-        Term::Compound(symbol, args) => {
-            Term::Compound(*symbol, args.iter().map(|arg| renumbered(arg, order)).collect())
-        }
-    }
+    variables(terms).collect::<FxIndexSet<_>>().into_iter().collect()
 }

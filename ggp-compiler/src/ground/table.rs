@@ -6,7 +6,7 @@ use super::terms::{TermId, Tuple, UNBOUND};
 use super::tuples::Tuples;
 use crate::cost::budget::{Budget, Exceeded};
 use crate::rules::Variable;
-use crate::support::ids::id;
+use crate::support::id;
 
 id! {
     /// A table of the [`Store`](super::store::Store).

@@ -48,14 +48,13 @@ impl Terms {
 
     /// The term that `pattern` stands for, stored if it is new.
     pub(super) fn build(&mut self, pattern: &Term, values: &[TermId], budget: &mut Budget) -> Result<TermId, Exceeded> {
-        let (symbol, args) = match pattern {
+        let symbol = match pattern {
             Term::Variable(variable) => return Ok(values[variable.index()]),
-            Term::Constant(symbol) => (symbol, &[][..]),
-            Term::Compound(symbol, args) => (symbol, &args[..]),
+            Term::Constant(symbol) | Term::Compound(symbol, _) => symbol,
         };
         let mut tuple = Tuple::new();
         tuple.push(symbol.0);
-        for arg in args {
+        for arg in pattern.args() {
             tuple.push(self.build(arg, values, budget)?);
         }
         let (term, new) = self.tuples.insert(&tuple);

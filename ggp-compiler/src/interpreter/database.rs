@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use indexmap::IndexSet;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 
 use super::Shared;
 use super::limits::Limit;
@@ -12,6 +11,7 @@ use super::shape::{Node, Pattern, Shape, ShapeId, Source};
 use super::tables::Tables;
 use super::terms::{TermId, Terms};
 use crate::rules::{Dependence, Relation, RelationId};
+use crate::support::FxIndexSet;
 
 /// The tables of one shape, and how to tell that they are stale.
 pub(super) struct Memo {
@@ -43,7 +43,7 @@ pub(super) struct Position {
 pub(super) struct Database {
     shared: Arc<Shared>,
     pub terms: Terms,
-    shapes: IndexSet<Shape, FxBuildHasher>,
+    shapes: FxIndexSet<Shape>,
     pub memos: Vec<Memo>,
     /// By dependence. Raising one drops all such tables at once; each is emptied when next read.
     versions: [u64; 3],
@@ -66,7 +66,7 @@ impl Database {
         Self {
             shared: Arc::clone(shared),
             terms: Terms::new(&shared.terms),
-            shapes: IndexSet::default(),
+            shapes: FxIndexSet::default(),
             memos: Vec::new(),
             versions: [1; 3],
             facts: Vec::new(),

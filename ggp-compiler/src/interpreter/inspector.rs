@@ -7,7 +7,7 @@ use super::solver::Solver;
 use super::state;
 use super::terms::TermId;
 use crate::front::limits::NESTING;
-use crate::rules::{Atom, RelationId, Term, Variable};
+use crate::rules::{Atom, RelationId, Term, Variable, subterms};
 use crate::{Error, ErrorKind, Sheet};
 
 /// The most symbols in the answers to one question.
@@ -72,17 +72,13 @@ impl Inspector {
             return Ok(Vec::new());
         }
         let (mut nodes, mut key, mut wanted) = (Vec::new(), Vec::new(), Vec::<(Variable, u32)>::new());
-        let mut upcoming: Vec<&Term> = atom.args.iter().rev().collect();
-        while let Some(term) = upcoming.pop() {
+        for term in subterms(&atom.args) {
             nodes.push(match term {
                 Term::Constant(name) => {
                     key.push(TermId::from(*name));
                     Node::Given
                 }
-                Term::Compound(functor, args) => {
-                    upcoming.extend(args.iter().rev());
-                    Node::Apply(*functor, args.len() as u32)
-                }
+                Term::Compound(functor, args) => Node::Apply(*functor, args.len() as u32),
                 Term::Variable(variable) => match wanted.iter().find(|(other, _)| other == variable) {
                     Some(&(_, position)) => Node::Again(position),
                     None => {
@@ -107,11 +103,7 @@ impl Inspector {
             rows.push(wanted.iter().zip(values).map(pair).collect::<Option<Vec<_>>>().ok_or_else(too_large)?);
         }
         self.solver.work.total += (MAX_SYMBOLS - room) as u64;
-        rows.sort_by_cached_key(|row| {
-            let mut symbols = Vec::new();
-            row.iter().for_each(|(_, value)| list_symbols(value, &mut symbols));
-            symbols
-        });
+        rows.sort_by_cached_key(|row| Vec::from_iter(subterms(row.iter().map(|(_, value)| value)).map(Term::name)));
         Ok(rows)
     }
 
@@ -125,11 +117,7 @@ impl Inspector {
     /// Whether the sheet has all the names in `term`. Nothing holds of any other.
     fn knows(&self, term: &Term) -> bool {
         let count = self.game.shared.rules().symbols.len();
-        match term {
-            Term::Variable(_) => true,
-            Term::Constant(name) => name.index() < count,
-            Term::Compound(name, args) => name.index() < count && args.iter().all(|arg| self.knows(arg)),
-        }
+        subterms([term]).filter_map(Term::name).all(|name| name.index() < count)
     }
 
     /// A term as a tree, unless that is deeper than `depth` or has more symbols than there is `room` for.
@@ -140,17 +128,6 @@ impl Inspector {
             terms.args(term).iter().map(|&arg| self.spell(arg, depth, room)).collect::<Option<_>>()?;
         let name = terms.functor(term);
         Some(if args.is_empty() { Term::Constant(name) } else { Term::Compound(name, args) })
-    }
-}
-
-fn list_symbols(term: &Term, symbols: &mut Vec<u32>) {
-    match term {
-        Term::Variable(_) => {}
-        Term::Constant(name) => symbols.push(name.0),
-        Term::Compound(name, args) => {
-            symbols.push(name.0);
-            args.iter().for_each(|arg| list_symbols(arg, symbols));
-        }
     }
 }
 

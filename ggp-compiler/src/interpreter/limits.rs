@@ -56,7 +56,7 @@ impl Overrun {
         let Some(rule) = self.rule.map(|rule| &rules.rules[rule]) else {
             return Diagnostic::error(format!("the sheet {excess}, which is the interpreter's limit"));
         };
-        let name = &rules.symbols[rules.relations[rule.head.relation].name];
+        let name = rules.name(rule.head.relation);
         Diagnostic::error(format!("a rule for `{name}` {excess}, which is the interpreter's limit"))
             .at(rule.span.clone(), "the limit was reached in this rule")
             .help(help)

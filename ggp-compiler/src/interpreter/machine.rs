@@ -11,8 +11,7 @@ use super::tables::RowId;
 use super::terms::TermId;
 use super::tuner::Tuner;
 use super::{Shared, state};
-use crate::rules::goal_value::GoalValue;
-use crate::rules::{RelationId, RuleId};
+use crate::rules::{GoalValue, RelationId, RuleId};
 
 struct RoleAnswers {
     role: TermId,
@@ -28,7 +27,7 @@ pub(super) struct Prover {
     solver: Solver,
     /// Dismissed when a question passes a limit, in case one of its orders is to blame.
     tuner: Option<Tuner>,
-    seats: Vec<RoleAnswers>,
+    by_role: Vec<RoleAnswers>,
     words: Vec<u64>,
     terminal: ShapeId,
     legal: ShapeId,
@@ -48,7 +47,7 @@ pub(super) struct Prover {
 impl Prover {
     pub(super) fn new(shared: &Arc<Shared>, roles: &[TermId], initial: &[u64]) -> Self {
         let mut solver = Solver::new(shared);
-        let seat = |(role, &term)| RoleAnswers {
+        let known = |(role, &term)| RoleAnswers {
             role: term,
             moves: Numbers::new(role),
             percepts: Numbers::new(role),
@@ -57,7 +56,7 @@ impl Prover {
         };
         let mut prover = Self {
             shared: Arc::clone(shared),
-            seats: Role::all(roles.len()).zip(roles).map(seat).collect(),
+            by_role: Role::all(roles.len()).zip(roles).map(known).collect(),
             words: initial.to_vec(),
             terminal: solver.question(RelationId::TERMINAL, 0, 0),
             legal: solver.question(RelationId::LEGAL, 1, 1),
@@ -81,7 +80,7 @@ impl Prover {
             tuner.between_states(&mut self.solver);
         }
         self.solver.database.set_state(state::decode(&self.words));
-        self.seats.iter_mut().for_each(|seat| seat.knows_legal = false);
+        self.by_role.iter_mut().for_each(|known| known.knows_legal = false);
         self.joint.clear();
     }
 
@@ -90,10 +89,10 @@ impl Prover {
         if self.joint != joint || joint.is_empty() {
             joint.clone_into(&mut self.joint);
             let registry = &self.shared.moves;
-            let played = |(seat, action): (&mut RoleAnswers, &Move)| {
-                Some([seat.role, seat.moves.term(action.index(), registry)?])
+            let played = |(known, action): (&mut RoleAnswers, &Move)| {
+                Some([known.role, known.moves.term(action.index(), registry)?])
             };
-            self.solver.database.set_moves(self.seats.iter_mut().zip(joint).filter_map(played));
+            self.solver.database.set_moves(self.by_role.iter_mut().zip(joint).filter_map(played));
         }
     }
 
@@ -125,7 +124,7 @@ impl Prover {
 
     /// The scores that `shape` gives `role`. The values as written stay in `answers`.
     fn ask_scores(&mut self, shape: ShapeId, role: Role) -> Scores {
-        let Some(&RoleAnswers { role, .. }) = self.seats.get(role.index()) else { return Scores::default() };
+        let Some(&RoleAnswers { role, .. }) = self.by_role.get(role.index()) else { return Scores::default() };
         self.ask(shape, &[role]);
         let (terms, symbols) = (&self.solver.database.terms, &self.shared.rules().symbols);
         let worth = |&value| terms.constant(value).map_or(GoalValue::NoNumber, |name| GoalValue::of(&symbols[name]));
@@ -148,7 +147,7 @@ impl Prover {
 
 impl Machine for Prover {
     fn role_count(&self) -> usize {
-        self.seats.len()
+        self.by_role.len()
     }
 
     fn load(&mut self, state: &[u64]) {
@@ -168,28 +167,28 @@ impl Machine for Prover {
     }
 
     fn legal(&mut self, role: Role) -> &[Move] {
-        let Some(seat) = self.seats.get(role.index()) else { return &[] };
-        if !seat.knows_legal {
-            self.ask(self.legal, &[seat.role]);
+        let Some(known) = self.by_role.get(role.index()) else { return &[] };
+        if !known.knows_legal {
+            self.ask(self.legal, &[known.role]);
             // The order found depends on the plans and on the numbers of terms, and so on the past.
             let terms = &self.solver.database.terms;
             self.by_fingerprint.clear();
             self.by_fingerprint.extend(self.answers.iter().map(|&term| (terms.fingerprint(term), term)));
             self.by_fingerprint.sort_unstable_by_key(|&(fingerprint, _)| fingerprint);
-            let RoleAnswers { moves, legal, knows_legal, .. } = &mut self.seats[role.index()];
+            let RoleAnswers { moves, legal, knows_legal, .. } = &mut self.by_role[role.index()];
             legal.clear();
             legal
                 .extend(self.by_fingerprint.iter().map(|&(_, term)| Move::new(moves.number(term, &self.shared.moves))));
             *knows_legal = true;
         }
-        &self.seats[role.index()].legal
+        &self.by_role[role.index()].legal
     }
 
     fn percepts(&mut self, role: Role, joint: &[Move]) -> &[Percept] {
-        let Some(&RoleAnswers { role: name, .. }) = self.seats.get(role.index()) else { return &[] };
+        let Some(&RoleAnswers { role: name, .. }) = self.by_role.get(role.index()) else { return &[] };
         self.enter_moves(joint);
         self.ask(self.sees, &[name]);
-        let (numbers, registry) = (&mut self.seats[role.index()].percepts, &self.shared.percepts);
+        let (numbers, registry) = (&mut self.by_role[role.index()].percepts, &self.shared.percepts);
         self.percepts.clear();
         self.percepts.extend(self.answers.iter().map(|&term| Percept::new(numbers.number(term, registry))));
         self.percepts.sort_unstable();

@@ -49,7 +49,7 @@ mod tests;
 mod tuner;
 mod unify;
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use ggp_core::{
@@ -62,8 +62,7 @@ use self::limits::{Limits, Overrun};
 use self::machine::Prover;
 use self::solver::Solver;
 use self::terms::TermId;
-use crate::rules::goal_value::GoalValue;
-use crate::rules::{RelationId, RuleId, Rules};
+use crate::rules::{GoalValue, RelationId, RuleId, Rules};
 use crate::{Allowance, Error, ErrorKind, Location, Sheet};
 
 /// The memory for compiling a game that is being interpreted, when an agent asks for its ground program.
@@ -100,6 +99,7 @@ struct Shared {
     terms: terms::Registry,
     moves: numbers::Registry,
     percepts: numbers::Registry,
+    last_failure: Mutex<Option<Error>>,
 }
 
 impl Shared {
@@ -108,7 +108,8 @@ impl Shared {
     }
 
     fn refusal(&self, overrun: Overrun) -> Error {
-        self.sheet.error(ErrorKind::Limit, overrun.describe(self.rules(), self.limits))
+        let error = self.sheet.error(ErrorKind::Limit, overrun.describe(self.rules(), self.limits));
+        self.last_failure.lock().unwrap_or_else(PoisonError::into_inner).insert(error).clone()
     }
 }
 
@@ -138,6 +139,7 @@ impl Interpreter {
             terms: terms::Registry::new(rules.symbols.len()),
             moves: numbers::Registry::new(rules.roles.len()),
             percepts: numbers::Registry::new(rules.roles.len()),
+            last_failure: Mutex::default(),
         });
 
         let mut solver = Solver::new(&shared);
@@ -236,9 +238,21 @@ impl Game for Interpreter {
         // The numbers come first, so that each has its term even if another thread is adding both.
         let (moves, percepts) = (moves.fork(), percepts.fork());
         let (terms, catalog) = (terms.fork(Arc::clone(budget)), Catalog::new(sheet.rules()));
-        let shared =
-            Shared { sheet: sheet.clone(), limits: *limits, stop: stop.clone(), catalog, terms, moves, percepts };
+        let shared = Shared {
+            sheet: sheet.clone(),
+            limits: *limits,
+            stop: stop.clone(),
+            catalog,
+            terms,
+            moves,
+            percepts,
+            last_failure: Mutex::default(),
+        };
         Some(Arc::new(Self { shared: Arc::new(shared), ..self.clone() }))
+    }
+
+    fn last_failure(&self) -> Option<Arc<dyn std::error::Error + Send + Sync>> {
+        Some(Arc::new(self.shared.last_failure.lock().ok()?.clone()?))
     }
 
     fn machine(&self) -> Box<dyn Machine> {

@@ -3,15 +3,14 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use ggp_core::Role;
-use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
 
 use super::terms::TermId;
+use crate::support::FxIndexSet;
 
 /// A machine copies this many of a role's numbers at most, and takes the lock for later ones.
 const MOST_COPIED: usize = 1 << 15;
 
-type Numbering = IndexSet<TermId, FxBuildHasher>;
+type Numbering = FxIndexSet<TermId>;
 
 /// Every such term that a game has met, by role.
 pub(super) struct Registry(Vec<Mutex<Numbering>>);

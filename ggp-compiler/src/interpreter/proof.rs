@@ -22,7 +22,7 @@ use super::shape::ShapeId;
 use super::tables::{OpenId, RowId, TableId, Tables};
 use super::terms::TermId;
 use crate::rules::{Dependence, RuleId};
-use crate::support::ids::id;
+use crate::support::id;
 
 id! {
     /// A clause that waits for an open table.

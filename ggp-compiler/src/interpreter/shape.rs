@@ -5,7 +5,7 @@
 
 use super::terms::{TermId, Terms};
 use crate::rules::{RelationId, RuleId, Symbol};
-use crate::support::ids::id;
+use crate::support::id;
 
 id! {
     /// A shape that one machine has met. It names both a procedure and its tables.

@@ -3,7 +3,7 @@
 use hashbrown::HashTable;
 
 use super::terms::{TermId, hash, same};
-use crate::support::ids::id;
+use crate::support::id;
 
 id! {
     /// The table of one key, among those of its shape.

@@ -14,7 +14,7 @@ use smallvec::SmallVec;
 use super::limits::{Limit, MAX_TERM_SIZE, MAX_TERM_WORDS};
 use super::pages::{Entry, Pages};
 use crate::rules::{Rules, Symbol, Term};
-use crate::support::ids::id;
+use crate::support::id;
 
 /// A machine forgets its index of terms when that has this many, which fill a little over two megabytes.
 const MOST_REMEMBERED: usize = 200_000;

@@ -5,7 +5,7 @@
 
 use super::shape::Node;
 use crate::rules::{Literal, Rule, Symbol, Term, Variable};
-use crate::support::ids::id;
+use crate::support::id;
 
 id! {
     /// A set of variables and subterms that must be one term.

@@ -5,11 +5,11 @@
 use std::cmp::Reverse;
 
 use ggp_core::Role;
-use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 
 use super::implied::Implied;
 use super::{FactId, Lit, MoveId, Phased};
+use crate::support::FxIndexMap;
 
 /// Telling the moves of a place apart costs a gate each, so sharing must leave at most this share of the places.
 const MOST_PLACES_KEPT: f64 = 0.7;
@@ -18,7 +18,7 @@ const MOST_PLACES_KEPT: f64 = 0.7;
 pub(crate) type Alternatives = Vec<(MoveId, Option<FactId>)>;
 
 /// The moves that need a fact of one exclusive group, by that fact.
-type Group = IndexMap<FactId, Vec<MoveId>, FxBuildHasher>;
+type Group = FxIndexMap<FactId, Vec<MoveId>>;
 
 impl Phased {
     /// For each role, its possible moves in `phase`, each in one place.
@@ -50,7 +50,7 @@ impl Phased {
         let savings: FxHashMap<u32, usize> = offers.iter().map(|(&number, group)| (number, saving(group))).collect();
 
         // Each move joins the group that would save most. The key of a move that needs none is the move itself.
-        let mut groups: IndexMap<Result<u32, MoveId>, Group, FxBuildHasher> = IndexMap::default();
+        let mut groups: FxIndexMap<Result<u32, MoveId>, Group> = FxIndexMap::default();
         for &action in moves {
             let (key, fact) = match needs(action).max_by_key(|&(group, _)| (savings[&group], Reverse(group))) {
                 Some((group, fact)) if savings[&group] > 0 => (Ok(group), fact),

@@ -4,13 +4,12 @@
 //! members hold at the start, and if no two hold before a step, no two can follow it. This errs
 //! towards silence: a missing group costs a little speed, and a wrong one would lose matches.
 
-use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
 use super::implied::Implied;
 use super::{FactId, Lit, Logic, MoveId, Subject};
 use crate::ground::Names;
+use crate::support::FxIndexMap;
 
 /// How many literals the proofs may visit in all.
 const PROOF_BUDGET: usize = 6_000_000;
@@ -70,7 +69,7 @@ impl Exclusive {
 
 /// For each relation: one argument free, its last two, all of them, or all but the last.
 fn candidates(names: &Names) -> Vec<Scheme> {
-    let mut schemes: IndexMap<_, IndexMap<Vec<u32>, Vec<FactId>, FxBuildHasher>, FxBuildHasher> = IndexMap::default();
+    let mut schemes: FxIndexMap<_, FxIndexMap<Vec<u32>, Vec<FactId>>> = FxIndexMap::default();
     for (&term, fact) in
         names.facts.iter().zip(0..).filter(|(term, _)| names.terms.args(**term).len() <= MOST_ARGUMENTS)
     {

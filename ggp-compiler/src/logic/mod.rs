@@ -21,8 +21,7 @@ pub(crate) use self::alternatives::Alternatives;
 pub(crate) use self::moves::MoveSets;
 pub(crate) use self::phases::{Phase, Phased, exclusive_groups, split_into_phases, without_the_impossible};
 use crate::ground::{AtomId, ClauseId};
-use crate::support::components::for_each_component;
-use crate::support::ids::id;
+use crate::support::{for_each_component, id};
 
 id! {
     /// A fact that the state may hold.
@@ -198,6 +197,16 @@ pub(crate) struct Logic {
     resolved: Vec<Lit>,
 }
 
+/// The numbers below `count` in order: one at a time, or a whole cycle, which is marked `true`.
+pub(crate) fn steps(count: usize, cycles: &[Range<usize>]) -> impl Iterator<Item = (Range<usize>, bool)> {
+    let (mut at, mut cycles) = (0, cycles.iter().peekable());
+    std::iter::from_fn(move || {
+        let step = cycles.next_if(|cycle| cycle.start == at).map_or((at..at + 1, false), |cycle| (cycle.clone(), true));
+        at = step.0.end;
+        (at <= count).then_some(step)
+    })
+}
+
 /// A part of a [`Logic`].
 pub(crate) struct Cone {
     pub defs: Vec<bool>,
@@ -244,13 +253,7 @@ impl Logic {
 
     /// The definitions in order: one at a time, or a whole cycle, which is marked `true`.
     pub(crate) fn steps(&self) -> impl Iterator<Item = (Range<usize>, bool)> {
-        let (mut at, mut cycles) = (0, self.cycles.iter().peekable());
-        std::iter::from_fn(move || {
-            let step =
-                cycles.next_if(|cycle| cycle.start == at).map_or((at..at + 1, false), |cycle| (cycle.clone(), true));
-            at = step.0.end;
-            (at <= self.defs.len()).then_some(step)
-        })
+        steps(self.defs.len(), &self.cycles)
     }
 
     /// The number of bodies and of the literals in them.

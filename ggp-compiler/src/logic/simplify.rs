@@ -1,12 +1,11 @@
 //! Folds constants, and gathers the conditions on moves into sets.
 
-use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
 use super::exclusive::Exclusive;
 use super::implied::Implied;
 use super::{Body, Def, DefId, FactId, Lit, Lits, Logic, MoveId, MoveSets, Outputs, Subject};
+use crate::support::FxIndexMap;
 
 /// Only so many facts of a body are checked against the others, which keeps long bodies linear.
 const MOST_COMPARED: usize = 8;
@@ -114,7 +113,7 @@ impl Simplifier<'_> {
     fn bodies(&mut self, def: &Def) -> Vec<Body> {
         let mut bodies = Vec::new();
         // Bodies that differ only in their one condition on moves become one.
-        let mut alike: IndexMap<Lits, (Body, Lits), FxBuildHasher> = IndexMap::default();
+        let mut alike: FxIndexMap<Lits, (Body, Lits)> = FxIndexMap::default();
         for body in &def.bodies {
             let Some((mut lits, moves)) = self.conjunction(body) else { continue };
             if moves.len() > 1 {

@@ -4,12 +4,12 @@ use ggp_core::{Rng, Role};
 
 use super::{FactId, Lit, Logic, MoveId, MoveSets, Phased, Subject, split_into_phases, without_the_impossible};
 use crate::Sheet;
-use crate::cost::budget::Budget;
+use crate::cost::budget::{Allowance, Budget};
 use crate::ground::{Ground, TermId, ground};
 use crate::testing::generator::random_sheet;
 
 fn grounded(text: &str) -> Ground {
-    ground(Sheet::parse("test.kif", text).unwrap().rules(), Budget::new(&mut |_| {})).unwrap()
+    ground(Sheet::parse("test.kif", text).unwrap().rules(), Budget::new(&Allowance::new(), &mut |_| {})).unwrap()
 }
 
 fn phased(text: &str) -> Phased {

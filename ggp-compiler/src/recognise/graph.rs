@@ -3,9 +3,8 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::scores::possible_scores;
-use crate::rules::goal_value::GoalValue;
-use crate::rules::{Atom, Literal, RelationId, RuleId, Rules, Symbol, Term, Variable};
-use crate::support::ids::id;
+use crate::rules::{Atom, GoalValue, Literal, RelationId, RuleId, Rules, Symbol, Term, Variable};
+use crate::support::id;
 
 id! {
     /// A part of either sheet. The known sheet's come first.

@@ -41,9 +41,9 @@ impl Mapping {
         let keeps_roles = self.terms(&known.roles, [RuleId::new(0); 2]).as_ref() == Some(&arriving.roles)
             && known.chance() == arriving.chance();
         let keeps_rules = known.rules.len() == arriving.rules.len()
-            && (0..known.rules.len()).map(RuleId::new).all(|id| match self.0.get(&Item::Rule(id)) {
-                Some(&Item::Rule(partner)) => self.gives(&known.rules[id], &arriving.rules[partner], [id, partner]),
-                _ => false,
+            && (0..known.rules.len()).map(RuleId::new).all(|id| {
+                self.rule(id)
+                    .is_some_and(|partner| self.gives(&known.rules[id], &arriving.rules[partner], [id, partner]))
             });
         is_one_to_one && keeps_keywords && keeps_scores && keeps_roles && keeps_rules
     }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use ggp_core::Rng;
 
 use super::graph::{Edge, Graph, Vertex};
-use crate::support::ids::id;
+use crate::support::id;
 
 id! {
     /// A cell, numbered in the order in which the cells were split off.

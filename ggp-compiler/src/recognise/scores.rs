@@ -2,8 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::rules::goal_value::GoalValue;
-use crate::rules::{Literal, RelationId, Rules, Slot, Symbol, Term, Variable, slots};
+use crate::rules::{GoalValue, Literal, RelationId, Rules, Slot, Symbol, Term, Variable, slots};
 
 /// Where a value can come from.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -32,12 +31,9 @@ pub(super) fn possible_scores(rules: &Rules) -> FxHashMap<Symbol, GoalValue> {
                 Term::Compound(..) => {}
             }
         }
-        for literal in &rule.body {
-            let Literal::Holds(atom) = literal else { continue };
-            for (slot, term) in slots(atom) {
-                if let Term::Variable(variable) = *term {
-                    flow(Origin::Slot(slot), Origin::Variable(index, variable));
-                }
+        for (slot, term) in rule.body.iter().filter_map(Literal::positive).flat_map(slots) {
+            if let Term::Variable(variable) = *term {
+                flow(Origin::Slot(slot), Origin::Variable(index, variable));
             }
         }
     }

@@ -1,10 +1,11 @@
 //! Checked rules: what the front end gives to the grounder and the interpreter.
 
-pub(crate) mod goal_value;
+mod goal_value;
 
 use std::ops::Range;
 
-use crate::support::ids::id;
+pub(crate) use self::goal_value::GoalValue;
+use crate::support::id;
 
 id! {
     /// A name from the sheet, in lower case.
@@ -47,6 +48,66 @@ pub(crate) enum Literal {
     Distinct(Term, Term),
     /// A negated `distinct`.
     Same(Term, Term),
+}
+
+impl Term {
+    /// The arguments of its function. A constant or a variable has none.
+    pub(crate) fn args(&self) -> &[Self] {
+        if let Self::Compound(_, args) = self { args } else { &[] }
+    }
+
+    /// The name of the constant or function, unless it is a variable.
+    pub(crate) fn name(&self) -> Option<Symbol> {
+        if let Self::Constant(name) | Self::Compound(name, _) = *self { Some(name) } else { None }
+    }
+
+    /// The same term with `value` in place of each variable.
+    pub(crate) fn substitute(&self, value: &mut impl FnMut(Variable) -> Self) -> Self {
+        match self {
+            Self::Variable(variable) => value(*variable),
+            Self::Constant(_) => self.clone(),
+            Self::Compound(name, args) => Self::Compound(*name, args.iter().map(|arg| arg.substitute(value)).collect()),
+        }
+    }
+}
+
+impl Literal {
+    /// The atom that it reads, negated or not.
+    pub(crate) fn atom(&self) -> Option<&Atom> {
+        if let Self::Holds(atom) | Self::Not(atom) = self { Some(atom) } else { None }
+    }
+
+    /// The atom, if it must hold.
+    pub(crate) fn positive(&self) -> Option<&Atom> {
+        if let Self::Holds(atom) = self { Some(atom) } else { None }
+    }
+
+    /// Its arguments.
+    pub(crate) fn terms(&self) -> impl Iterator<Item = &Term> {
+        let (args, pair) = match self {
+            Self::Holds(atom) | Self::Not(atom) => (&atom.args[..], None),
+            Self::Distinct(left, right) | Self::Same(left, right) => (&[][..], Some([left, right])),
+        };
+        args.iter().chain(pair.into_iter().flatten())
+    }
+}
+
+/// Each of `terms` and everything inside it, from left to right.
+pub(crate) fn subterms<'t>(terms: impl IntoIterator<Item = &'t Term>) -> impl Iterator<Item = &'t Term> {
+    let (mut terms, mut pending) = (terms.into_iter(), Vec::new());
+    std::iter::from_fn(move || {
+        let term = pending.pop().or_else(|| terms.next())?;
+        pending.extend(term.args().iter().rev());
+        Some(term)
+    })
+}
+
+/// The variables in `terms`, with repeats.
+pub(crate) fn variables<'t>(terms: impl IntoIterator<Item = &'t Term>) -> impl Iterator<Item = Variable> {
+    subterms(terms).filter_map(|term| match term {
+        Term::Variable(variable) => Some(*variable),
+        _ => None,
+    })
 }
 
 /// A fact, or a rule whose body is a plain conjunction, in the order written.
@@ -169,17 +230,16 @@ impl Rules {
 
     /// A term of a rule whose variables have the names `variables`, as a game gives it out.
     pub(crate) fn spelled(&self, term: &Term, variables: &[Symbol]) -> ggp_core::Term {
-        let mut pending = vec![term];
-        self.term_of(std::iter::from_fn(|| {
-            Some(match pending.pop()? {
-                Term::Variable(variable) => (variables[variable.index()], 0),
-                Term::Constant(name) => (*name, 0),
-                Term::Compound(name, args) => {
-                    pending.extend(args.iter().rev());
-                    (*name, args.len())
-                }
-            })
+        self.term_of(subterms([term]).map(|part| match part {
+            Term::Variable(variable) => (variables[variable.index()], 0),
+            Term::Constant(name) | Term::Compound(name, _) => (*name, part.args().len()),
         }))
+    }
+
+    /// The same for an atom.
+    pub(crate) fn spelled_atom(&self, atom: &Atom, variables: &[Symbol]) -> ggp_core::Term {
+        let args: Vec<_> = atom.args.iter().map(|arg| self.spelled(arg, variables)).collect();
+        ggp_core::Term::new(self.name(atom.relation), &args)
     }
 
     /// The terms of the roles.

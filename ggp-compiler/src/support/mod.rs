@@ -1,4 +1,11 @@
 //! Small structures that several stages use.
 
-pub(crate) mod components;
-pub(crate) mod ids;
+mod components;
+mod ids;
+
+pub(crate) use components::for_each_component;
+pub(crate) use ids::id;
+
+/// A map that keeps the order of insertion, so that a sheet compiles to the same bytes on every build.
+pub(crate) type FxIndexMap<K, V> = indexmap::IndexMap<K, V, rustc_hash::FxBuildHasher>;
+pub(crate) type FxIndexSet<T> = indexmap::IndexSet<T, rustc_hash::FxBuildHasher>;

@@ -15,7 +15,7 @@ use crate::transcript::renaming::{FreshNames, words};
 /// The sentences, and the roles that they declare. Moves, facts and percepts keep their names.
 pub(crate) fn with_plain_roles(rules: &Rules) -> (Vec<String>, Vec<String>) {
     let mut fresh = FreshNames::besides(rules.symbols.iter().map(String::as_str));
-    let terms: Vec<String> = rules.roles.iter().map(|role| rules.show_term(role, &[])).collect();
+    let terms = rules.role_terms();
     let names: Vec<String> = terms.iter().map(|term| single_name(term, &mut fresh)).collect();
     let mut sentences: Vec<String> = names.iter().map(|name| format!("(role {name})")).collect();
 
@@ -47,7 +47,6 @@ fn single_name(role: &str, fresh: &mut FreshNames) -> String {
 }
 
 fn is_used(rules: &Rules, relation: RelationId) -> bool {
-    let reads =
-        |literal: &Literal| matches!(literal, Literal::Holds(atom) | Literal::Not(atom) if atom.relation == relation);
-    rules.rules.iter().any(|rule| rule.head.relation == relation || rule.body.iter().any(reads))
+    let atoms = rules.rules.iter().flat_map(|rule| rule.body.iter().filter_map(Literal::atom).chain([&rule.head]));
+    atoms.map(|atom| atom.relation).any(|it| it == relation)
 }

@@ -35,6 +35,7 @@ impl Renaming {
 }
 
 /// A source of names that clash neither with a sheet's nor with each other.
+#[derive(Default)]
 pub(crate) struct FreshNames {
     taken: FxHashSet<String>,
     /// By stem: the last number that was tried.

@@ -72,7 +72,7 @@ impl Sheet {
     /// Computes the static relations. That seldom costs much, even if the game is too large to ground.
     pub fn static_relations(&self, allowance: &Allowance) -> Result<Vec<StaticRelation>, Error> {
         let rules = self.rules();
-        let rows = static_rows(rules, Budget::new(&mut |_| {}).within(allowance));
+        let rows = static_rows(rules, Budget::new(allowance, &mut |_| {}));
         let relations = rules.relations.iter().zip(rows.map_err(|exceeded| self.too_large(exceeded))?);
         let is_in_use = |index| RelationId::new(index) != RelationId::SEES || rules.has_percepts();
         let fixed =
@@ -88,16 +88,14 @@ impl Sheet {
 
 fn clause(rules: &Rules, rule: &Rule) -> Clause {
     let term = |written: &rules::Term| rules.spelled(written, &rule.variables);
-    let atom = |relation: RelationId, args: &[rules::Term]| {
-        Term::new(rules.name(relation), &args.iter().map(term).collect::<Vec<_>>())
-    };
+    let atom = |atom| rules.spelled_atom(atom, &rule.variables);
     let body = rule.body.iter().map(|literal| match literal {
-        Literal::Holds(holds) => Condition::Holds(atom(holds.relation, &holds.args)),
-        Literal::Not(negated) => Condition::Not(atom(negated.relation, &negated.args)),
+        Literal::Holds(holds) => Condition::Holds(atom(holds)),
+        Literal::Not(negated) => Condition::Not(atom(negated)),
         Literal::Distinct(left, right) => Condition::Distinct(term(left), term(right)),
         Literal::Same(left, right) => Condition::Same(term(left), term(right)),
     });
-    Clause { head: atom(rule.head.relation, &rule.head.args), body: body.collect() }
+    Clause { head: atom(&rule.head), body: body.collect() }
 }
 
 /// The same term with its variables called `?0`, `?1` and so on.

@@ -8,7 +8,7 @@ use ggp_core::{Move, Role, Term};
 
 use crate::Sheet;
 use crate::ground::Ground;
-use crate::logic::exclusive_groups;
+use crate::logic::{exclusive_groups, steps};
 
 /// A game without variables: a graph of [`Node`]s, with roots for `next`, `legal`, `goal` and `terminal`.
 ///
@@ -167,13 +167,7 @@ impl GroundRules {
 
     /// The nodes in order: one at a time, or a whole cycle, which is marked `true`.
     pub fn steps(&self) -> impl Iterator<Item = (Range<usize>, bool)> {
-        let (mut at, mut cycles) = (0, self.cycles.iter().peekable());
-        std::iter::from_fn(move || {
-            let cycle = cycles.next_if(|cycle| cycle.start == at);
-            let step = cycle.cloned().unwrap_or(at..at + 1);
-            at = step.end;
-            (at <= self.nodes.len()).then_some((step, cycle.is_some()))
-        })
+        steps(self.nodes.len(), &self.cycles)
     }
 
     /// The facts that a state may hold. Some may never come up in play.

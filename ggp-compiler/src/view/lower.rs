@@ -16,7 +16,8 @@ use crate::{Allowance, Error, Sheet};
 const PARTS_OF_TIME: u32 = 4;
 
 impl Sheet {
-    /// The ground rules, which a sheet that has been compiled already has. A game that is too large for `allowance` gets an [`ErrorKind::Limit`](crate::ErrorKind::Limit).
+    /// The ground rules. A sheet that was compiled has them already. A game that is too large for `allowance` gets an
+    /// [`ErrorKind::Limit`](crate::ErrorKind::Limit).
     ///
     /// Given a deadline, it gives up early enough to leave time for the work that follows grounding.
     pub fn ground_rules(&self, allowance: &Allowance) -> Result<GroundRules, Error> {
@@ -30,9 +31,9 @@ impl Sheet {
             let now = Instant::now();
             *deadline = now + deadline.saturating_duration_since(now) / PARTS_OF_TIME;
         }
-        let ground = ground(self.rules(), Budget::new(&mut |_| {}).within(&allowance));
+        let ground = ground(self.rules(), Budget::new(&allowance, &mut |_| {}));
         let ground = ground.map_err(|exceeded| self.too_large(exceeded))?;
-        Ok(self.lower(self.keep_ground(without_the_impossible(ground))))
+        Ok(self.lower(self.keep_ground(Arc::new(without_the_impossible(ground)))))
     }
 
     fn lower(&self, ground: &Arc<Ground>) -> GroundRules {

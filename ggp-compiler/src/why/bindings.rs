@@ -2,7 +2,7 @@
 
 use crate::front::limits::NESTING;
 use crate::front::written::{Pattern, add_variable};
-use crate::rules::{Atom, Term, Variable};
+use crate::rules::{Atom, Term, Variable, variables};
 
 /// The most symbols that unifying one head may visit. Shared variables can make terms exponentially large.
 const MAX_VISITS: usize = 1 << 16;
@@ -19,13 +19,13 @@ impl Bindings {
     pub(super) fn unify(head: &Pattern, claim: &Pattern) -> Result<Option<Self>, TooLarge> {
         let offset = head.variables.len();
         let mut bindings = Self(vec![None; offset + claim.variables.len()]);
-        let shift = |term| substitute(term, &mut |old| Term::Variable(Variable::new(offset + old.index())));
+        let shift = |term: &Term| term.substitute(&mut |old| Term::Variable(Variable::new(offset + old.index())));
         let mut pairs: Vec<_> = claim.atom.args.iter().map(shift).zip(head.atom.args.iter().cloned()).collect();
         while let Some((left, right)) = pairs.pop() {
             match (bindings.apply(&left), bindings.apply(&right)) {
                 (left, right) if left == right => {}
                 (Term::Variable(variable), value) | (value, Term::Variable(variable)) => {
-                    if has_variable(&value, &|it| it == variable) {
+                    if variables([&value]).any(|it| it == variable) {
                         return Ok(None);
                     }
                     bindings.bind(variable, value);
@@ -67,14 +67,14 @@ impl Bindings {
 
     /// Gives a value to a variable that has none.
     pub(super) fn bind(&mut self, variable: Variable, value: Term) {
-        for other in self.0.iter_mut().flatten().filter(|other| has_variable(other, &|it| it == variable)) {
-            *other = substitute(other, &mut |it| if it == variable { value.clone() } else { Term::Variable(it) });
+        for other in self.0.iter_mut().flatten().filter(|other| variables([&**other]).any(|it| it == variable)) {
+            *other = other.substitute(&mut |it| if it == variable { value.clone() } else { Term::Variable(it) });
         }
         self.0[variable] = Some(value);
     }
 
     pub(super) fn apply(&self, term: &Term) -> Term {
-        substitute(term, &mut |variable| self.0[variable].clone().unwrap_or(Term::Variable(variable)))
+        term.substitute(&mut |variable| self.0[variable].clone().unwrap_or(Term::Variable(variable)))
     }
 
     pub(super) fn instance(&self, atom: &Atom) -> Atom {
@@ -85,34 +85,17 @@ impl Bindings {
     pub(super) fn claim(&self, atom: &Atom, names: &[String]) -> Pattern {
         let mut left = indexmap::IndexSet::<Variable>::new();
         let mut renumber = |variable| Term::Variable(Variable::new(left.insert_full(variable).0));
-        let args = atom.args.iter().map(|arg| substitute(&self.apply(arg), &mut renumber)).collect();
+        let args = atom.args.iter().map(|arg| self.apply(arg).substitute(&mut renumber)).collect();
         let variables = left.iter().map(|variable| names[variable.index()].clone()).collect();
         Pattern { atom: Atom { relation: atom.relation, args }, variables }
     }
 
     pub(super) fn is_ground(&self, term: &Term) -> bool {
-        !has_variable(term, &|variable| self.0[variable].as_ref().is_none_or(|value| has_variable(value, &|_| true)))
-    }
-}
-
-fn substitute(term: &Term, value: &mut impl FnMut(Variable) -> Term) -> Term {
-    match term {
-        Term::Variable(variable) => value(*variable),
-        Term::Constant(_) => term.clone(),
-        Term::Compound(name, args) => Term::Compound(*name, args.iter().map(|arg| substitute(arg, value)).collect()),
-    }
-}
-
-fn has_variable(term: &Term, test: &impl Fn(Variable) -> bool) -> bool {
-    match term {
-        Term::Variable(variable) => test(*variable),
-        Term::Constant(_) => false,
-        Term::Compound(_, args) => args.iter().any(|arg| has_variable(arg, test)),
+        variables([term]).all(|it| self.0[it].as_ref().is_some_and(|value| variables([value]).next().is_none()))
     }
 }
 
 fn fits(term: &Term, depth: usize, room: &mut usize) -> bool {
     *room = room.saturating_sub(1);
-    let args = if let Term::Compound(_, args) = term { &args[..] } else { &[] };
-    *room > 0 && depth > 0 && args.iter().all(|arg| fits(arg, depth - 1, room))
+    *room > 0 && depth > 0 && term.args().iter().all(|arg| fits(arg, depth - 1, room))
 }

@@ -3,8 +3,9 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::diagnostics::render::{Diagnostic, Source};
+use crate::front::arguments;
 use crate::front::written::{Condition, Pattern, Sentence, Vocabulary};
-use crate::rules::{Atom, Literal, RelationId, Rules, Span, Term};
+use crate::rules::{Atom, Literal, RelationId, Rules, Term};
 use crate::{Error, ErrorKind, Sheet};
 
 /// The most bytes in a question or a move.
@@ -21,7 +22,6 @@ pub(super) struct Book {
     recursive: FxHashSet<RelationId>,
     /// Where each sentence starts that the interpreter has.
     kept: FxHashSet<usize>,
-    line_starts: Vec<usize>,
 }
 
 impl Book {
@@ -30,21 +30,13 @@ impl Book {
         let keywords = (0..).map(RelationId::new).take_while(|relation| relation.is_keyword());
         let mut sentences: FxHashMap<_, Vec<_>> = keywords.map(|keyword| (keyword, Vec::new())).collect();
         for sentence in written {
-            let mut conditions: Vec<&Condition> = sentence.body.iter().collect();
-            while let Some(condition) = conditions.pop() {
-                match condition {
-                    Condition::Literal(Literal::Holds(atom) | Literal::Not(atom), _) => {
-                        sentences.entry(atom.relation).or_default();
-                    }
-                    Condition::Literal(..) => {}
-                    Condition::Any(branches, _) => conditions.extend(branches.iter().flatten()),
-                }
+            for atom in sentence.body.iter().flat_map(Condition::literals).filter_map(Literal::atom) {
+                sentences.entry(atom.relation).or_default();
             }
             sentences.entry(sentence.head.atom.relation).or_default().push(sentence);
         }
-        let line_starts = std::iter::once(0).chain(sheet.text().match_indices('\n').map(|(at, _)| at + 1)).collect();
         let (recursive, kept) = Default::default();
-        let mut book = Self { sheet: sheet.clone(), vocabulary, sentences, recursive, kept, line_starts };
+        let mut book = Self { sheet: sheet.clone(), vocabulary, sentences, recursive, kept };
         book.note_kept(sheet.rules());
         book
     }
@@ -67,15 +59,6 @@ impl Book {
 
     pub(super) fn is_recursive(&self, relation: RelationId) -> bool {
         self.recursive.contains(&relation)
-    }
-
-    /// The line of a byte, from 1.
-    pub(super) fn line(&self, at: usize) -> usize {
-        self.line_starts.partition_point(|&start| start <= at)
-    }
-
-    pub(super) fn column(&self, span: &Span) -> usize {
-        self.sheet.text()[self.line_starts[self.line(span.start) - 1]..span.start].chars().count() + 1
     }
 
     /// Reads a move, if `text` is one ground term.
@@ -112,19 +95,12 @@ impl Book {
         let mut known: Vec<RelationId> = self.sentences.keys().copied().collect();
         known.sort_unstable();
         if let Some(&other) = known.iter().find(|&&other| words.name(other) == name) {
-            let arity = words.arity(other);
-            let message = format!("`{name}` takes {arity} argument{}", if arity == 1 { "" } else { "s" });
-            return Some((
-                message,
-                format!("this has {}; a variable such as `?x` stands for any value", atom.args.len()),
-            ));
+            let help = format!("this has {}; a variable such as `?x` stands for any value", atom.args.len());
+            return Some((format!("`{name}` takes {}", arguments(words.arity(other))), help));
         }
         let is_last_in = |relation| {
             let mut lasts = self.sentences(relation).iter().filter_map(|sentence| sentence.head.atom.args.last());
-            lasts.any(|last| match last {
-                Term::Constant(it) | Term::Compound(it, _) => self.sheet.rules().symbols[*it] == name,
-                Term::Variable(_) => false,
-            })
+            lasts.any(|last| last.name().is_some_and(|it| self.sheet.rules().symbols[it] == name))
         };
         let likeness = |relation| strsim::jaro_winkler(name, words.name(relation));
         let closest = known.into_iter().max_by(|&a, &b| likeness(a).total_cmp(&likeness(b)));
@@ -151,11 +127,7 @@ impl Book {
         let is_open = matches!(role, Term::Compound(..)) && !variables.is_empty();
         (!is_open && !roles.contains(role)).then(|| {
             let message = format!("the sheet has no role `{}`", self.vocabulary.show_term(role, variables));
-            (message, format!("the roles are {}", self.role_names().join(", ")))
+            (message, format!("the roles are {}", self.sheet.roles().join(", ")))
         })
-    }
-
-    pub(super) fn role_names(&self) -> Vec<String> {
-        self.sheet.rules().roles.iter().map(|role| self.vocabulary.show_term(role, &[])).collect()
     }
 }

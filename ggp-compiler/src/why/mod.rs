@@ -62,7 +62,7 @@ impl Inquiry {
 
     /// Plays a joint move, a move for each role, in the last state. After an error the line is as it was.
     pub fn play(&mut self, joint: &[impl AsRef<str>]) -> Result<(), Error> {
-        let (step, names) = (self.steps(), self.book.role_names());
+        let (step, names) = (self.steps(), self.book.sheet.roles());
         let fault = |cause: String| Error::plain(ErrorKind::Fault, format_args!("move {}: {cause}", step + 1));
         if joint.len() != names.len() {
             return Err(fault(format!("expected a move for each of {}, but got {}", names.join(", "), joint.len())));

@@ -153,7 +153,8 @@ impl<'o> Search<'o> {
                         passed: progress.passed + 1,
                     }));
                     // The other branches could add nothing but copies of this way.
-                    if !ways.is_empty() && progress.is_ground(condition, &|_| true) && !has_atom(condition) {
+                    if !ways.is_empty() && progress.is_ground(condition, &|_| true) && condition.literals().all(is_test)
+                    {
                         break;
                     }
                 }
@@ -163,18 +164,14 @@ impl<'o> Search<'o> {
     }
 }
 
-fn has_atom(condition: &Condition) -> bool {
-    match condition {
-        Condition::Literal(literal, _) => matches!(literal, Literal::Holds(_)),
-        Condition::Any(branches, _) => branches.iter().flatten().any(has_atom),
-    }
+fn is_test(literal: &Literal) -> bool {
+    literal.positive().is_none()
 }
 
 impl<'s> Progress<'s> {
     /// Removes the condition to try next. A test waits until its variables have values.
     fn take_next(&mut self, aim: Aim) -> Option<&'s Condition> {
         let first = |test: &dyn Fn(&Condition) -> bool| self.pending.iter().position(|condition| test(condition));
-        let is_test = |literal: &Literal| !matches!(literal, Literal::Holds(_));
         let place = first(&|condition| aim != Aim::FurthestFailure && self.is_ground(condition, &|_| true))
             .or_else(|| first(&|condition| self.is_ground(condition, &is_test)))
             .or_else(|| first(&|condition| matches!(condition, Condition::Any(..))))?;
@@ -183,13 +180,8 @@ impl<'s> Progress<'s> {
 
     /// Whether the variables have values in those literals of `condition` that pass `filter`.
     fn is_ground(&self, condition: &Condition, filter: &dyn Fn(&Literal) -> bool) -> bool {
-        let is_ground = |term| self.bindings.is_ground(term);
         match condition {
-            Condition::Literal(literal, _) if !filter(literal) => true,
-            Condition::Literal(Literal::Holds(atom) | Literal::Not(atom), _) => atom.args.iter().all(is_ground),
-            Condition::Literal(Literal::Distinct(left, right) | Literal::Same(left, right), _) => {
-                is_ground(left) && is_ground(right)
-            }
+            Condition::Literal(it, _) => !filter(it) || it.terms().all(|term| self.bindings.is_ground(term)),
             Condition::Any(branches, _) => branches.iter().flatten().all(|inner| self.is_ground(inner, filter)),
         }
     }

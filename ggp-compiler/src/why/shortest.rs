@@ -7,14 +7,12 @@
 
 use std::collections::VecDeque;
 
-use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
-
 use super::book::Book;
 use super::search::{Aim, Progress, Search};
 use crate::Error;
 use crate::front::written::{Pattern, Sentence};
 use crate::rules::{Atom, Literal};
+use crate::support::FxIndexSet;
 
 pub(super) type Proof<'s> = (&'s Sentence, Progress<'s>);
 
@@ -34,7 +32,7 @@ pub(super) fn prove<'s>(
 ) -> Result<Option<Proof<'s>>, Error> {
     let is_recursive = book.is_recursive(claim.relation);
     let aim = if is_recursive { Aim::AllProofs } else { Aim::OneProof };
-    let mut atoms: IndexSet<Atom, FxBuildHasher> = IndexSet::from_iter([claim.clone()]);
+    let mut atoms: FxIndexSet<Atom> = FxIndexSet::from_iter([claim.clone()]);
     let (mut instances, mut explored) = (Vec::new(), 0);
     for layers in 1_usize.. {
         for head in std::mem::replace(&mut explored, atoms.len())..atoms.len() {

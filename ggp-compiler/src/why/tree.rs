@@ -144,9 +144,9 @@ impl<'a> Grower<'a> {
         };
         let text = book.sheet.text()[span.clone()].trim_end();
         Attempt {
-            line: book.line(span.start),
-            column: book.column(span),
-            last_line: book.line(span.start + text.len() - 1),
+            line: book.sheet.source().line(span.start),
+            column: book.sheet.source().location(span).column,
+            last_line: book.sheet.source().line(span.start + text.len() - 1),
             text: text.chars().take(MAX_QUOTE).collect(),
             bindings: sentence.head.variables.iter().enumerate().filter_map(binding).collect(),
             conditions,
@@ -168,7 +168,7 @@ impl<'a> Grower<'a> {
                 self.literal(literal, span, false, &failure.progress.bindings, scope)
             }
             written::Condition::Any(_, span) => Condition {
-                line: self.book.line(span.start),
+                line: self.book.sheet.source().line(span.start),
                 text: "or".to_owned(),
                 met: false,
                 answer: None,
@@ -191,7 +191,7 @@ impl<'a> Grower<'a> {
             }
         };
         let text = if is_negated { format!("(not {text})") } else { text };
-        Condition { line: self.book.line(span.start), text, met, answer, branches: Vec::new() }
+        Condition { line: self.book.sheet.source().line(span.start), text, met, answer, branches: Vec::new() }
     }
 
     /// A fact of the state stays folded, or every answer would tell the story of the whole match.

@@ -59,7 +59,7 @@ impl Encoding {
             (Some(action), moves) => {
                 let terms = if tables.player(role).is_some() { &tables.actions } else { &tables.outcomes };
                 let found = moves.iter().find(|&&played| usize::try_from(action) == Ok(tables.action(role, played)));
-                found.copied().ok_or_else(|| state.illegal(role, &terms.describe(action)))
+                found.copied().ok_or_else(|| self.game.illegal(role, &terms.describe(action), moves))
             }
         }
     }

@@ -26,7 +26,7 @@ impl Layout {
     pub fn planes(game: &dyn Game, facts: &[Term], stop: Stop) -> Option<Self> {
         let analysis = Analysis::without_grounding(game, &Limits::playouts(SAMPLED_MATCHES).with_stop(stop));
         let board = analysis.boards.first()?;
-        let placements: Vec<_> = facts.iter().map(|fact| board.locate(fact)).collect();
+        let placements: Vec<_> = facts.iter().map(|fact| board.locate_term(fact)).collect();
         let contents = terms::sorted(placements.iter().flatten().map(|placement| placement.name.clone()).collect());
         let cells = board.cell_count();
         let within_limit = |planes: usize| planes.checked_mul(cells).filter(|&entries| entries <= MOST_ENTRIES);

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::deducing::hides_state;
-use super::guidance::{Guidance, seek_hints};
+use super::guidance::{Adviser, seek_hints};
 use super::multiplayer::MultiplayerSearch;
 use super::{Budget, DEFAULT_MEMORY, Deducing, EquilibriumPlayer, Evaluator, Hints, Ismcts, Puzzle, PuzzleMethod};
 use crate::{Agent, Declined, Limits, Move, Observation, Report, Start};
@@ -23,7 +23,8 @@ pub struct Auto {
     memory: usize,
     /// The most playouts for a move.
     level: Option<u64>,
-    guidance: Guidance,
+    adviser: Adviser,
+    evaluator: Option<Arc<dyn Fn() -> Box<dyn Evaluator> + Send + Sync>>,
     /// Whether this match is played by a method that takes no evaluator.
     needs_no_evaluator: bool,
     method: Option<Box<dyn Agent>>,
@@ -44,7 +45,8 @@ impl Auto {
         Self {
             memory: DEFAULT_MEMORY,
             level: None,
-            guidance: Guidance::default(),
+            adviser: Arc::new(|start| start.game.hints(&start.limits)),
+            evaluator: None,
             needs_no_evaluator: false,
             method: None,
         }
@@ -69,7 +71,7 @@ impl Auto {
     /// Either gets a tenth of the start clock, and is not asked without one.
     #[must_use]
     pub fn with_adviser(mut self, adviser: impl Fn(&Start) -> Hints + Send + Sync + 'static) -> Self {
-        self.guidance.adviser = Arc::new(adviser);
+        self.adviser = Arc::new(adviser);
         self
     }
 
@@ -86,7 +88,7 @@ impl Auto {
     /// ```
     #[must_use]
     pub fn with_evaluator<E: Evaluator + 'static>(mut self, make: impl Fn() -> E + Send + Sync + 'static) -> Self {
-        self.guidance.evaluator = Some(Arc::new(move || Box::new(make())));
+        self.evaluator = Some(Arc::new(move || Box::new(make())));
         self
     }
 
@@ -96,7 +98,8 @@ impl Auto {
         let last = self.method.take();
         let (trial, mut players) = (budget.part(TRIAL_SHARE), start.game.player_roles().into_iter());
         if !players.any(|role| role != start.role && hides_state(start, role, trial.part(1.0))) {
-            let open = Self { memory: memory / 4 * 3, guidance: self.guidance.clone(), ..Self::new() };
+            let (adviser, evaluator) = (self.adviser.clone(), self.evaluator.clone());
+            let open = Self { memory: memory / 4 * 3, adviser, evaluator, ..Self::new() };
             let mut agent = Deducing::new(open).with_fallback(Ismcts::new().with_memory(memory / 4));
             if agent.start(&rest()).is_ok() {
                 self.method = Some(Box::new(agent));
@@ -140,8 +143,8 @@ impl Agent for Auto {
             return self.start_with_percepts(start, memory);
         }
         let is_puzzle = start.game.roles().len() == 1;
-        let (hints, start) = seek_hints(is_puzzle.then_some(&self.guidance.adviser), start);
-        let evaluator = self.guidance.evaluator.clone();
+        let (hints, start) = seek_hints(is_puzzle.then_some(&self.adviser), start);
+        let evaluator = self.evaluator.clone();
         let method = self.method.insert(if is_puzzle {
             let puzzle = Puzzle::new(PuzzleMethod::Portfolio).with_memory(memory).with_hints(hints);
             Box::new(evaluator.into_iter().fold(puzzle, |puzzle, make| puzzle.with_evaluators(move || make())))
@@ -177,7 +180,7 @@ impl Agent for Auto {
     }
 
     fn shortfall(&self) -> Option<String> {
-        let is_unused = self.needs_no_evaluator && self.guidance.evaluator.is_some();
+        let is_unused = self.needs_no_evaluator && self.evaluator.is_some();
         let unused = is_unused.then(|| "its evaluator was not used, since this game hides the state".to_owned());
         unused.or_else(|| self.method.as_ref()?.shortfall())
     }

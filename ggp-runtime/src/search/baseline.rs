@@ -1,57 +1,34 @@
 //! Agents that do not search.
 
-use std::sync::Arc;
-
 use super::{Belief, Budget, Seat};
-use crate::{Agent, Declined, Game, Limits, Move, Observation, Rng, Role, Start};
+use crate::{Agent, Declined, Limits, Move, Observation, Start};
 
 /// Follows a match just far enough to know the role's legal moves.
-enum Follower {
-    State(Seat),
-    Belief(Box<Belief>, Arc<dyn Game>, Role, Rng),
+struct Follower {
+    seat: Seat,
+    /// Stands in for the seat's state where the role is shown only percepts.
+    belief: Option<Box<Belief>>,
 }
 
 impl Follower {
     const WORLDS: usize = 32;
 
     fn new(start: &Start) -> Self {
-        if !start.percepts_only {
-            return Self::State(Seat::new(start));
-        }
-        let belief = Box::new(Belief::new(start).with_capacity(Self::WORLDS));
-        Self::Belief(belief, Arc::clone(&start.game), start.role, Rng::new(start.seed))
+        let belief = start.percepts_only.then(|| Box::new(Belief::new(start).with_capacity(Self::WORLDS)));
+        Self { seat: Seat::new(start), belief }
     }
 
     fn observe(&mut self, observation: Observation<'_>) {
-        match self {
-            Self::State(seat) => seat.observe(observation),
-            Self::Belief(belief, ..) => belief.observe(observation),
+        match &mut self.belief {
+            Some(belief) => belief.observe(observation),
+            None => self.seat.observe(observation),
         }
     }
 
-    fn belief(&self) -> Option<&Belief> {
-        if let Self::Belief(belief, ..) = self { Some(belief) } else { None }
-    }
-
-    fn random_move(&mut self, limits: &Limits) -> Option<Move> {
-        match self {
-            Self::State(seat) => seat.random_move(),
-            Self::Belief(belief, _, _, rng) => {
-                belief.update(&mut Budget::new(limits));
-                rng.choose(&belief.legal()).copied()
-            }
-        }
-    }
-
-    fn first_move(&mut self, limits: &Limits) -> Option<Move> {
-        let (legal, game, role) = match self {
-            Self::State(seat) => (seat.legal().to_vec(), &seat.game, seat.role),
-            Self::Belief(belief, game, role, _) => {
-                belief.update(&mut Budget::new(limits));
-                (belief.legal(), &*game, *role)
-            }
-        };
-        legal.into_iter().min_by_key(|&action| game.move_name(role, action))
+    fn legal(&mut self, limits: &Limits) -> Vec<Move> {
+        let Some(belief) = &mut self.belief else { return self.seat.legal().to_vec() };
+        belief.update(&mut Budget::new(limits));
+        belief.legal()
     }
 }
 
@@ -79,11 +56,13 @@ impl Agent for Random {
     }
 
     fn choose(&mut self, limits: &Limits) -> Option<Move> {
-        self.0.as_mut()?.random_move(limits)
+        let follower = self.0.as_mut()?;
+        let legal = follower.legal(limits);
+        follower.seat.rng.choose(&legal).copied()
     }
 
     fn shortfall(&self) -> Option<String> {
-        self.0.as_ref()?.belief()?.shortfall()
+        self.0.as_ref()?.belief.as_ref()?.shortfall()
     }
 }
 
@@ -111,15 +90,19 @@ impl Agent for FirstLegal {
     }
 
     fn choose(&mut self, limits: &Limits) -> Option<Move> {
-        self.0.as_mut()?.first_move(limits)
+        let follower = self.0.as_mut()?;
+        follower
+            .legal(limits)
+            .into_iter()
+            .min_by_key(|&action| follower.seat.game.move_term(follower.seat.role, action))
     }
 
     /// A belief is a random sample, but that makes no difference while its worlds agree on the legal moves.
     fn is_deterministic(&self) -> bool {
-        self.0.as_ref().and_then(Follower::belief).is_none_or(Belief::has_been_sure)
+        self.0.as_ref().and_then(|follower| follower.belief.as_deref()).is_none_or(Belief::has_been_sure)
     }
 
     fn shortfall(&self) -> Option<String> {
-        self.0.as_ref()?.belief()?.shortfall()
+        self.0.as_ref()?.belief.as_ref()?.shortfall()
     }
 }

@@ -1,9 +1,9 @@
-//! What a search is told of a game from outside: hints about its structure, and an evaluator.
+//! Asking for hints about a game's structure, within the start clock.
 
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Budget, Evaluator, Hints};
+use super::{Budget, Hints};
 use crate::Start;
 
 /// The share of the start clock in which hints are worked out.
@@ -13,19 +13,6 @@ const SHORTEST_START: Duration = Duration::from_millis(100);
 
 /// Works out [`Hints`] for the game of a start, within its limits.
 pub(super) type Adviser = Arc<dyn Fn(&Start) -> Hints + Send + Sync>;
-
-/// All that reaches [`Auto`](super::Auto) besides the rules.
-#[derive(Clone)]
-pub(super) struct Guidance {
-    pub adviser: Adviser,
-    pub evaluator: Option<Arc<dyn Fn() -> Box<dyn Evaluator> + Send + Sync>>,
-}
-
-impl Default for Guidance {
-    fn default() -> Self {
-        Self { adviser: Arc::new(|start| start.game.hints(&start.limits)), evaluator: None }
-    }
-}
 
 /// Asks `adviser` within a share of the start's time, and gives back the start with what is left of that.
 pub(super) fn seek_hints(adviser: Option<&Adviser>, start: &Start) -> (Hints, Start) {

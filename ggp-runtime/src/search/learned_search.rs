@@ -5,8 +5,7 @@
 
 use super::alphabeta::Transpositions;
 use super::learned::Learner;
-use super::threads::{MOST_THREADS, run_all};
-use super::{AlphaBeta, Budget};
+use super::{AlphaBeta, Budget, MOST_THREADS, run_all};
 use crate::{Agent, Limits, Observation, Report, Rng, Start};
 
 /// After so many steps of learning the model must fit this well, or it is given up. The last fit is the one to play with.

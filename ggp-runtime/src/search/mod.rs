@@ -27,6 +27,7 @@ mod policy;
 mod puzzle;
 mod random_play;
 mod seat;
+mod solve_error;
 mod solver;
 mod solver_scheduler;
 mod states;
@@ -35,8 +36,7 @@ mod survey;
 mod table;
 mod threads;
 
-pub use alphabeta::AlphaBeta;
-pub use alphabeta::Lookahead;
+pub use alphabeta::{AlphaBeta, Lookahead};
 pub use auto::Auto;
 pub use baseline::{FirstLegal, Random};
 pub use belief::{Belief, Decision, View, World};
@@ -56,9 +56,18 @@ pub use policy::{Decisive, LastGoodReply, Mast, NGrams, Play, Policy, Turn, Unif
 pub use puzzle::{Puzzle, PuzzleMethod};
 pub use random_play::{Habits, RandomPlay};
 pub use seat::Seat;
-pub use solver::{Solution, SolveError, Solver};
+pub use solve_error::SolveError;
+pub use solver::{Solution, Solver};
 pub use studied::Studied;
 pub use table::Samples;
+
+// The parts that several searches share.
+use self::checked::Checked;
+use self::frame::{DEEPEST, Digit, Frame, Frames};
+use self::states::StateTable;
+use self::survey::Survey;
+use self::table::{ByMove, Table, best_index, key_of, key_without, mix};
+use self::threads::{MOST_THREADS, run_all};
 
 /// The bytes that a search may use unless it is told otherwise.
 pub const DEFAULT_MEMORY: usize = 512 << 20;

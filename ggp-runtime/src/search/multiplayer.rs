@@ -4,8 +4,7 @@ use super::learned::Learner;
 use super::learned_search::LearnedSearch;
 use super::solver::Advice;
 use super::solver_scheduler::{SURVEY_PLAYOUTS, SolverScheduler};
-use super::survey::Survey;
-use super::{AlphaBeta, Budget, Evaluator, LanePlayouts, Mcts, RegretMatching, Seat, Ucb1};
+use super::{AlphaBeta, Budget, Evaluator, LanePlayouts, Mcts, RegretMatching, Seat, Survey, Ucb1};
 use crate::{Agent, Candidate, Declined, Limits, Move, Observation, Report, Start};
 
 /// The shares of the start clock, and of a move's, in which to try to solve the game.
@@ -61,9 +60,7 @@ impl MultiplayerSearch {
     /// Surveys the game, and sets up the searches that suit it.
     fn prepare(&mut self, start: &Start, budget: &mut Budget) -> Result<Survey, Declined> {
         let mut seat = Seat::new(start);
-        let mut part = budget.part(SOLVER_START_SHARE);
-        let survey = Survey::take(&mut seat, None, SURVEY_PLAYOUTS, &mut part);
-        budget.spend(part.spent());
+        let survey = Survey::take(&mut seat, None, SURVEY_PLAYOUTS, budget, SOLVER_START_SHARE);
         self.mcts = Self::tree_search().with_memory(self.memory / 16 * 9);
         self.mcts.start(&start.clone().with_seed(seat.rng.next_u64()).with_limits(Limits::default()))?;
         self.length = (survey.mean_length as u64).max(1);

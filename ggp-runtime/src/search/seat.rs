@@ -35,8 +35,7 @@ impl Seat {
     pub fn observe(&mut self, observation: Observation<'_>) {
         let Observation::Joint(joint) = observation else { return };
         self.rewind().advance(joint);
-        self.state.clear();
-        self.state.extend_from_slice(self.machine.state());
+        self.machine.state().clone_into(&mut self.state);
     }
 
     /// The machine, put back at the state of the match.

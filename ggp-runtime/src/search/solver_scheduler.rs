@@ -1,8 +1,7 @@
 //! Decides when the solver is worth trying in a match, and with how much of the budget.
 
 use super::solver::Advice;
-use super::survey::Survey;
-use super::{Budget, Seat, SolveError, Solver};
+use super::{Budget, Seat, SolveError, Solver, Survey};
 use crate::Move;
 
 pub(super) const SURVEY_PLAYOUTS: u32 = 4;
@@ -17,6 +16,12 @@ const SOLVER_EXPONENT: f32 = 0.5;
 const SOLVER_OPTIMISM: f32 = 2.0;
 /// It is also tried when it can visit this many times the states of its last attempt.
 const SOLVER_RETRY: f32 = 8.0;
+
+/// A `share` of the budget that counts states, of which a playout has about `length`, and is sure to end.
+fn states_within(budget: &Budget, share: f64, length: u64) -> Budget {
+    let part = budget.part(share).in_states(length);
+    if part.has_known_end() { part } else { part.capped(SOLVER_STATES_UNLIMITED) }
+}
 
 /// The solver, with what is known of its chances.
 pub(super) struct SolverScheduler {
@@ -51,15 +56,10 @@ impl SolverScheduler {
 
     /// The best moves from the seat's state, if a `share` of the budget seems enough to find them, and is.
     pub fn consult(&mut self, budget: &mut Budget, share: f64) -> Option<Advice> {
-        let mut part = budget.part(SURVEY_SHARE);
-        let survey = Survey::take(&mut self.seat, None, SURVEY_PLAYOUTS, &mut part);
-        budget.spend(part.spent());
+        let survey = Survey::take(&mut self.seat, None, SURVEY_PLAYOUTS, budget, SURVEY_SHARE);
         // Under a count, a playout's worth of states counts as one playout.
         let length = (survey.mean_length as u64).max(1);
-        let mut part = budget.part(share).in_states(length);
-        if !part.has_known_end() {
-            part = part.capped(SOLVER_STATES_UNLIMITED);
-        }
+        let mut part = states_within(budget, share, length);
         if !self.is_worth_trying(&survey, &part) {
             return None;
         }
@@ -87,10 +87,7 @@ impl SolverScheduler {
 
     /// The strict solver's advice, if a share of `budget` is enough. A playout has about `length` states.
     fn prove(&mut self, budget: &mut Budget, length: u64) -> Option<Advice> {
-        let mut part = budget.part(PROOF_SHARE).in_states(length);
-        if !part.has_known_end() {
-            part = part.capped(SOLVER_STATES_UNLIMITED);
-        }
+        let mut part = states_within(budget, PROOF_SHARE, length);
         let outcome = self.strict_solver.advise(&self.seat.state, &mut part, true);
         budget.spend(part.spent() / length);
         if outcome.as_ref().is_err_and(|reason| *reason == SolveError::OutOfMemory) {

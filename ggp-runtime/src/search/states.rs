@@ -1,8 +1,7 @@
 //! A table that tells states apart by all their words, for searches whose results are proofs.
 
-use super::table::key_of;
+use super::table::{SHARDS, key_of, shard_of};
 
-const SHARDS: usize = 64;
 const FEWEST_SLOTS: usize = 8;
 
 /// A map from states, which are numbered in the order of their arrival.
@@ -41,10 +40,6 @@ impl Slot {
 }
 
 impl Shard {
-    fn of(key: u64) -> usize {
-        (key >> 40) as usize % SHARDS
-    }
-
     fn add(&mut self, slot: Slot) {
         self.used += 1;
         if 4 * self.used > 3 * self.slots.len() {
@@ -128,7 +123,7 @@ impl<V> StateTable<V> {
 
     #[inline]
     fn find(&self, key: u64, state: &[u64]) -> Option<usize> {
-        let slots = &self.shards[Shard::of(key)].slots;
+        let slots = &self.shards[shard_of(key)].slots;
         let (mut at, mask) = (key as u32 as usize, slots.len().checked_sub(1)?);
         loop {
             let slot = slots[at & mask];
@@ -144,7 +139,7 @@ impl<V> StateTable<V> {
 
     fn push(&mut self, key: u64, state: &[u64], value: V) {
         let number = self.len();
-        self.shards[Shard::of(key)].add(Slot { tag: key as u32, number: number as u32 });
+        self.shards[shard_of(key)].add(Slot { tag: key as u32, number: number as u32 });
         self.words.extend_from_slice(state);
         self.values.push(value);
         if number == 0 {

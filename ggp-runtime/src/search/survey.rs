@@ -26,8 +26,9 @@ impl Survey {
     /// The mean change of a goal value that still counts as gradual.
     const GRADUAL_STEP: u64 = 15;
 
-    /// Runs up to `playouts` playouts from a state, or else the seat's, and spends one from `budget` for each.
-    pub fn take(seat: &mut Seat, from: Option<&[u64]>, playouts: u32, budget: &mut Budget) -> Self {
+    /// Runs up to `playouts` playouts from a state, or else the seat's, within a `share` of `whole`. Each spends one.
+    pub fn take(seat: &mut Seat, from: Option<&[u64]>, playouts: u32, whole: &mut Budget, share: f64) -> Self {
+        let mut budget = whole.part(share);
         let Seat { game, state, machine, rng, .. } = seat;
         let first = Role::new(usize::from(game.chance() == Some(Role::new(0))));
         machine.load(from.unwrap_or(state));
@@ -66,6 +67,7 @@ impl Survey {
             steps += u64::from(length);
             budget.spend(1);
         }
+        whole.spend(budget.spent());
         let habits = play.habits();
         survey.is_duel =
             game.roles().len() == 2 && game.chance().is_none() && !habits.is_simultaneous && !habits.sum_varies;

@@ -56,7 +56,13 @@ impl Hasher for Unchanged {
     }
 }
 
-const SHARDS: usize = 64;
+pub(super) const SHARDS: usize = 64;
+
+/// The shard for a hash. A shard's own map uses the lowest and the highest bits.
+#[inline]
+pub(super) fn shard_of(key: u64) -> usize {
+    (key >> 40) as usize % SHARDS
+}
 
 /// A map from hashes. It grows one shard at a time, so that no insertion pauses long enough to miss a clock.
 #[derive(Clone)]
@@ -72,21 +78,15 @@ impl<V> Default for Table<V> {
 }
 
 impl<V> Table<V> {
-    /// The map itself uses the lowest and the highest bits.
-    #[inline]
-    fn shard(key: u64) -> usize {
-        (key >> 40) as usize % SHARDS
-    }
-
     #[inline]
     pub fn get(&self, key: u64) -> Option<&V> {
-        self.shards[Self::shard(key)].get(&key)
+        self.shards[shard_of(key)].get(&key)
     }
 
     /// Says whether the key is new.
     #[inline]
     pub fn insert(&mut self, key: u64, value: V) -> bool {
-        let is_new = self.shards[Self::shard(key)].insert(key, value).is_none();
+        let is_new = self.shards[shard_of(key)].insert(key, value).is_none();
         self.len += usize::from(is_new);
         is_new
     }

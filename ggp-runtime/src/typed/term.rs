@@ -1,8 +1,8 @@
 //! Moves, percepts and facts: numbers that print and parse as GDL.
 
+use std::fmt;
 use std::marker::PhantomData;
 use std::str::FromStr;
-use std::{error, fmt};
 
 use super::Generated;
 use crate::{Game, Term};
@@ -157,7 +157,8 @@ pub fn parse_role<G: Generated>(text: &str) -> Result<G::Role, ParseError> {
 }
 
 /// Text that names no role, move, percept or fact of a game.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("`{text:.200}` is not {expected}")]
 pub struct ParseError {
     text: String,
     expected: String,
@@ -168,11 +169,3 @@ impl ParseError {
         Self { text: text.trim().to_owned(), expected: expected.into() }
     }
 }
-
-impl fmt::Display for ParseError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "`{:.200}` is not {}", self.text, self.expected)
-    }
-}
-
-impl error::Error for ParseError {}

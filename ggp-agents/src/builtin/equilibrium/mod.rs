@@ -5,11 +5,10 @@ mod linear;
 use ggp_runtime::search::EquilibriumPlayer;
 
 pub use self::linear::LinearProgram;
-use crate::Entry;
-use crate::registry::options::{memory, memory_setting};
+use crate::{Entry, Setting};
 
 pub(crate) fn entries() -> Vec<Entry> {
     let about = "Solves a small constant-sum game by CFR, and plays the mixed strategy";
-    let entry = Entry::new("equilibrium", about, |options| EquilibriumPlayer::new().with_memory(memory(options)));
-    vec![entry.with([memory_setting()]).with_percepts()]
+    let entry = Entry::new("equilibrium", about, |options| EquilibriumPlayer::new().with_memory(options.memory()));
+    vec![entry.with([Setting::memory()]).with_percepts()]
 }

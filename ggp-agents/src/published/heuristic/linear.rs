@@ -17,7 +17,7 @@ const ENTRANTS: usize = 16;
 const UNKNOWN_MOVES: usize = 100;
 
 /// Action and state mobility, their focus, and goal value, with the random weights that did best in quick matches.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Linear {
     effort: Effort,
     studied: Studied,
@@ -35,16 +35,10 @@ struct Gauge {
     mobility: Mobility,
 }
 
-impl Default for Linear {
-    fn default() -> Self {
-        Self::new()
-    }
-}
-
 impl Linear {
     /// An evaluator that chooses its weights at the start.
     pub fn new() -> Self {
-        Self { effort: Effort::default(), studied: Studied::default(), weights: None, gauge: Gauge::default() }
+        Self::default()
     }
 
     /// Replaces the weights that the start chose.
@@ -64,7 +58,10 @@ impl Linear {
         let entrants: Vec<_> = [GOAL_ALONE].into_iter().chain((1..ENTRANTS).map(|_| random())).collect();
         let judge = |nth: usize, machine: &mut dyn Machine| self.gauge.value(entrants[nth], machine, start.role);
         let mut trials = Trials::new(start, vec![Record::seeded(0.0); ENTRANTS], judge);
-        trials.knock_out((0..ENTRANTS).collect(), &mut budget).map(|winner| entrants[winner])
+        trials
+            .knock_out((0..ENTRANTS).collect(), &mut budget)
+            .filter(|_| trials.has_played())
+            .map(|winner| entrants[winner])
     }
 }
 

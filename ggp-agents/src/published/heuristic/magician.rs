@@ -3,18 +3,16 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
+use ggp_analysis::features::{Pattern, PatternMatcher, Reader};
 use ggp_compiler::view::{Clause, Condition, Term};
-use ggp_runtime::search::{Budget, Cutoff, Evaluator, GoalValue, Mcts, Studied, Ucb1};
+use ggp_runtime::search::{Budget, Cutoff, Evaluator, Mcts};
 use ggp_runtime::{Agent, Declined, Limits, Machine, Move, Observation, Report, Rng, Role, Start};
 
 use super::parts::{Column, Effort, Feature, Study, Weighted, soften};
-use super::{NOTHING_FOUND, found_nothing, sum_in_words};
-use crate::parts::explain::Explainer;
-use crate::parts::limited::{self, Limited};
-use crate::parts::shares::share_of_time;
-use crate::registry::options::{memory, memory_setting};
+use super::{Model, Studying, sum_in_words};
+use crate::builtin::mcts::uct;
+use crate::parts::{Explainer, limited};
 use crate::{Entry, Options, Setting};
-use ggp_analysis::features::{Pattern, PatternMatcher, Reader};
 
 const MOST_MATCHES: usize = 4000;
 /// The share of the budget for random play. Under a clock, the rest is for weighing the candidates.
@@ -38,19 +36,15 @@ pub(super) struct Component {
 }
 
 /// For each role, a weighted sum of the counts that are both stable and correlated with its score.
-#[derive(Clone, Default)]
-pub struct Magician {
-    effort: Effort,
-    studied: Studied,
-    function: Option<Function>,
-    components: Vec<Component>,
-}
+pub type Magician = Studying<Function>;
 
-/// The evaluation function, with a sum for each role.
+/// The evaluation function of a [`Magician`], with a sum for each role.
 #[derive(Clone)]
-struct Function {
+pub struct Function {
     reader: Reader,
     sums: Vec<Weighted>,
+    /// The counts that were selected for the role that studied, the best first.
+    pub(super) components: Vec<Component>,
 }
 
 /// A count, and how it behaved in random play.
@@ -63,27 +57,18 @@ struct Candidate {
     correlations: Vec<f32>,
 }
 
-impl Magician {
-    /// An evaluator that knows nothing yet.
-    pub fn new() -> Self {
-        Self::default()
-    }
+impl Model for Function {
+    const NAME: &str = "magician";
 
-    /// The counts that were selected for the role of the last start, the best first.
-    #[cfg(test)]
-    pub(super) fn components(&self) -> &[Component] {
-        &self.components
-    }
-
-    fn study(&mut self, start: &Start) -> Option<Function> {
-        let study = Study::new(start, self.effort, MOST_MATCHES, SAMPLE_SHARE)?;
+    fn study(start: &Start, effort: Effort) -> Option<Self> {
+        let study = Study::new(start, effort, MOST_MATCHES, SAMPLE_SHARE)?;
         let roles = Role::all(start.game.roles().len());
         let scores: Vec<_> = roles.clone().map(|role| study.scores(role)).collect();
         let candidates = candidates(&study, &scores);
         let (sums, mut components): (Vec<_>, Vec<_>) =
             roles.map(|role| select_and_weigh(&candidates, role, &scores[role.index()], &study)).unzip();
-        self.components = components.swap_remove(start.role.index());
-        (!self.components.is_empty()).then_some(Function { reader: study.reader, sums })
+        let components = components.swap_remove(start.role.index());
+        (!components.is_empty()).then_some(Self { reader: study.reader, sums, components })
     }
 }
 
@@ -94,12 +79,8 @@ fn generalised(clauses: &[Clause], study: &Study) -> BTreeSet<Pattern> {
     let written = heads.flat_map(Term::args).chain(bodies).filter(|term| !term.is_variable());
     let (mut found, mut level) = (BTreeSet::new(), written.map(Pattern::of).collect::<BTreeSet<_>>());
     while !level.is_empty() && study.has_time() {
-        let wider = level
-            .iter()
-            .take(MOST_CANDIDATES)
-            .flat_map(|it| Pattern::widenings(it))
-            .map(|(pattern, _)| pattern)
-            .collect();
+        let widenings = level.iter().take(MOST_CANDIDATES).flat_map(|it| Pattern::widenings(it));
+        let wider = widenings.map(|(pattern, _)| pattern).collect();
         found.append(&mut level);
         level = wider;
     }
@@ -114,21 +95,15 @@ fn candidates(study: &Study, scores: &[Column]) -> Vec<Candidate> {
     );
     // A fifth of the time that is left is kept for the weights.
     let budget = study.budget.part(0.8);
-    let has_time = || study.has_time() && budget.time_left().is_none_or(|left| !left.is_zero());
     let observe = |(pattern, facts)| {
         let feature = Feature::Count(study.reader.set(facts));
         let column = study.column(&feature);
         let ratio = column.stability(&study.sample, |words| feature.value(words));
         let correlations = scores.iter().map(|scores| column.correlation(scores)).collect();
-        Candidate {
-            pattern,
-            feature,
-            deviation: column.variance.sqrt(),
-            stability: ratio / (ratio + HALF_STABLE),
-            correlations,
-        }
+        let (deviation, stability) = (column.variance.sqrt(), ratio / (ratio + HALF_STABLE));
+        Candidate { pattern, feature, deviation, stability, correlations }
     };
-    patterns.into_iter().take_while(|_| has_time()).map(observe).collect()
+    patterns.into_iter().take_while(|_| study.has_time_in(&budget)).map(observe).collect()
 }
 
 /// Ranks counts by the lesser of their stability and correlation, and weighs the best by the product.
@@ -167,32 +142,9 @@ impl Evaluator for Function {
     }
 }
 
-impl Evaluator for Magician {
-    fn start(&mut self, start: &Start) -> Result<(), Declined> {
-        if !self.studied.covers(start) {
-            self.components.clear();
-            self.function = self.study(start);
-            self.studied = Studied::of(start);
-        }
-        Ok(())
-    }
-
-    fn evaluate(&mut self, machine: &mut dyn Machine, role: Role, rng: &mut Rng) -> f32 {
-        match &mut self.function {
-            Some(function) => function.evaluate(machine, role, rng),
-            None => GoalValue.evaluate(machine, role, rng),
-        }
-    }
-
-    fn shortfall(&self) -> Option<String> {
-        self.function.is_none().then(|| found_nothing("magician"))
-    }
-}
-
-impl fmt::Display for Magician {
+impl fmt::Display for Function {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let terms = sum_in_words(self.components.iter().map(|it| (it.weight, &it.pattern)));
-        f.write_str(if terms.is_empty() { NOTHING_FOUND } else { &terms })
+        f.write_str(&sum_in_words(self.components.iter().map(|it| (it.weight, &it.pattern))))
     }
 }
 
@@ -207,16 +159,16 @@ impl Agent for Guided {
     fn start(&mut self, start: &Start) -> Result<(), Declined> {
         let (options, budget) = (&self.options, Budget::new(&start.limits));
         self.magician.start(start)?;
-        let mut search = Mcts::new().with_selection(Ucb1::new(options.number("c") as f32)).with_memory(memory(options));
+        let mut search = uct(options);
         let explainer = Explainer::of("magician", options);
-        if let Some(function) = self.magician.function.clone() {
+        if let Some(function) = self.magician.model.clone() {
             explainer.say(start, &self.magician);
             search = search.with_cutoff(Cutoff::After(options.count("steps") as u32)).with_evaluator(function);
         } else {
             explainer.say(start, "no features, so plain UCT");
         }
         self.search = search;
-        self.search.start(&start.clone().with_limits(share_of_time(&start.limits, &budget, 1.0)))
+        self.search.start(&start.clone().with_limits(budget.rest_of(&start.limits)))
     }
 
     fn observe(&mut self, observation: Observation<'_>) {
@@ -233,22 +185,20 @@ impl Agent for Guided {
 
     fn shortfall(&self) -> Option<String> {
         let reason = "it found no features in its study of the game, so it played as plain UCT";
-        self.magician.function.is_none().then(|| reason.to_owned())
+        self.magician.model.is_none().then(|| reason.to_owned())
     }
 }
 
 pub(super) fn entry() -> Entry {
-    let make = |options: &Options| {
-        let magician = Magician { effort: Effort::of(options), ..Magician::default() };
-        Limited::new(Guided { options: options.clone(), magician, search: Mcts::new() }, options)
-    };
+    let make =
+        |options: &Options| Guided { options: options.clone(), magician: Magician::of(options), search: Mcts::new() };
     Entry::new("magician", "MAGICIAN: UCT guided by weighted counts of facts", make)
         .with([
             // Estimates lie closer together than results do, so it explores less than `uct`.
             Setting::number("c", 0.3, 0.0..=100.0, "The exploration constant, for scores from 0 to 1"),
             Setting::count("steps", 20, 0..=10_000, "The length of a playout, after which the function scores it"),
-            memory_setting(),
+            Setting::memory(),
         ])
         .with(super::settings())
-        .with(limited::settings())
+        .limited(limited::settings())
 }

@@ -17,6 +17,7 @@ mod kuhlmann;
 mod linear;
 mod magician;
 mod parts;
+mod studying;
 #[cfg(test)]
 mod tests;
 
@@ -30,8 +31,9 @@ pub use self::kuhlmann::Kuhlmann;
 pub use self::linear::Linear;
 pub use self::magician::Magician;
 use self::parts::Effort;
-use crate::parts::evaluators::Named;
-use crate::parts::explain;
+use self::studying::Model;
+pub use self::studying::Studying;
+use crate::parts::{Named, explain};
 use crate::{Entry, Options, Setting};
 
 /// What an evaluator prints as when it has found nothing to judge by.

@@ -8,8 +8,7 @@ use ggp_runtime::search::{Budget, Evaluator, GoalValue};
 use ggp_runtime::{Declined, Game, Limits, Machine, Rng, Role, Start};
 
 use super::nearness::{Level, Nearness};
-use crate::parts::degree::{Cone, Operators};
-use crate::parts::shares::share_of_time;
+use crate::parts::{Cone, Operators};
 
 /// The share of the start clock for grounding, and of what is left for distances.
 const START_SHARE: f64 = 0.8;
@@ -73,7 +72,7 @@ impl<L: Logic> Graded<L> {
     fn build(&mut self, start: &Start) -> Option<Model<L::Value>> {
         let (game, budget, mut limits) = (&*start.game, Budget::new(&start.limits), start.limits.clone());
         limits.playouts = limits.time.is_none().then(|| limits.playouts.unwrap_or(0).max(LEAST_COUNT));
-        let rules = ggp_analysis::ground_rules(game, &share_of_time(&limits, &budget, START_SHARE)).ok()?;
+        let rules = ggp_analysis::ground_rules(game, &budget.part(START_SHARE).rest_of(&limits)).ok()?;
         let players = game.player_roles();
         let matters = |goal: &Goal| goal.value > 0 && players.contains(&goal.role);
         let goals: Vec<Goal> = rules.goals().iter().copied().filter(matters).collect();
@@ -83,7 +82,7 @@ impl<L: Logic> Graded<L> {
         self.logic.fit(&rules, &rules.cone(roots));
         let mut nearness = Nearness::new(game, rules.facts().iter().map(|fact| &fact.term), cone.facts());
         if let Some(refine) = self.refinement {
-            refine(game, &rules, &mut nearness, &share_of_time(&limits, &budget, START_SHARE));
+            refine(game, &rules, &mut nearness, &budget.part(START_SHARE).rest_of(&limits));
         }
         let mut totals = vec![0.0; rules.role_count()];
         goals.iter().for_each(|goal| totals[goal.role.index()] += f64::from(goal.value));

@@ -10,18 +10,13 @@ mod network;
 mod structures;
 mod yager;
 
-use ggp_runtime::search::{Mcts, Ucb1};
-
 use self::gamer::Gamer;
 pub use self::gamer::{SymbolicError, SymbolicSolution};
 use self::graded::{Graded, Refinement};
 use self::network::Network;
 use self::yager::Yager;
 use crate::builtin::mcts;
-use crate::parts::evaluators::Named;
-use crate::parts::explain::{self, Explainer};
-use crate::parts::limited::{self, Limited};
-use crate::registry::options::{memory, memory_setting};
+use crate::parts::{Explainer, Named, explain, limited};
 use crate::{Entry, Options, Setting};
 
 /// Under 1, so that roles with the same goals still seek them.
@@ -63,11 +58,10 @@ fn cilp() -> Entry {
 
 fn gamer() -> Entry {
     Entry::new("gamer", "Gamer: solves the game with BDDs in the start clock, or else plays UCT", |options| {
-        let uct = Mcts::new().with_selection(Ucb1::new(options.number("c") as f32));
-        Limited::new(Gamer::new(uct, memory(options), Explainer::of("gamer", options)), options)
+        Gamer::new(mcts::uct(options), options.memory(), Explainer::of("gamer", options))
     })
-    .with([mcts::exploration_setting(), explain::setting(), memory_setting()])
-    .with(limited::settings())
+    .with([mcts::exploration_setting(), explain::setting(), Setting::memory()])
+    .limited(limited::settings())
 }
 
 fn fuzzy(options: &Options, refinement: Option<Refinement>) -> Graded<Yager> {

@@ -4,7 +4,7 @@ use ggp_compiler::view::{GroundRules, Node};
 
 use super::graded::Logic;
 use super::nearness::Level;
-use crate::parts::degree::Operators;
+use crate::parts::Operators;
 
 /// The weights of the network, whose wiring is that of the rules. A negated condition has its weight negated.
 ///
@@ -92,7 +92,7 @@ mod tests {
     use ggp_compiler::{Allowance, Sheet};
 
     use super::*;
-    use crate::parts::degree::Cone;
+    use crate::parts::Cone;
 
     #[test]
     fn weights_and_thresholds_follow_the_formulas() {

@@ -7,7 +7,6 @@ use ggp_runtime::{Game, Limits, Term};
 use rustc_hash::FxHashMap;
 
 use super::nearness::{Level, Nearness};
-use crate::parts::shares::share_of_time;
 
 /// The random matches from which the structures are found.
 const SAMPLED_MATCHES: u64 = 40;
@@ -23,11 +22,10 @@ struct Family {
 
 pub(super) fn refine(game: &dyn Game, rules: &GroundRules, nearness: &mut Nearness, limits: &Limits) {
     let mut budget = Budget::new(limits);
-    let analysis =
-        Analysis::without_grounding(game, &share_of_time(limits, &budget, 0.7).with_playouts(SAMPLED_MATCHES));
+    let analysis = Analysis::without_grounding(game, &budget.part(0.7).rest_of(limits).with_playouts(SAMPLED_MATCHES));
     let slots: FxHashMap<_, _> = nearness.targets().iter().enumerate().map(|(slot, &fact)| (fact, slot)).collect();
     let boards = analysis.boards.iter().flat_map(|board| Family::of_board(board, rules));
-    let amounts = analysis.quantities.iter().map(|it| Family::in_line(rules, |fact| it.amount(fact), false));
+    let amounts = analysis.quantities.iter().map(|it| Family::in_line(rules, |fact| it.amount_of(fact), false));
     let counters = analysis.counters.iter().map(|it| Family::in_line(rules, |fact| it.step(fact), true));
     for family in boards.chain(amounts).chain(counters) {
         let longest = family.axes.iter().map(|length| length.map_or(1, |length| length.saturating_sub(1))).sum();
@@ -50,7 +48,7 @@ impl Family {
         let axes: Vec<_> = board.axes.iter().map(|axis| axis.ordered.then_some(axis.values.len())).collect();
         let mut members = vec![Vec::new(); board.contents.len()];
         for (number, fact) in rules.facts().iter().enumerate() {
-            if let Some(placement) = board.locate(&fact.term)
+            if let Some(placement) = board.locate_term(&fact.term)
                 && let Some(content) = placement.content.filter(|&it| board.contents[it].kind != ContentKind::Blank)
             {
                 members[content].push((number, board.coordinates(placement.cell)));

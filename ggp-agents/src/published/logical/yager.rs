@@ -2,7 +2,7 @@
 
 use super::graded::Logic;
 use super::nearness::Level;
-use crate::parts::degree::Operators;
+use crate::parts::Operators;
 
 /// What holds has a degree of at least `threshold`, and what does not has at most 1 minus that.
 #[derive(Clone, Copy)]

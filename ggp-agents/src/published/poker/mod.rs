@@ -6,6 +6,9 @@ mod percept_match;
 mod recent;
 mod simulator;
 
+use self::percept_match::{Menu, PerceptMatch};
+use self::recent::Recent;
+use self::simulator::{Turn, draw, normalise, softmax};
 use crate::Entry;
 
 pub(crate) fn entries() -> Vec<Entry> {

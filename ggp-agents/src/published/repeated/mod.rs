@@ -8,7 +8,7 @@ use ggp_runtime::{Agent, Declined, Limits, Move, Observation, Role, Start};
 
 use self::stage::Stage;
 use self::strategy::{Round, Strategy};
-use crate::parts::uncertainty::require_no_chance;
+use crate::parts::require_no_chance;
 use crate::{Entry, Setting};
 
 pub(crate) fn entries() -> Vec<Entry> {

@@ -4,11 +4,11 @@
 //! The other arguments say what is there, and a pattern always keeps them.
 
 use ggp_analysis::features::CountedPattern;
+use ggp_core::Moments;
 use ggp_runtime::Term;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::sample::SampledStates;
-use ggp_core::Moments;
 
 /// A fact with more arguments is counted only as itself.
 const MOST_ARGUMENTS: usize = 6;

@@ -1,12 +1,12 @@
 //! Where networks play each other.
 
+use ggp_core::Moments;
 use ggp_runtime::search::Budget;
 use ggp_runtime::{Rng, Role};
 
 use super::network::{Judge, Network};
 use super::sample::SampledStates;
-use crate::parts::sparring::Sparring;
-use ggp_core::Moments;
+use crate::parts::Sparring;
 
 /// The states by which an evolved network's scale is set, and the deviation that its output is given over them.
 const CALIBRATION_STATES: usize = 256;

@@ -3,22 +3,18 @@
 use std::fmt;
 use std::sync::Arc;
 
+use ggp_analysis::features::{CountedPattern, PatternCounts};
 use ggp_runtime::search::{Budget, Evaluator, GoalValue, Studied};
 use ggp_runtime::{Declined, Engine, Machine, Rng, Role, Start};
 use serde::{Deserialize, Serialize};
 
-use super::features::{self};
+use super::features;
 use super::gym::{Champions, Gym};
 use super::network::{Judge, Network};
 use super::sample::SampledStates;
-use crate::parts::evaluators::Named;
-use crate::parts::explain;
-use crate::parts::shares::share_of_time;
-use crate::parts::sparring::{Quota, Sparring};
-use crate::parts::uncertainty::require_no_chance;
+use crate::parts::{Named, Quota, Sparring, explain, require_no_chance};
 use crate::registry::trained_file;
 use crate::{Entry, Options, Setting, TrainError};
-use ggp_analysis::features::{CountedPattern, PatternCounts};
 
 /// The share of the start clock in which to learn. The search gets the rest.
 const START_SHARE: f64 = 0.9;
@@ -69,12 +65,8 @@ impl Study {
         let sample = SampledStates::take(start, &mut part);
         budget.spend(part.spent());
         let (features, totals) = features::choose(&sample, options.count("inputs") as usize);
-        (!features.is_empty()).then(|| Self {
-            inputs: PatternCounts::new(&start.game, &features),
-            sample,
-            features,
-            totals,
-        })
+        let inputs = (!features.is_empty()).then(|| PatternCounts::new(&start.game, &features))?;
+        Some(Self { sample, features, totals, inputs })
     }
 
     fn gym<'a>(
@@ -157,15 +149,14 @@ impl Learner {
 struct Student {
     learner: Learner,
     options: Options,
-    judge: Option<Judge>,
-    /// Why the last start gave no judge.
-    failure: Option<&'static str>,
+    /// What the last start gave: a judge, or why there is none.
+    judge: Option<Result<Judge, &'static str>>,
     studied: Studied,
 }
 
 impl Student {
     fn new(learner: Learner, options: Options) -> Self {
-        Self { learner, options, judge: None, failure: None, studied: Studied::default() }
+        Self { learner, options, judge: None, studied: Studied::default() }
     }
 
     /// The judge, or why there is none.
@@ -187,7 +178,7 @@ impl Student {
         let Some(states) = budget.count_left() else { return (budget, None) };
         let matches = self.options.count("matches");
         let each = if start.game.engine() == Engine::Interpreter { INTERPRETED_STATES_A_MATCH } else { STATES_A_MATCH };
-        let limits = share_of_time(&start.limits, &budget, 1.0).with_playouts(states.max(matches * each));
+        let limits = budget.rest_of(&start.limits).with_playouts(states.max(matches * each));
         (Budget::new(&limits), Some(Quota { matches, states }))
     }
 }
@@ -208,34 +199,29 @@ impl Evaluator for Student {
                 }
                 Ok(Judge { role: start.role, inputs: PatternCounts::new(&start.game, &features), network })
             })?;
-        let judge = recalled.map_or_else(|| self.learn(start), Ok);
-        self.failure = judge.as_ref().err().copied();
-        (self.judge, self.studied) = (judge.ok(), Studied::of(start));
+        self.judge = Some(recalled.map_or_else(|| self.learn(start), Ok));
+        self.studied = Studied::of(start);
         Ok(())
     }
 
     fn evaluate(&mut self, machine: &mut dyn Machine, role: Role, rng: &mut Rng) -> f32 {
         match &mut self.judge {
-            Some(judge) => judge.evaluate(machine, role, rng),
-            None => GoalValue.evaluate(machine, role, rng),
+            Some(Ok(judge)) => judge.evaluate(machine, role, rng),
+            _ => GoalValue.evaluate(machine, role, rng),
         }
     }
 
     fn shortfall(&self) -> Option<String> {
-        let name = self.learner.name;
-        self.failure.map(|failure| format!("`{name}` learned nothing and judged by the goal values, since {failure}"))
+        let (name, failure) = (self.learner.name, self.judge.as_ref()?.as_ref().err()?);
+        Some(format!("`{name}` learned nothing and judged by the goal values, since {failure}"))
     }
 }
 
 impl fmt::Display for Student {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Some(judge) = &self.judge else { return f.write_str("nothing was learned, so the goal value") };
+        let Some(Ok(judge)) = &self.judge else { return f.write_str("nothing was learned, so the goal value") };
         let source = if self.options.file("file").is_some() { "read" } else { "learned" };
-        write!(
-            f,
-            "{source} {} weights, over {} counts",
-            judge.network.weights().count(),
-            judge.inputs.empty().len() - 1
-        )
+        let (weights, counts) = (judge.network.weights().count(), judge.inputs.empty().len() - 1);
+        write!(f, "{source} {weights} weights, over {counts} counts")
     }
 }

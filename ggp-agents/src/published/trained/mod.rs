@@ -16,7 +16,7 @@ mod samuel;
 
 use self::learner::Learner;
 use crate::Entry;
-use crate::parts::evaluators::{Evaluators, Named};
+use crate::parts::{Evaluators, Named};
 
 const LEARNERS: [Learner; 4] = [samuel::LEARNER, blondie::LEARNER, neat::LEARNER, ants::LEARNER];
 

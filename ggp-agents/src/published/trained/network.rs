@@ -1,10 +1,9 @@
 //! The one form of every learned evaluator: a feed-forward network. A linear function is a network of one node.
 
+use ggp_analysis::features::PatternCounts;
 use ggp_runtime::search::Evaluator;
 use ggp_runtime::{Machine, Rng, Role};
 use serde::{Deserialize, Serialize};
-
-use ggp_analysis::features::PatternCounts;
 
 /// A source and its weight. Sources are numbered from the inputs on through the nodes.
 pub(super) type Link = (usize, f32);

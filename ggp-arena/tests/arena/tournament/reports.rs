@@ -45,7 +45,7 @@ fn names_stay_text_in_every_format() {
     let report = report(None);
     for (format, part) in [
         (Format::Table, "\ncoins  100.0 ±60.2 (4/0/0)  12.5 ±39.8 (0/0/4)\n"),
-        (Format::Table, "In torn: not played: this `(` is never closed --> torn.kif:1:1\n"),
+        (Format::Table, "In torn: not played: error: this `(` is never closed --> torn.kif:1:1\n"),
         (Format::Markdown, r#"| =a\|"b",\* | +223 ±288 | 100.0 ±60.2 |"#),
         (Format::Csv, r#",random,"'=a|""b"",*",4,0,0,4,12.500,39.775,,,0,0,0,-0.118,"#),
         (Format::Html, r#"<th scope="row">=a|&quot;b&quot;,*</th><td>+223 ±288</td>"#),

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use ggp_runtime::{Engine, MAX_PLAYOUT_LENGTH};
 use serde::Serialize;
 
-use self::runner::{Benchmark, Runner};
+use self::runner::Benchmark;
 use crate::args::{EngineArg, GameArg, Mode, ModeArg, SeedArg, SimdArg, seconds};
 use crate::failure::Failure;
 use crate::{output, source};
@@ -62,15 +62,14 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     };
     let mut has_warned = false;
     for mode in modes {
-        let (runner, name) =
-            if mode == Mode::Lanes { (Runner::Lanes(simd), "lanes") } else { (Runner::Scalar, "scalar") };
-        let result = Benchmark::run(&*game, runner, args.threads.into(), args.seconds, args.seed.get())?;
+        let simd = (mode == Mode::Lanes).then_some(simd);
+        let result = Benchmark::run(&*game, simd, args.threads.into(), args.seconds, args.seed.get())?;
         let (tally, time) = (&result.tally, result.time.as_secs_f64());
         let mean = |sum: u64| sum as f64 / tally.playouts as f64;
         let line = Measurement {
             engine: game.engine().to_string(),
-            mode: name,
-            simd: if mode == Mode::Lanes { simd.to_string() } else { "portable".to_owned() },
+            mode: if simd.is_some() { "lanes" } else { "scalar" },
+            simd: simd.map_or("portable".to_owned(), |simd| simd.to_string()),
             threads: args.threads,
             setup_s: (loading + result.setup).as_secs_f64(),
             playouts: tally.playouts,

@@ -10,17 +10,7 @@ use crate::failure::Failure;
 /// Batches grow until one takes this long, so that neither the clock nor a batch's last playouts weigh much.
 const BATCH_TIME: Duration = Duration::from_millis(25);
 
-/// How playouts are run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Runner {
-    /// One at a time.
-    Scalar,
-    /// In lanes, on these instructions.
-    Lanes(Simd),
-}
-
 /// Playouts from the initial state, each to its end and with its goals.
-#[derive(Clone, Debug)]
 pub struct Benchmark {
     /// The playouts of all threads.
     pub tally: Tally,
@@ -36,19 +26,19 @@ enum Worker {
 }
 
 impl Benchmark {
-    /// Plays on each of `threads` threads for at least `duration`.
+    /// Plays on each of `threads` threads for at least `duration`: in lanes on `simd`, or without it one at a time.
     pub fn run(
         game: &dyn Game,
-        runner: Runner,
+        simd: Option<Simd>,
         threads: usize,
         duration: Duration,
         seed: u64,
     ) -> Result<Self, Failure> {
         let (started, mut rng) = (Instant::now(), Rng::new(seed));
         // The first one assembles the code that all share. Each thread makes its own, to keep their memory apart.
-        Worker::new(game, runner)?;
+        Worker::new(game, simd)?;
         let (setup, started) = (started.elapsed(), Instant::now());
-        let work = |mut rng: Rng| Worker::new(game, runner)?.play_for(game.initial(), started, duration, &mut rng);
+        let work = |mut rng: Rng| Worker::new(game, simd)?.play_for(game.initial(), started, duration, &mut rng);
         let tally = thread::scope(|scope| {
             let running: Vec<_> =
                 (0..threads.max(1)).map(|_| rng.fork()).map(|rng| scope.spawn(move || work(rng))).collect();
@@ -62,13 +52,9 @@ impl Benchmark {
 }
 
 impl Worker {
-    fn new(game: &dyn Game, runner: Runner) -> Result<Self, Failure> {
-        Ok(match runner {
-            Runner::Scalar => Self::Scalar(game.machine()),
-            Runner::Lanes(simd) => {
-                Self::Lanes(Box::new(game.lanes(simd).ok_or_else(|| Failure::no_lanes(game.engine()))?))
-            }
-        })
+    fn new(game: &dyn Game, simd: Option<Simd>) -> Result<Self, Failure> {
+        let Some(simd) = simd else { return Ok(Self::Scalar(game.machine())) };
+        Ok(Self::Lanes(Box::new(game.lanes(simd).ok_or_else(|| Failure::no_lanes(game.engine()))?)))
     }
 
     fn play_for(

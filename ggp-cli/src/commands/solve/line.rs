@@ -9,69 +9,56 @@ use ggp_runtime::search::{Budget, SolveError};
 use ggp_runtime::{Game, Limits, Move, Position, Role};
 use serde_json::{Map, Value, json};
 
-use super::{Refusal, rounded, score};
+use super::{Args, refuse, rounded, score, values_in_words};
 use crate::failure::Failure;
-use crate::output::note;
+use crate::output::{json_line, note};
 
 /// What either method finds.
-pub struct Solution {
+struct Solution {
     values: Vec<f32>,
     line: Vec<Vec<Move>>,
     mixes: Vec<Vec<(Move, f32)>>,
     states: u64,
 }
 
-pub fn by_search(game: &Arc<dyn Game>, limits: &Limits, memory: usize) -> Result<Result<Solution, Refusal>, Failure> {
-    if let Err(refusal) = require_full_state(&**game) {
-        return Ok(Err(refusal));
-    }
+pub fn by_search(game: &Arc<dyn Game>, limits: &Limits, memory: usize, args: &Args) -> Result<(), Failure> {
     let mut budget = Budget::new(limits);
     let outcome = ggp_agents::solver(game).with_memory(memory).solve(game.initial(), &mut budget);
     let states = budget.spent();
-    let (reason, more) = match outcome {
-        Ok(found) => return Ok(Ok(Solution { values: found.values, line: found.line, mixes: found.mixes, states })),
-        Err(SolveError::Failure(reason)) => return Err(Failure::limit(reason)),
-        Err(fault @ SolveError::InvalidScore { .. }) => return Err(Failure::input(fault.describe(&**game))),
-        Err(reason @ SolveError::OutOfBudget) => (reason, Some("--seconds")),
-        Err(reason @ SolveError::OutOfMemory) => (reason, Some("--memory")),
-        Err(reason) => (reason, None),
-    };
-    Ok(Err(Refusal { reason: reason.to_string(), more, states: Some(states) }))
+    let unsolved = |reason: SolveError, more| refuse(&reason.to_string(), more, Some(states), args);
+    match outcome {
+        Ok(it) => answer(game, &Solution { values: it.values, line: it.line, mixes: it.mixes, states }, args),
+        Err(SolveError::Failure(reason)) => Err(Failure::limit(reason)),
+        Err(fault @ SolveError::InvalidScore { .. }) => Err(Failure::input(fault.describe(&**game))),
+        Err(reason @ SolveError::OutOfBudget) => unsolved(reason, Some("--seconds")),
+        Err(reason @ SolveError::OutOfMemory) => unsolved(reason, Some("--memory")),
+        Err(reason) => unsolved(reason, None),
+    }
 }
 
-pub fn by_bdd(game: &Arc<dyn Game>, limits: &Limits, memory: usize) -> Result<Result<Solution, Refusal>, Failure> {
-    if let Err(refusal) = require_full_state(&**game) {
-        return Ok(Err(refusal));
-    }
-    let (reason, more) = match SymbolicSolution::new(game, game.initial(), limits, memory) {
+pub fn by_bdd(game: &Arc<dyn Game>, limits: &Limits, memory: usize, args: &Args) -> Result<(), Failure> {
+    let unsolved = |reason: SymbolicError, more| refuse(&reason.to_string(), more, None, args);
+    match SymbolicSolution::new(game, game.initial(), limits, memory) {
         Ok(found) => {
             let values = found.values().iter().copied().map(f32::from).collect();
-            return Ok(Ok(Solution { values, line: found.line(), mixes: Vec::new(), states: found.states() }));
+            answer(game, &Solution { values, line: found.line(), mixes: Vec::new(), states: found.states() }, args)
         }
-        Err(fault @ SymbolicError::InvalidScore(_)) => return Err(Failure::input(fault)),
-        Err(reason @ SymbolicError::OutOfBudget) => (reason, Some("--seconds")),
-        Err(reason @ SymbolicError::OutOfMemory) => (reason, Some("--memory")),
-        Err(reason) => (reason, None),
-    };
-    Ok(Err(Refusal { reason: reason.to_string(), more, states: None }))
+        Err(fault @ SymbolicError::InvalidScore(_)) => Err(Failure::input(fault)),
+        Err(reason @ SymbolicError::OutOfBudget) => unsolved(reason, Some("--seconds")),
+        Err(reason @ SymbolicError::OutOfMemory) => unsolved(reason, Some("--memory")),
+        Err(reason) => unsolved(reason, None),
+    }
 }
 
-/// Says what is wrong with the sheet where best play ends.
-pub fn warn_of_faults(game: &Arc<dyn Game>, solution: &Solution) {
+/// Prints the solution, after saying what is wrong with the sheet where best play ends.
+fn answer(game: &Arc<dyn Game>, solution: &Solution, args: &Args) -> Result<(), Failure> {
     let mut position = Position::new(Arc::clone(game));
     if solution.line.iter().all(|joint| position.play(joint).is_ok()) {
-        SheetFault::all(&position)
-            .iter()
-            .for_each(|fault| note(format_args!("warning: where best play ends, {fault}")));
+        for fault in SheetFault::all(&position) {
+            note(format_args!("warning: where best play ends, {fault}"));
+        }
     }
-}
-
-fn require_full_state(game: &dyn Game) -> Result<(), Refusal> {
-    if game.has_percepts() {
-        let reason = "this method needs the full state, and the game shows a role only its percepts; use --method cfr";
-        return Err(Refusal { reason: reason.to_owned(), more: None, states: None });
-    }
-    Ok(())
+    Ok(if args.json { json_line(&to_json(&**game, solution)) } else { print(&**game, solution) }?)
 }
 
 fn name(game: &dyn Game, role: usize, action: Move) -> String {
@@ -90,7 +77,7 @@ fn mixes(game: &dyn Game, solution: &Solution) -> Vec<Vec<(String, f64)>> {
     solution.mixes.iter().enumerate().map(named).collect()
 }
 
-pub fn to_json(game: &dyn Game, solution: &Solution) -> Value {
+fn to_json(game: &dyn Game, solution: &Solution) -> Value {
     let values: Vec<_> = solution.values.iter().map(|&value| score(value)).collect();
     let line: Vec<_> = solution.line.iter().map(|joint| names(game, joint)).collect();
     let mut result = json!({"solved": true, "values": values, "line": line, "states": solution.states});
@@ -101,11 +88,9 @@ pub fn to_json(game: &dyn Game, solution: &Solution) -> Value {
     result
 }
 
-pub fn print(game: &dyn Game, solution: &Solution) -> std::io::Result<()> {
+fn print(game: &dyn Game, solution: &Solution) -> std::io::Result<()> {
     let mut out = stdout().lock();
-    let value = |role: Role| format!("{} {}", game.roles()[role.index()], rounded(solution.values[role.index()]));
-    let values = game.player_roles().into_iter().map(value);
-    writeln!(out, "Solved after {} states: {}", solution.states, values.collect::<Vec<_>>().join(", "))?;
+    writeln!(out, "Solved after {} states: {}", solution.states, values_in_words(game, &solution.values))?;
     for (step, joint) in solution.line.iter().enumerate() {
         writeln!(out, "{:4}. {}", step + 1, names(game, joint).join("  "))?;
     }

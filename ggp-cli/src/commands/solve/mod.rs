@@ -4,7 +4,6 @@ mod line;
 mod strategy;
 
 use std::io::{Write, stdout};
-use std::sync::Arc;
 use std::time::Duration;
 
 use ggp_agents::LinearProgram;
@@ -14,7 +13,10 @@ use serde_json::{Value, json};
 
 use crate::args::{EngineArg, GameArg, seconds};
 use crate::failure::Failure;
-use crate::{output, source};
+use crate::{narrate, output, source};
+
+const NEEDS_FULL_STATE: &str =
+    "this method needs the full state, and the game shows a role only its percepts; use --method cfr";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -54,14 +56,6 @@ enum Method {
     Lp,
 }
 
-/// Why a method found nothing.
-struct Refusal {
-    reason: String,
-    /// The option that may help.
-    more: Option<&'static str>,
-    states: Option<u64>,
-}
-
 fn points(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|points| (0.0..=100.0).contains(points)).ok_or("expected from 0 to 100, such as 0.01")
 }
@@ -81,19 +75,11 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let cfr = Cfr::new().with_memory(memory).with_exploitability(target);
     let lp = LinearProgram::new().with_memory(memory);
     match method {
-        Method::Search => answer_line(&game, line::by_search(&game, &limits, memory)?, args),
-        Method::Bdd => answer_line(&game, line::by_bdd(&game, &limits, memory)?, args),
+        Method::Search | Method::Bdd if game.has_percepts() => refuse(NEEDS_FULL_STATE, None, None, args),
+        Method::Search => line::by_search(&game, &limits, memory, args),
+        Method::Bdd => line::by_bdd(&game, &limits, memory, args),
         Method::Cfr => answer_equilibrium(&*game, cfr.solve(&*game, &limits), target, args),
         Method::Lp => answer_equilibrium(&*game, lp.solve(&*game, &limits), target, args),
-    }
-}
-
-fn answer_line(game: &Arc<dyn Game>, outcome: Result<line::Solution, Refusal>, args: &Args) -> Result<(), Failure> {
-    outcome.iter().for_each(|solution| line::warn_of_faults(game, solution));
-    match outcome {
-        Ok(solution) if args.json => Ok(output::json_line(&line::to_json(&**game, &solution))?),
-        Ok(solution) => Ok(line::print(&**game, &solution)?),
-        Err(refusal) => refuse(refusal, args),
     }
 }
 
@@ -123,10 +109,11 @@ fn answer_equilibrium(
         EquilibriumError::OutOfMemory => Some("--memory. The agent `ismcts` plays games of any size"),
         _ => None,
     };
-    refuse(Refusal { reason: error.to_string(), more, states: None }, args)
+    refuse(&error.to_string(), more, None, args)
 }
 
-fn refuse(Refusal { reason, more, states }: Refusal, args: &Args) -> Result<(), Failure> {
+/// Says why a method found nothing, and of which option `more` may help.
+fn refuse(reason: &str, more: Option<&str>, states: Option<u64>, args: &Args) -> Result<(), Failure> {
     if args.json {
         output::json_line(&json!({"solved": false, "values": null, "line": [], "states": states, "reason": reason}))?;
     } else {
@@ -135,6 +122,11 @@ fn refuse(Refusal { reason, more, states }: Refusal, args: &Args) -> Result<(), 
         writeln!(stdout(), "Not solved{after}: {reason}.{help}")?;
     }
     Ok(())
+}
+
+/// Each player with its value.
+fn values_in_words(game: &dyn Game, values: &[impl Into<f64> + Copy]) -> String {
+    narrate::goals(game, &values.iter().copied().map(rounded).collect::<Vec<_>>())
 }
 
 /// To the four decimals that an `f32` of up to 100 can vouch for.

@@ -8,7 +8,8 @@ use serde::{Serialize, Serializer};
 use serde_json::Value;
 
 use super::line::names;
-use super::{rounded, score};
+use super::{rounded, score, values_in_words};
+use crate::output::json_line;
 
 /// The information sets that people are shown without asking.
 const SHORT: usize = 30;
@@ -65,7 +66,7 @@ fn as_object<S: Serializer>(mix: &[(String, f64)], serializer: S) -> Result<S::O
 
 impl Answer<'_> {
     pub fn print_json(&self) -> io::Result<()> {
-        let summary = Summary {
+        json_line(&Summary {
             solved: self.solved,
             values: self.equilibrium.values().iter().map(|&value| score(value)).collect(),
             exploitability: self.equilibrium.exploitability(),
@@ -73,19 +74,12 @@ impl Answer<'_> {
             states: self.equilibrium.states(),
             reason: (!self.solved).then_some(UNFINISHED),
             strategy: self.in_full.then_some(Strategy(self)),
-        };
-        let mut out = BufWriter::new(stdout().lock());
-        serde_json::to_writer(&mut out, &summary)?;
-        writeln!(out)?;
-        out.flush()
+        })
     }
 
     pub fn print(&self) -> io::Result<()> {
         let mut out = BufWriter::new(stdout().lock());
-        let value = |role: Role| {
-            format!("{} {}", self.game.roles()[role.index()], rounded(self.equilibrium.values()[role.index()]))
-        };
-        let values = self.game.player_roles().into_iter().map(value).collect::<Vec<_>>().join(", ");
+        let values = values_in_words(self.game, self.equilibrium.values());
         if self.solved {
             writeln!(out, "Solved after {} states: {values}", self.equilibrium.states())?;
         } else {

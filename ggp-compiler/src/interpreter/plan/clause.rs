@@ -8,7 +8,7 @@ use crate::interpreter::limits::Limit;
 use crate::interpreter::program::{Clause, END, Label, Op, Operand, Register, Step};
 use crate::interpreter::shape::{Node, Shape, Source};
 use crate::interpreter::unify::{Class, Unifier};
-use crate::rules::{Atom, Literal, RuleId, Symbol, Term};
+use crate::rules::{Atom, Literal, RuleId, Symbol, Term, variables};
 
 /// An atom as a call, given what is known so far.
 pub(super) struct Call<'a> {
@@ -87,19 +87,8 @@ impl<'a> Builder<'a> {
 
     /// The classes of a literal's variables, without repeats. The unifier has dealt with equalities.
     fn mentioned(&self, literal: &Literal) -> Vec<Class> {
-        let mut terms: Vec<&Term> = match literal {
-            Literal::Holds(atom) | Literal::Not(atom) => atom.args.iter().collect(),
-            Literal::Distinct(left, right) => vec![left, right],
-            Literal::Same(..) => Vec::new(),
-        };
-        let mut classes = Vec::new();
-        while let Some(term) = terms.pop() {
-            match term {
-                Term::Variable(variable) => classes.push(self.unifier.variables[*variable]),
-                Term::Constant(_) => {}
-                Term::Compound(_, args) => terms.extend(args),
-            }
-        }
+        let terms = literal.terms().filter(|_| !matches!(literal, Literal::Same(..)));
+        let mut classes: Vec<Class> = variables(terms).map(|variable| self.unifier.variables[variable]).collect();
         classes.sort_unstable();
         classes.dedup();
         classes

@@ -2,10 +2,10 @@
 
 use std::cmp::Reverse;
 
-use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 
 use super::{Circuit, Signal, Signals};
+use crate::support::FxIndexMap;
 
 /// Deeper factors are rare, and each level takes stack.
 const DEEPEST: usize = 24;
@@ -42,7 +42,7 @@ impl Circuit {
     fn factor_once(&mut self, products: Vec<Signals>, depth: usize) -> Vec<Signals> {
         let mut counts: FxHashMap<Signal, u32> = FxHashMap::default();
         products.iter().flatten().for_each(|&signal| *counts.entry(signal).or_default() += 1);
-        let mut groups: IndexMap<Option<Signal>, Vec<Signals>, FxBuildHasher> = IndexMap::default();
+        let mut groups: FxIndexMap<Option<Signal>, Vec<Signals>> = FxIndexMap::default();
         for product in products {
             let commonest = product.iter().copied().max_by_key(|signal| (counts[signal], Reverse(*signal)));
             groups.entry(commonest).or_default().push(product);

@@ -12,14 +12,12 @@ pub(crate) mod tests;
 use std::ops::Not;
 
 use ggp_core::program::Unary;
-use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
 pub(crate) use self::cut::split_long_blocks;
 pub(crate) use self::netlist::Netlist;
-pub(crate) use self::schedule::{Output, TableRead};
-use crate::support::ids::id;
+pub(crate) use self::schedule::{Output, TableRead, signals};
+use crate::support::{FxIndexSet, id};
 
 id! {
     /// A gate of a [`Circuit`].
@@ -91,7 +89,7 @@ struct Possible {
 
 /// A circuit under construction. Equal gates are made once, and constants are folded, bit by bit.
 pub(crate) struct Circuit {
-    gates: IndexSet<Gate, FxBuildHasher>,
+    gates: FxIndexSet<Gate>,
     possible: Vec<Possible>,
     /// For each loop, the new value of each member.
     loops: Vec<Vec<Signal>>,
@@ -99,7 +97,7 @@ pub(crate) struct Circuit {
 
 impl Circuit {
     pub(crate) fn new() -> Self {
-        let mut circuit = Self { gates: IndexSet::default(), possible: Vec::new(), loops: Vec::new() };
+        let mut circuit = Self { gates: FxIndexSet::default(), possible: Vec::new(), loops: Vec::new() };
         circuit.constant(0);
         circuit
     }

@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cut::{Piece, cut};
 use super::{Gate, GateId, LoopId, Netlist, Signal};
-use crate::support::components::for_each_component;
+use crate::support::for_each_component;
 
 /// A slot that a kernel writes.
 #[derive(Clone, Copy)]
@@ -18,6 +18,21 @@ pub(crate) struct Output {
     pub signal: Signal,
     /// The input that the slot held until then, if the kernel may read it.
     pub replaces: Option<Signal>,
+}
+
+impl Output {
+    pub(crate) fn new(slot: usize, signal: Signal) -> Self {
+        Self { slot, signal, replaces: None }
+    }
+
+    pub(crate) fn replacing(self, input: Signal) -> Self {
+        Self { replaces: Some(input), ..self }
+    }
+}
+
+/// The signals of some lists of outputs.
+pub(crate) fn signals<const N: usize>(outputs: [&[Output]; N]) -> Vec<Signal> {
+    outputs.into_iter().flatten().map(|output| output.signal).collect()
 }
 
 /// How to read a column of a move table.
@@ -38,8 +53,7 @@ impl Netlist {
         columns: &FxHashMap<usize, TableRead>,
         free: &mut usize,
     ) -> [Kernel; N] {
-        let roots = outputs.iter().copied().flatten().map(|output| output.signal);
-        let mut scheduler = Scheduler::new(self, self.uses(roots), columns, *free);
+        let mut scheduler = Scheduler::new(self, self.uses(signals(outputs)), columns, *free);
         let ends = outputs.map(|outputs| {
             for output in outputs.iter().filter(|output| output.replaces != Some(output.signal)) {
                 scheduler.write(output);

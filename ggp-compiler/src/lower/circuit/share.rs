@@ -92,17 +92,11 @@ impl Sharing<'_> {
         let mut partners: Vec<_> = counted.filter(|(count, _)| count.0 as usize >= least).collect();
         partners.sort_unstable();
         for (_, other) in partners {
-            let fewer = [signal, other]
-                .map(|signal| &self.readers[signal.0 as usize])
-                .into_iter()
-                .min_by_key(|gates| gates.len());
-            let both = fewer
-                .into_iter()
-                .flatten()
-                .copied()
-                .filter(|&gate| self.reads(gate, signal) && self.reads(gate, other));
-            let gates: Vec<GateId> = both.collect();
-            self.budget = self.budget.saturating_sub(fewer.map_or(0, Vec::len));
+            let [ours, theirs] = [signal, other].map(|signal| &self.readers[signal.0 as usize]);
+            let fewer = std::cmp::min_by_key(ours, theirs, |gates| gates.len());
+            let reads_both = |&gate: &GateId| self.reads(gate, signal) && self.reads(gate, other);
+            let gates: Vec<GateId> = fewer.iter().copied().filter(reads_both).collect();
+            self.budget = self.budget.saturating_sub(fewer.len());
             if gates.len() >= least {
                 self.extract(&gates);
             }

@@ -19,7 +19,7 @@ use self::picks::Picks;
 use self::relevance::relevant_facts;
 use crate::cost::budget::{Exceeded, Limit};
 use crate::logic::{FactId, Lit, Logic, Phased};
-use crate::lower::circuit::{Circuit, Netlist, Output, Signal, Signals};
+use crate::lower::circuit::{Circuit, Netlist, Output, Signal, Signals, signals};
 
 /// Noting one signal takes about as long as this many literals of a rule.
 const NOTE_COST: usize = 2;
@@ -99,22 +99,14 @@ impl Lowering<'_> {
         let differ = goals.iter().any(|other| *other != goals[0]);
         let phases: Vec<usize> = goals.iter().filter(|_| differ).map(|_| take(slots)).collect();
         let in_phase: Vec<Signal> = phases.iter().map(|&slot| circuit.input(slot, !0)).collect();
-        let outputs: Vec<Output> = (self.frame.goals().enumerate())
-            .map(|(goal, slot)| {
-                let cases = goals
-                    .iter()
-                    .enumerate()
-                    .map(|(phase, goals)| in_phase.get(phase).into_iter().chain([&goals[goal]]));
-                Output {
-                    slot,
-                    signal: circuit.sum(cases.map(|case| case.copied().collect()).collect()),
-                    replaces: None,
-                }
-            })
-            .collect();
+        let mut outputs = Vec::new();
+        for (goal, slot) in self.frame.goals().enumerate() {
+            let case = |phase: usize| in_phase.get(phase).copied().into_iter().chain([goals[phase][goal]]).collect();
+            outputs.push(Output::new(slot, circuit.sum((0..goals.len()).map(case).collect())));
+        }
         self.notes = Some(Notes { facts: notes, phases });
         let mut netlist = Netlist::from(circuit);
-        netlist.share(&outputs.iter().map(|output| output.signal).collect::<Vec<_>>());
+        netlist.share(&signals([&outputs]));
         let [score] = netlist.schedule([&outputs], &FxHashMap::default(), slots);
         // The goals can be asked for in the middle of a step, so the phases keep clear of these slots.
         self.scratch = *slots;
@@ -140,18 +132,12 @@ impl Lowering<'_> {
         let (sample, random) = self.sample(logic, &picks, &mut circuit);
         let (mut advance, mut record) = (Vec::new(), Vec::new());
         for (&fact, slot) in self.stored.iter().zip(self.frame.facts()) {
-            let output = Output {
-                slot,
-                signal: gates.signal(&mut circuit, logic.outputs.next[fact]),
-                replaces: Some(facts[fact]),
-            };
+            let output = Output::new(slot, gates.signal(&mut circuit, logic.outputs.next[fact])).replacing(facts[fact]);
             if self.relevant[fact] { advance.push(output) } else { record.push(output) }
         }
 
         let mut netlist = Netlist::from(circuit);
-        netlist.share(
-            &[&look, &sample, &advance, &record].into_iter().flatten().map(|output| output.signal).collect::<Vec<_>>(),
-        );
+        netlist.share(&signals([&look, &sample, &advance, &record]));
         let columns = FxHashMap::default();
         let [look, sample, advance] = netlist.schedule([&look, &sample, &advance], &columns, &mut free);
         let [record] = netlist.schedule([&record], &columns, &mut free);
@@ -182,17 +168,13 @@ impl Lowering<'_> {
         for (moves, slot) in picks.iter().flat_map(|picks| picks.places.iter().zip(picks.first[0] as usize..)) {
             let legal: Signals =
                 moves.iter().map(|&(action, _)| gates.signal(circuit, logic.outputs.legal[action])).collect();
-            outputs.push(Output { slot, signal: circuit.or(legal), replaces: None });
+            outputs.push(Output::new(slot, circuit.or(legal)));
         }
         let terminal = gates.signal(circuit, logic.outputs.terminal);
-        outputs.push(Output {
-            slot: LaneFrame::RUNNING,
-            signal: circuit.and([running, !terminal]),
-            replaces: Some(running),
-        });
+        outputs.push(Output::new(LaneFrame::RUNNING, circuit.and([running, !terminal])).replacing(running));
         for (slot, lit) in noted {
             let (new, old) = (gates.signal(circuit, lit), circuit.input(slot, !0));
-            outputs.push(Output { slot, signal: circuit.select(running, new, old), replaces: Some(old) });
+            outputs.push(Output::new(slot, circuit.select(running, new, old)).replacing(old));
         }
         outputs
     }
@@ -213,10 +195,10 @@ impl Lowering<'_> {
             let axes = [(first_row, choice.rows), (first_column, choice.columns)];
             for (first, signals) in axes.into_iter().filter(|(_, signals)| signals.len() > 1) {
                 let slots = (first as usize..).zip(signals);
-                outputs.extend(slots.map(|(slot, signal)| Output { slot, signal, replaces: None }));
+                outputs.extend(slots.map(|(slot, signal)| Output::new(slot, signal)));
             }
         }
-        outputs.insert(0, Output { slot: LaneFrame::RUNNING, signal: circuit.and(can_move), replaces: Some(running) });
+        outputs.insert(0, Output::new(LaneFrame::RUNNING, circuit.and(can_move)).replacing(running));
         (outputs, (random - self.frame.random()) as u32)
     }
 }

@@ -5,12 +5,12 @@
 
 use ggp_core::program::{LaneChoice, LaneFrame, Place};
 use ggp_core::{Move, Role};
-use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 
 use super::sampler;
 use crate::logic::{Alternatives, FactId, Logic, MoveId};
 use crate::lower::circuit::{Circuit, Signal, Signals};
+use crate::support::FxIndexMap;
 
 /// A role with more places than this is sampled by the runtime's loops.
 const MOST_UNROLLED_PLACES: usize = 600;
@@ -81,7 +81,7 @@ impl Picks {
     fn any_of(&self, circuit: &mut Circuit, facts: &[Signal], moves: impl Iterator<Item = MoveId>) -> Signal {
         let mut homes: Vec<_> = moves.map(|action| self.homes[&action]).collect();
         homes.sort_unstable();
-        let mut places_by_fact: IndexMap<Option<FactId>, Vec<usize>, FxBuildHasher> = IndexMap::default();
+        let mut places_by_fact: FxIndexMap<Option<FactId>, Vec<usize>> = FxIndexMap::default();
         for together in homes.chunk_by(|a, b| a.0 == b.0) {
             let place = together[0].0;
             // Where all the moves of a place count, it does not matter which is legal.
@@ -99,7 +99,7 @@ impl Picks {
     /// Rows that have the same columns among `places` make one product.
     fn any_at(&self, circuit: &mut Circuit, places: &[usize]) -> Signal {
         let width = self.columns.len();
-        let mut rows_by_columns: IndexMap<Vec<usize>, Vec<usize>, FxBuildHasher> = IndexMap::default();
+        let mut rows_by_columns: FxIndexMap<Vec<usize>, Vec<usize>> = FxIndexMap::default();
         for row in places.chunk_by(|a, b| a / width == b / width) {
             rows_by_columns.entry(row.iter().map(|place| place % width).collect()).or_default().push(row[0] / width);
         }

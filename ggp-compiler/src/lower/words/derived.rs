@@ -3,7 +3,7 @@
 use super::family::{Columns, flatten};
 use crate::ground::{Names, Tuples};
 use crate::logic::{DefId, Lit, Logic};
-use crate::support::components::for_each_component;
+use crate::support::for_each_component;
 
 /// Families that read each other, never under a negation.
 pub(super) struct Knot {

@@ -1,18 +1,17 @@
 //! Turns the terms of a word into gates.
 
 use ggp_core::program::Unary;
-use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
 
 use super::tables::Tables;
 use super::terms::{Operand, Place, Target, Term};
 use crate::lower::circuit::{Circuit, Signal, Signals};
+use crate::support::FxIndexMap;
 
 /// This many conditions on bits of one word are tested together, under a mask.
 const WORTH_MASKING: usize = 3;
 
 /// Products of signals, each with the lanes in which it counts.
-type Products = IndexMap<Signals, u64, FxBuildHasher>;
+type Products = FxIndexMap<Signals, u64>;
 
 pub(super) struct WordGates<'a> {
     pub circuit: Circuit,
@@ -25,7 +24,7 @@ impl WordGates<'_> {
     /// The `or` of `terms`, which is right in the bits of `used`.
     pub(super) fn word(&mut self, terms: &[Term], used: u64) -> Signal {
         let mut direct = Products::default();
-        let mut tests: IndexMap<Place, Products, FxBuildHasher> = IndexMap::default();
+        let mut tests: FxIndexMap<Place, Products> = FxIndexMap::default();
         for term in terms {
             let (products, product, lanes) = match term.pattern.target {
                 Target::Any(place) if term.lanes.is_power_of_two() => {

@@ -1,9 +1,9 @@
 //! Packs a role's legal moves into as few words as will hold them, to be counted and chosen from.
 
-use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 
 use super::terms::Place;
+use crate::support::FxIndexMap;
 
 /// Only the latest words are searched for room.
 const OPEN_WORDS: usize = 6;
@@ -15,7 +15,7 @@ type Group = Vec<(usize, u32)>;
 ///
 /// Moves whose conditions share a word keep their distances, so that one shift places them all.
 pub(super) fn pack(conditions: &[(Option<Place>, bool)]) -> Vec<u32> {
-    let mut groups: IndexMap<(usize, bool, u32), Group, FxBuildHasher> = IndexMap::default();
+    let mut groups: FxIndexMap<(usize, bool, u32), Group> = FxIndexMap::default();
     let (mut repeats, mut loose) = (FxHashMap::<_, u32>::default(), Vec::new());
     for (action, &(place, negated)) in conditions.iter().enumerate() {
         if let Some(Place::Bit(bit)) = place {

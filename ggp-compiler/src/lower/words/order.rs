@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
-use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ground::{Names, TermId, compare};
+use crate::support::FxIndexMap;
 
 /// The values of one coordinate, each with its rank.
 #[derive(Debug, PartialEq)]
@@ -38,7 +38,7 @@ impl<'a> Orders<'a> {
         let mut orders = Self { names, symbols, chains: Vec::new(), chains_with: FxHashMap::default() };
         for atoms in &names.static_atoms {
             // A relation of three, such as addition, is tried with each argument held at each value.
-            let mut slices: IndexMap<(usize, TermId), Vec<[TermId; 2]>, FxBuildHasher> = IndexMap::default();
+            let mut slices: FxIndexMap<(usize, TermId), Vec<[TermId; 2]>> = FxIndexMap::default();
             for &atom in atoms {
                 let pairs = match *names.args(atom) {
                     [a, b] => &[((0, 0), [a, b])][..],

@@ -14,8 +14,8 @@ use super::tables::Tables;
 use super::terms::{Place, Term};
 use crate::cost::budget::Exceeded;
 use crate::logic::{DefId, FactId, Lit, Logic, Phased};
-use crate::lower::circuit::{Circuit, Netlist, Output, Signal};
-use crate::support::components::for_each_component;
+use crate::lower::circuit::{Circuit, Netlist, Output, Signal, signals};
+use crate::support::for_each_component;
 
 /// A recursion of known depth is unrolled if that takes at most this many terms for each word.
 const MOST_UNROLLED: usize = 48;
@@ -64,7 +64,7 @@ impl<'a> PhaseCircuit<'a> {
         advance.iter_mut().zip(inputs).for_each(|(output, input)| output.replaces = Some(input));
         if game.phases.len() > 1 {
             let signal = builder.gates.circuit.constant(((number + 1) % game.phases.len()) as u64);
-            advance.push(Output { slot: state.words, signal, replaces: None });
+            advance.push(Output::new(state.words, signal));
         }
         let goals =
             game.names.goals.iter().map(|&(role, score)| Place::Bit(128 * role.index() as u32 + u32::from(score)));
@@ -120,10 +120,6 @@ pub(super) fn percept_kernel(
     let [kernel] = netlist.schedule([&outputs], &columns, &mut free);
     *slots = free.max(*slots);
     Ok(kernel)
-}
-
-fn signals<const N: usize>(outputs: [&[Output]; N]) -> Vec<Signal> {
-    outputs.into_iter().flatten().map(|output| output.signal).collect()
 }
 
 impl<'a: 'p, 'p> Builder<'a, 'p> {
@@ -238,11 +234,7 @@ impl<'a: 'p, 'p> Builder<'a, 'p> {
             self.places.instances(lits.iter().enumerate().map(|(nth, lit)| (nth, 0, std::slice::from_ref(lit))));
         let mut terms: Vec<Vec<Term>> = (0..count).map(|_| Vec::new()).collect();
         self.terms(&instances, &heads).for_each(|term| terms[term.pattern.target.word()].push(term));
-        terms
-            .iter()
-            .zip(first..)
-            .map(|(terms, slot)| Output { slot, signal: self.gates.word(terms, !0), replaces: None })
-            .collect()
+        terms.iter().zip(first..).map(|(terms, slot)| Output::new(slot, self.gates.word(terms, !0))).collect()
     }
 
     fn choice(&mut self, role: Role, look: &mut Vec<Output>, free: &mut usize) -> Choice {

@@ -5,14 +5,14 @@
 
 use std::cmp::Reverse;
 
-use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::family::{Axis, Columns, Grid};
 use super::order::Orders;
 use super::state::StateLayout;
 use super::terms::{Batch, Place};
 use crate::logic::{DefId, Lit, Lits, Logic, Subject};
+use crate::support::FxIndexMap;
 
 /// How many literals the grids tried for one family may visit in all.
 const TRIAL_BUDGET: usize = 300_000;
@@ -86,7 +86,7 @@ impl<'a> Places<'a> {
 
     /// Sorts bodies, each with its head and its clause, into groups that are alike.
     pub(super) fn instances<'l>(&self, bodies: impl Iterator<Item = (usize, u32, &'l [Lit])>) -> Vec<Instances> {
-        let mut groups: IndexMap<Columns, Instances, FxBuildHasher> = IndexMap::default();
+        let mut groups: FxIndexMap<Columns, Instances> = FxIndexMap::default();
         for (head, clause, lits) in bodies {
             let lits: Lits = lits.iter().map(|&lit| self.meaning(lit)).filter(|&lit| lit != Lit::TRUE).collect();
             if lits.contains(&Lit::FALSE) {

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 
 use ggp_core::Role;
 use ggp_core::program::{Frame, Op, Unary};
-use indexmap::IndexSet;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 
 use crate::cost::budget::{Exceeded, Limit};
 use crate::logic::{Lit, MoveSets};
 use crate::lower::circuit::{Circuit, Signal, Signals, TableRead};
+use crate::support::FxIndexSet;
 
 /// A word for each move of one role.
 #[derive(PartialEq, Eq, Hash)]
@@ -25,13 +25,13 @@ pub(super) struct Tables<'a> {
     frame: Frame,
     /// The number of the move that each role plays.
     played: Vec<Signal>,
-    columns: IndexSet<Column, FxBuildHasher>,
+    columns: FxIndexSet<Column>,
 }
 
 impl<'a> Tables<'a> {
     pub(super) fn new(sets: &'a MoveSets, frame: Frame, circuit: &mut Circuit) -> Self {
         let played = sets.roles().map(|role| circuit.input(frame.played(role.index()), !0)).collect();
-        Self { sets, frame, played, columns: IndexSet::default() }
+        Self { sets, frame, played, columns: FxIndexSet::default() }
     }
 
     /// A word in which some bits say whether a literal holds. The literals are all negated, or none is.

@@ -7,11 +7,11 @@
 
 use std::hash::BuildHasher;
 
-use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use smallvec::SmallVec;
 
 use crate::logic::Lit;
+use crate::support::FxIndexMap;
 
 /// Where an atom's value is. Words are numbered in one space, the state's first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -128,7 +128,7 @@ impl Batch {
     }
 
     pub(super) fn terms(&self, plan: &Plan) -> Vec<Term> {
-        let mut terms: IndexMap<(Pattern, u32), Term, FxBuildHasher> = IndexMap::default();
+        let mut terms: FxIndexMap<(Pattern, u32), Term> = FxIndexMap::default();
         for instance in 0..self.heads.len() {
             let (pattern, lane) = self.pattern(plan, instance);
             let action = self.moves.first().map(|moves| (lane, moves[instance]));

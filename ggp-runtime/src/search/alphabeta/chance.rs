@@ -1,7 +1,7 @@
 //! The steps in which chance has a choice.
 
 use super::search::Search;
-use crate::search::frame::{Digit, Frame};
+use crate::search::{Digit, Frame};
 
 impl Search<'_> {
     /// Chance's digit, if it has a choice.

@@ -2,8 +2,7 @@
 
 use super::search::Search;
 use super::{AlphaBeta, Memory, Options, Transpositions};
-use crate::search::frame::DEEPEST;
-use crate::search::{Budget, Evaluator, Seat};
+use crate::search::{Budget, DEEPEST, Evaluator, Seat};
 use crate::{Candidate, Role, Start};
 
 /// The search of [`AlphaBeta`] to one fixed depth, with no table and no quiescence, for any state, role and evaluator.

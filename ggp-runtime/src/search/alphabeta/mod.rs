@@ -13,11 +13,8 @@ use ggp_core::StepCounter;
 pub use self::lookahead::Lookahead;
 use self::search::Search;
 pub(super) use self::transpositions::Transpositions;
-use super::checked::Checked;
-use super::frame::{DEEPEST, Frames};
 use super::guidance::{Adviser, seek_hints};
-use super::table::ByMove;
-use super::{Budget, DEFAULT_MEMORY, Evaluator, GoalValue, Hints, Seat};
+use super::{Budget, ByMove, Checked, DEEPEST, DEFAULT_MEMORY, Evaluator, Frames, GoalValue, Hints, Seat};
 use crate::{Agent, Candidate, Declined, Game, Limits, Move, Observation, Report, Role, Start};
 
 /// Iterative-deepening alpha-beta, with a transposition table, history ordering and quiescence.

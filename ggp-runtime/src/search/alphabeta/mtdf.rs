@@ -1,7 +1,7 @@
 //! MTD(f) (Plaat, Schaeffer, Pijls and de Bruin, 1996): a value from a series of yes-or-no searches.
 
 use super::search::Search;
-use crate::search::frame::Frame;
+use crate::search::Frame;
 
 impl Search<'_> {
     /// As [`Self::round`], but each search only asks whether the value reaches a guess, and its answer is the next guess.

@@ -4,9 +4,7 @@ use std::cmp::Reverse;
 
 use super::transpositions::{Entry, FAR, TO_THE_END, Transpositions};
 use super::{Memory, Options};
-use crate::search::frame::Frame;
-use crate::search::table::{key_of, key_without};
-use crate::search::{Budget, Evaluator, Seat};
+use crate::search::{Budget, Digit, Evaluator, Frame, Seat, key_of, key_without};
 use crate::{Move, Role, Scores};
 
 /// Estimates stay this far inside the scale, so that a real win or loss outranks them.
@@ -196,13 +194,9 @@ impl<'a> Search<'a> {
         Some(value)
     }
 
-    fn place(&self, frame: &Frame) -> usize {
-        frame.digit(self.seat.role).place
-    }
-
     fn own_order(&self, frame: &Frame, hint: Option<usize>) -> Vec<usize> {
         let (role, moves) = (self.seat.role, &frame.legal[self.seat.role.index()]);
-        let hinted = hint.map(|number| number / self.place(frame) % moves.len());
+        let hinted = hint.map(|number| frame.digit(role).of(number));
         let mut order: Vec<usize> = (0..moves.len()).collect();
         order.sort_by_key(|&pick| Reverse((Some(pick) == hinted, self.memory.cutoffs.get(role, moves[pick]))));
         order
@@ -217,9 +211,9 @@ impl<'a> Search<'a> {
         depth: u32,
         [mut alpha, beta]: [f32; 2],
     ) -> Option<(f32, usize)> {
-        let (place, mut replies) = (self.place(frame), self.replies(frame, hint));
+        let Digit { place, count: own } = frame.digit(self.seat.role);
+        let mut replies = self.replies(frame, hint);
         let joint = |reply: usize, pick: usize| reply.saturating_add(pick.saturating_mul(place));
-        let own = frame.legal[self.seat.role.index()].len();
         let highest = if frame.width() / own > MOST_REPLIES { UNREFUTED } else { 100.0 };
         self.memory.is_only_a_guarantee |= own > 1 && replies.len() > 1;
         let mut best = (-1.0, 0);
@@ -253,7 +247,7 @@ impl<'a> Search<'a> {
 
     /// The numbers of the joint moves in which this role makes its first move, the most promising first.
     fn replies(&mut self, frame: &mut Frame, hint: Option<usize>) -> Vec<usize> {
-        let (place, own) = (self.place(frame), frame.legal[self.seat.role.index()].len());
+        let Digit { place, count: own } = frame.digit(self.seat.role);
         let count = frame.width() / own;
         self.estimates += u64::from(count > MOST_REPLIES);
         let mut replies: Vec<_> = (0..count.min(MOST_REPLIES)).map(|n| n / place * place * own + n % place).collect();

@@ -9,9 +9,7 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use crate::search::Budget;
-use crate::search::states::StateTable;
-use crate::search::table::mix;
+use crate::search::{Budget, StateTable, mix};
 
 /// The depth stored for a value that no horizon affects.
 pub(super) const TO_THE_END: u32 = (1 << DEPTH_BITS) - 1;

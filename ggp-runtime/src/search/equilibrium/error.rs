@@ -1,29 +1,33 @@
 //! Why a game has no equilibrium that can be found here.
 
-use std::fmt;
-
 use crate::{InvalidScore, MAX_PLAYOUT_LENGTH};
 
 /// Why no [`Equilibrium`](super::Equilibrium) was found.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum EquilibriumError {
     /// The game needs more time or a higher count, or the search was stopped.
+    #[error("the game is too large for the time or count allowed")]
     OutOfBudget,
     /// The game needs more memory.
+    #[error("the game is too large for the memory allowed")]
     OutOfMemory,
     /// Play can go on for too long, perhaps for ever.
+    #[error("play can last more than {MAX_PLAYOUT_LENGTH} steps, and may never end")]
     TooDeep,
     /// The game has so many players, and not one or two.
+    #[error("it needs one player or two, and this game has {0}")]
     Players(usize),
     /// The players' scores do not always have the same sum.
     #[non_exhaustive]
+    #[error("it needs scores with a constant sum, and here they add up to {} or to {}", .sums[0], .sums[1])]
     SumVaries {
         /// The sums at two endings.
         sums: [u16; 2],
     },
     /// A player cannot tell which moves are legal: a fault of the sheet.
     #[non_exhaustive]
+    #[error("what {role} is shown does not tell it whether `{action}` is legal at step {step}")]
     HiddenMoves {
         /// The player's name.
         role: String,
@@ -33,28 +37,9 @@ pub enum EquilibriumError {
         step: usize,
     },
     /// The engine gave up on a state, or the arithmetic of a method failed.
+    #[error("{0}")]
     Failure(String),
     /// An ending has a score that is not a whole number from 0 to 100: a fault of the sheet.
+    #[error("{0}")]
     InvalidScore(Box<InvalidScore>),
 }
-
-impl fmt::Display for EquilibriumError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::OutOfBudget => f.write_str("the game is too large for the time or count allowed"),
-            Self::OutOfMemory => f.write_str("the game is too large for the memory allowed"),
-            Self::TooDeep => write!(f, "play can last more than {MAX_PLAYOUT_LENGTH} steps, and may never end"),
-            Self::Players(count) => write!(f, "it needs one player or two, and this game has {count}"),
-            Self::SumVaries { sums: [one, other] } => {
-                write!(f, "it needs scores with a constant sum, and here they add up to {one} or to {other}")
-            }
-            Self::HiddenMoves { role, action, step } => {
-                write!(f, "what {role} is shown does not tell it whether `{action}` is legal at step {step}")
-            }
-            Self::Failure(reason) => f.write_str(reason),
-            Self::InvalidScore(score) => score.fmt(f),
-        }
-    }
-}
-
-impl std::error::Error for EquilibriumError {}

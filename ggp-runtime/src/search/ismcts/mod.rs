@@ -29,7 +29,8 @@ const LEAST_MEMORY: usize = 1 << 16;
 /// ```
 pub struct Ismcts {
     options: Options,
-    session: Option<Session>,
+    /// The search of the match in hand.
+    agent: Option<Box<dyn Agent>>,
 }
 
 #[derive(Clone, Copy)]
@@ -37,11 +38,6 @@ struct Options {
     exploration: f32,
     worlds: usize,
     memory: usize,
-}
-
-enum Session {
-    Open(Box<Mcts>),
-    Hidden(Box<Search>),
 }
 
 impl Default for Ismcts {
@@ -59,7 +55,7 @@ impl Ismcts {
     pub fn new() -> Self {
         let options =
             Options { exploration: Self::EXPLORATION, worlds: Belief::DEFAULT_CAPACITY, memory: DEFAULT_MEMORY };
-        Self { options, session: None }
+        Self { options, agent: None }
     }
 
     /// Sets the exploration constant, in standard deviations of the scores met.
@@ -82,54 +78,40 @@ impl Ismcts {
         self.options.memory = memory.max(LEAST_MEMORY);
         self
     }
-
-    fn agent(&mut self) -> Option<&mut dyn Agent> {
-        Some(match self.session.as_mut()? {
-            Session::Open(mcts) => &mut **mcts,
-            Session::Hidden(search) => &mut **search,
-        })
-    }
 }
 
 impl Agent for Ismcts {
     fn start(&mut self, start: &Start) -> Result<(), Declined> {
         let mcts = || Mcts::new().with_simultaneous(RegretMatching::new(0.1)).with_reuse(true);
-        self.session = Some(if start.percepts_only {
-            Session::Hidden(Box::new(Search::new(start, self.options)))
+        let agent: Box<dyn Agent> = if start.percepts_only {
+            Box::new(Search::new(start, self.options))
         } else {
-            Session::Open(Box::new(mcts().with_memory(self.options.memory)))
-        });
-        self.agent().map_or(Ok(()), |agent| agent.start(start))
+            Box::new(mcts().with_memory(self.options.memory))
+        };
+        self.agent.insert(agent).start(start)
     }
 
     fn observe(&mut self, observation: Observation<'_>) {
-        if let Some(agent) = self.agent() {
+        if let Some(agent) = &mut self.agent {
             agent.observe(observation);
         }
     }
 
     fn choose(&mut self, limits: &Limits) -> Option<Move> {
-        self.agent()?.choose(limits)
+        self.agent.as_mut()?.choose(limits)
     }
 
     fn ponder(&mut self, limits: &Limits) {
-        if let Some(agent) = self.agent() {
+        if let Some(agent) = &mut self.agent {
             agent.ponder(limits);
         }
     }
 
     fn report(&self) -> Report {
-        match &self.session {
-            Some(Session::Open(mcts)) => mcts.report(),
-            Some(Session::Hidden(search)) => search.report(),
-            None => Report::default(),
-        }
+        self.agent.as_ref().map(Agent::report).unwrap_or_default()
     }
 
     fn shortfall(&self) -> Option<String> {
-        match self.session.as_ref()? {
-            Session::Open(mcts) => mcts.shortfall(),
-            Session::Hidden(search) => search.shortfall(),
-        }
+        self.agent.as_ref()?.shortfall()
     }
 }

@@ -22,23 +22,23 @@ pub(super) struct Tree {
     arms: Vec<Arm>,
     memory: usize,
     /// Of the scores in all nodes.
-    scores: Scatter,
+    scores: DecayingMoments,
 }
 
 struct Node {
     arms: Range<u32>,
-    scores: Scatter,
+    scores: DecayingMoments,
 }
 
-/// A running mean and variance.
+/// A running mean and variance in 12 bytes. Unlike in `Moments`, a new score never weighs less than [`SMALLEST_RATE`].
 #[derive(Default)]
-struct Scatter {
+struct DecayingMoments {
     count: u32,
     mean: f32,
     variance: f32,
 }
 
-impl Scatter {
+impl DecayingMoments {
     fn add(&mut self, score: f32) {
         let (surprise, rate) = (score - self.mean, next_rate(&mut self.count));
         self.mean += surprise * rate;
@@ -105,7 +105,7 @@ impl Tree {
         let (index, first) = (self.nodes.len(), self.arms.len());
         self.arms.extend(legal.iter().map(|&action| Arm { action, visits: 0, mean: 0.0 }));
         rng.shuffle(&mut self.arms[first..]);
-        self.nodes.push(Node { arms: first as u32..self.arms.len() as u32, scores: Scatter::default() });
+        self.nodes.push(Node { arms: first as u32..self.arms.len() as u32, scores: DecayingMoments::default() });
         self.by_view.insert(key, index as u32);
         Some(NodeId(index))
     }

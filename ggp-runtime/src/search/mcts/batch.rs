@@ -2,8 +2,7 @@
 
 use super::node::{NodeId, Span};
 use super::selection::Pick;
-use crate::search::table::ByMove;
-use crate::search::{Budget, Play, Samples};
+use crate::search::{Budget, ByMove, Play, Samples};
 use crate::{Rng, Role};
 
 /// One role's pick in one node of a descent.

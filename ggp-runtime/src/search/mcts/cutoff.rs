@@ -1,6 +1,6 @@
 //! Stopping playouts before the game ends.
 
-use crate::search::survey::Survey;
+use crate::search::Survey;
 
 /// A playout that is cut off early still makes this many steps.
 const FEWEST_STEPS: u32 = 10;

@@ -13,7 +13,6 @@ mod worker;
 
 use std::sync::{Mutex, PoisonError};
 
-use self::batch::Simulator;
 pub use self::cutoff::Cutoff;
 use self::lanes::InLanes;
 pub use self::lanes::LanePlayouts;
@@ -24,10 +23,7 @@ pub use self::selection::{
 };
 use self::tree::Tree;
 use self::worker::{Rules, Worker};
-use super::checked::Checked;
-use super::survey::Survey;
-use super::threads::{MOST_THREADS, run_all};
-use super::{Budget, DEFAULT_MEMORY, Evaluator, GoalValue, Mast, Policy, Seat};
+use super::{Budget, Checked, DEFAULT_MEMORY, Evaluator, GoalValue, MOST_THREADS, Mast, Policy, Seat, Survey, run_all};
 use crate::{Agent, Declined, Limits, Move, Observation, Report, Rng, Start};
 
 const SURVEY_PLAYOUTS: u32 = 32;
@@ -35,8 +31,6 @@ const SURVEY_PLAYOUTS: u32 = 32;
 const SEARCHES_A_GENERATION: usize = 2;
 const SMALLEST_GENERATION: usize = 1 << 20;
 const LEAST_MEMORY: usize = 1 << 16;
-
-type Factory<T> = Box<dyn Fn() -> Box<T> + Send>;
 
 /// An evaluator that studies the game once, and is then copied for each thread.
 trait Prototype: Evaluator {
@@ -64,7 +58,7 @@ pub struct Mcts {
     selection: Box<dyn Selection>,
     simultaneous: Option<Box<dyn Selection>>,
     final_choice: Box<dyn FinalChoice>,
-    policy: Option<Factory<dyn Policy>>,
+    policy: Option<Box<dyn Fn() -> Box<dyn Policy> + Send>>,
     evaluator: Option<Box<dyn Prototype>>,
     lanes: Option<LanePlayouts>,
     cutoff: Option<Cutoff>,
@@ -211,19 +205,17 @@ impl Mcts {
     }
 
     fn worker(&self, start: &Start, evaluator: &dyn Prototype, rng: &mut Rng) -> Worker {
-        Worker::new(self.simulator(start, evaluator.copy()), start.game.machine(), rng.fork())
-    }
-
-    fn simulator(&self, start: &Start, evaluator: Box<dyn Evaluator>) -> Box<dyn Simulator> {
+        let evaluator = evaluator.copy();
         let mast = self.lanes.and_then(|lanes| lanes.epsilon).map(|epsilon| Box::new(Mast::greedy(epsilon)) as _);
         let mut policy = self.policy.as_ref().map(|make| make()).or(mast);
         policy.iter_mut().for_each(|policy| policy.start(start));
         let keeps_credits = self.selections().iter().any(|selection| selection.amaf_threshold().is_some());
         let scalar = Scalar::new(&*start.game, policy, evaluator, keeps_credits);
-        match self.lanes {
+        let simulator = match self.lanes {
             Some(lanes) => InLanes::or_scalar(&*start.game, lanes, scalar, keeps_credits),
             None => Box::new(scalar),
-        }
+        };
+        Worker::new(simulator, start.game.machine(), rng.fork())
     }
 
     fn selections(&self) -> [&dyn Selection; 2] {
@@ -265,9 +257,7 @@ impl Mcts {
             tree.recycle();
         }
         if self.cutoff() == Cutoff::Early && survey.is_none() {
-            let mut part = budget.part(0.25);
-            *survey = Some(Survey::take(seat, Some(&start.state), SURVEY_PLAYOUTS, &mut part));
-            budget.spend(part.spent());
+            *survey = Some(Survey::take(seat, Some(&start.state), SURVEY_PLAYOUTS, budget, 0.25));
         }
         while workers.len() < threads {
             workers.push(self.worker(start, &**evaluator, &mut seat.rng));

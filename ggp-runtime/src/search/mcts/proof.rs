@@ -3,7 +3,7 @@
 use super::node::{Kind, NodeId};
 use super::tree::Tree;
 use crate::Role;
-use crate::search::table::best_index;
+use crate::search::best_index;
 
 /// Wider joint nodes are not proved: all their children would seldom be, and checking takes time.
 const MOST_JOINT_MOVES: u64 = 1024;

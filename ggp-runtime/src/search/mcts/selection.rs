@@ -2,8 +2,7 @@
 
 use super::Arm;
 use crate::Rng;
-use crate::search::Samples;
-use crate::search::table::best_index;
+use crate::search::{Samples, best_index};
 
 /// A rule for choosing among one role's moves in a node. Scores run from 0 to 1.
 pub trait Selection: Send + Sync {

@@ -1,7 +1,7 @@
 //! The nodes of a search, in bounded memory.
 
 use super::node::{Arm, Branch, Kind, Link, Node, NodeId, Side, Span};
-use crate::search::table::{Table, key_of};
+use crate::search::{Table, key_of};
 use crate::{Machine, Move, Rng, Role};
 
 /// A search graph in two generations.

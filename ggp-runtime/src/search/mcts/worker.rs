@@ -6,8 +6,7 @@ use super::batch::{Batch, Credits, Leaf, Simulator, Step};
 use super::node::{Kind, NodeId, Span, average_in};
 use super::selection::{Bandit, Pick, Selection};
 use super::tree::Tree;
-use crate::search::table::ByMove;
-use crate::search::{Budget, Play, Samples};
+use crate::search::{Budget, ByMove, Play, Samples};
 use crate::{Machine, Move, Rng, Role};
 
 /// Descents that end in a known result fill no batch, so a batch is closed after this many for each leaf wanted.

@@ -2,8 +2,7 @@
 
 use super::{Play, Policy, Turn};
 use crate::Move;
-use crate::search::Samples;
-use crate::search::table::ByMove;
+use crate::search::{ByMove, Samples};
 
 /// Move-average sampling (MAST): prefers the moves that have scored well, wherever they were played.
 ///

@@ -70,7 +70,7 @@ impl Turn<'_> {
     pub fn best_move(&mut self, mut value: impl FnMut(Move) -> f32) -> Move {
         let first = self.rng.below(self.legal.len());
         let (tail, head) = self.legal.split_at(first);
-        let best = super::table::best_index(head.iter().chain(tail).map(|&action| value(action)));
+        let best = super::best_index(head.iter().chain(tail).map(|&action| value(action)));
         if best < head.len() { head[best] } else { tail[best - head.len()] }
     }
 

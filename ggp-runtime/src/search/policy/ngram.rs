@@ -1,8 +1,7 @@
 //! Scores for short sequences of moves.
 
 use super::{Play, Policy, Turn};
-use crate::search::Samples;
-use crate::search::table::mix;
+use crate::search::{Samples, mix};
 use crate::{Move, Role};
 
 const LONGEST: usize = 3;

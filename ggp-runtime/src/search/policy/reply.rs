@@ -1,7 +1,7 @@
 //! Replies that won before.
 
 use super::{Play, Policy, Turn};
-use crate::search::table::mix;
+use crate::search::mix;
 use crate::{Move, Role, Start};
 
 const SLOTS: usize = 1 << 16;

@@ -2,13 +2,11 @@
 
 use std::collections::VecDeque;
 
+use ggp_core::BitSet;
+
 use super::{SOLO, Trail};
 use crate::Move;
-use crate::search::states::StateTable;
-use crate::search::table::Table;
-use crate::search::table::key_without;
-use crate::search::{Budget, Evaluator};
-use ggp_core::BitSet;
+use crate::search::{Budget, Evaluator, StateTable, Table, key_without};
 
 /// Estimates are told apart to a quarter of a point, so that the queue can be a row of buckets.
 const BUCKETS_A_POINT: f32 = 4.0;

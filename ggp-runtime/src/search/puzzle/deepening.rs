@@ -2,9 +2,7 @@
 
 use super::Trail;
 use crate::Move;
-use crate::search::Budget;
-use crate::search::frame::{DEEPEST, Frames};
-use crate::search::states::StateTable;
+use crate::search::{Budget, DEEPEST, Frames, StateTable};
 
 #[derive(Default)]
 pub(super) struct Deepening {

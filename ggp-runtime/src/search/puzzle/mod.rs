@@ -8,8 +8,7 @@ mod shortcuts;
 use self::best_first::{BestFirst, Ties};
 use self::deepening::Deepening;
 use self::shortcuts::Shortcuts;
-use super::checked::Checked;
-use super::{Budget, DEFAULT_MEMORY, Evaluator, GoalValue, Hints, Seat, SolveError};
+use super::{Budget, Checked, DEFAULT_MEMORY, Evaluator, GoalValue, Hints, Seat, SolveError};
 use crate::{
     Agent, Declined, Game, Limits, MAX_PLAYOUT_LENGTH, Machine, Move, Observation, Report, Rng, Role, Scores, Start,
 };

@@ -3,8 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::{SOLO, Trail};
-use crate::search::Budget;
-use crate::search::table::ByMove;
+use crate::search::{Budget, ByMove};
 use crate::{MAX_PLAYOUT_LENGTH, Move};
 
 /// No search of this level ends in a lifetime, unless the puzzle is trivial.

@@ -3,10 +3,8 @@
 use std::cmp::Reverse;
 
 use super::{Advice, Halt, Probe, SolveError, matrix};
-use crate::search::frame::Frame;
 use crate::search::playout::play_out_within;
-use crate::search::states::StateTable;
-use crate::search::table::ByMove;
+use crate::search::{ByMove, Frame, StateTable};
 use crate::{Rng, Role, Scores};
 
 /// A larger matrix would hold the search for too long between two looks at the clock.

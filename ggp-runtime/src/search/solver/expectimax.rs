@@ -3,8 +3,7 @@
 use super::duel::LARGEST_MATRIX;
 use super::induction::MOST_JOINT_MOVES;
 use super::{Advice, Halt, Probe, SolveError, matrix};
-use crate::search::frame::Frame;
-use crate::search::states::StateTable;
+use crate::search::{Frame, StateTable};
 use crate::{Move, Role, Scores};
 
 /// Expectations that differ by less than this many points count as equal.
@@ -15,7 +14,7 @@ const ROUNDING: f32 = 1e-4;
 /// Two players who move together mix, if their expectations there have a constant sum. Otherwise players who
 /// move together take the pure equilibrium with the highest total.
 pub(super) struct Expectimax {
-    chance: Role,
+    pub chance: Role,
     /// Where each solved state's values begin.
     table: StateTable<usize>,
     values: Vec<f32>,
@@ -39,10 +38,6 @@ enum Strategy {
 impl Expectimax {
     pub fn new(chance: Role) -> Self {
         Self { chance, table: StateTable::default(), values: Vec::new() }
-    }
-
-    pub fn forget(&mut self) {
-        *self = Self::new(self.chance);
     }
 
     pub fn advise(&mut self, probe: &mut Probe<'_>, frame: Frame, lists_ties: bool) -> Result<Advice, Halt> {

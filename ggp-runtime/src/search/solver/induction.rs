@@ -3,8 +3,7 @@
 use std::collections::HashMap;
 
 use super::{Advice, Halt, Probe, SolveError};
-use crate::search::frame::Frame;
-use crate::search::states::StateTable;
+use crate::search::{Frame, StateTable};
 use crate::{Role, Scores};
 
 pub(super) const MOST_JOINT_MOVES: usize = 1 << 14;

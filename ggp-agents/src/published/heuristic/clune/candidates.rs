@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use ggp_analysis::Successor;
+use ggp_analysis::features::{Pattern, PatternMatcher};
 use ggp_compiler::view::{Clause, Condition, Term};
 
 use crate::published::heuristic::parts::{Feature, Study, read_by};
-use ggp_analysis::features::{Pattern, PatternMatcher};
 
 /// The most features of each interpretation.
 const MOST_COUNTS: usize = 300;

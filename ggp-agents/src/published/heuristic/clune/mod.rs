@@ -4,13 +4,12 @@ mod candidates;
 
 use std::fmt;
 
-use ggp_runtime::search::{Evaluator, GoalValue, Studied};
-use ggp_runtime::{Declined, Machine, Rng, Role, Start};
+use ggp_analysis::features::Reader;
+use ggp_runtime::search::Evaluator;
+use ggp_runtime::{Machine, Rng, Role, Start};
 
 use super::parts::{Column, Effort, Feature, Row, Study, Weighted, soften};
-use super::{NOTHING_FOUND, found_nothing, seen_by, sum_in_words};
-use crate::Options;
-use ggp_analysis::features::Reader;
+use super::{Model, Studying, seen_by, sum_in_words};
 
 const MOST_MATCHES: usize = 2500;
 /// The share of the budget for random play. Under a clock, the rest is for fitting.
@@ -21,7 +20,7 @@ const MOST_TERMS: usize = 12;
 /// The passes in which the weights settle, each time a feature joins them.
 const SWEEPS: usize = 4;
 
-/// A state of the simplified game that [`Clune`] plays in place of the real one.
+/// A state of an [`AbstractGame`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct AbstractState {
     /// The score if the game ended now, from 0 to 100.
@@ -44,15 +43,11 @@ impl AbstractState {
 }
 
 /// Fits payoff, control and termination to the stable features among the expressions of the rules.
-#[derive(Clone, Default)]
-pub struct Clune {
-    effort: Effort,
-    studied: Studied,
-    model: Option<Model>,
-}
+pub type Clune = Studying<AbstractGame>;
 
+/// The simplified game that [`Clune`] plays in place of the real one.
 #[derive(Clone)]
-struct Model {
+pub struct AbstractGame {
     reader: Reader,
     role: Role,
     payoff: Fit,
@@ -71,34 +66,27 @@ struct Stable {
     column: Column,
 }
 
-impl Clune {
-    /// An evaluator that knows nothing yet.
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// What the model makes of `state`, if the last start gave one.
-    pub(super) fn abstracted(&mut self, state: &[u64]) -> Option<AbstractState> {
-        let Model { reader, payoff, control, termination, payoff_stability, .. } = self.model.as_mut()?;
-        let words = reader.read(state);
-        Some(AbstractState {
-            payoff: soften(payoff.0.value(words)),
-            control: control.0.value(words).clamp(-1.0, 1.0),
-            termination: termination.0.value(words).clamp(0.0, 1.0),
-            payoff_stability: *payoff_stability,
-        })
-    }
-
-    pub(super) fn of(options: &Options) -> Self {
-        Self { effort: Effort::of(options), ..Self::default() }
+impl AbstractGame {
+    /// What the model makes of `state`.
+    pub(super) fn abstracted(&mut self, state: &[u64]) -> AbstractState {
+        let words = self.reader.read(state);
+        AbstractState {
+            payoff: soften(self.payoff.0.value(words)),
+            control: self.control.0.value(words).clamp(-1.0, 1.0),
+            termination: self.termination.0.value(words).clamp(0.0, 1.0),
+            payoff_stability: self.payoff_stability,
+        }
     }
 }
 
-impl Model {
-    fn new(study: Study) -> Option<Self> {
-        let (role, sample) = (study.start.role, &study.sample);
+impl Model for AbstractGame {
+    const NAME: &str = "clune";
+
+    fn study(start: &Start, effort: Effort) -> Option<Self> {
+        let study = Study::new(start, effort, MOST_MATCHES, SAMPLE_SHARE)?;
+        let (role, sample) = (start.role, &study.sample);
         let stable = stable_features(&study);
-        let players = study.start.game.player_roles();
+        let players = start.game.player_roles();
         let lead = |row: &Row| {
             let (own, all) = (row.moves[role.index()], players.iter().map(|player| row.moves[player.index()]));
             own - (all.sum::<f32>() - own) / players.len().saturating_sub(1).max(1) as f32
@@ -119,13 +107,12 @@ impl Model {
 fn stable_features(study: &Study) -> Vec<Stable> {
     // Half of the time that is left is kept for fitting.
     let budget = study.budget.part(0.5);
-    let has_time = || study.has_time() && budget.time_left().is_none_or(|left| !left.is_zero());
     let stable = |(name, feature): (String, Feature)| {
         let column = study.column(&feature);
         let stability = column.stability(&study.sample, |words| feature.value(words));
         (stability >= STABLE).then_some(Stable { name, feature, column })
     };
-    candidates::all(study).into_iter().take_while(|_| has_time()).filter_map(stable).collect()
+    candidates::all(study).into_iter().take_while(|_| study.has_time_in(&budget)).filter_map(stable).collect()
 }
 
 impl Fit {
@@ -151,24 +138,9 @@ impl Fit {
     }
 }
 
-impl Evaluator for Clune {
-    fn start(&mut self, start: &Start) -> Result<(), Declined> {
-        if !self.studied.covers(start) {
-            self.model = Study::new(start, self.effort, MOST_MATCHES, SAMPLE_SHARE).and_then(Model::new);
-            self.studied = Studied::of(start);
-        }
-        Ok(())
-    }
-
-    fn evaluate(&mut self, machine: &mut dyn Machine, role: Role, rng: &mut Rng) -> f32 {
-        match self.abstracted(machine.state()).zip(self.model.as_ref()) {
-            Some((state, model)) => seen_by(role, model.role, state.value()),
-            None => GoalValue.evaluate(machine, role, rng),
-        }
-    }
-
-    fn shortfall(&self) -> Option<String> {
-        self.model.is_none().then(|| found_nothing("clune"))
+impl Evaluator for AbstractGame {
+    fn evaluate(&mut self, machine: &mut dyn Machine, role: Role, _: &mut Rng) -> f32 {
+        seen_by(role, self.role, self.abstracted(machine.state()).value())
     }
 }
 
@@ -179,11 +151,9 @@ impl fmt::Display for Fit {
     }
 }
 
-impl fmt::Display for Clune {
+impl fmt::Display for AbstractGame {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Some(Model { payoff, control, termination, payoff_stability: share, .. }) = &self.model else {
-            return f.write_str(NOTHING_FOUND);
-        };
+        let Self { payoff, control, termination, payoff_stability: share, .. } = self;
         write!(f, "payoff ({share:.2} of the stability): {payoff}\n  control: {control}\n  termination: {termination}")
     }
 }

@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use ggp_analysis::features::{Pattern, PatternMatcher};
 use ggp_compiler::view::Condition;
 use ggp_runtime::{Machine, Role};
 
 use crate::published::heuristic::parts::{Feature, Layout, Mobility, Place, Study, Weighted, manhattan, read_by};
-use ggp_analysis::features::{Pattern, PatternMatcher};
 
 /// Distances are worked out for each pair of a fact and a cell, so larger boards go without.
 const MOST_CELLS: usize = 1024;
@@ -37,20 +37,20 @@ impl Advisor {
 /// The advisors that have something to measure in this game, by name. [`Advisor::Moves`] is last.
 pub(super) fn all(study: &mut Study) -> Vec<(&'static str, Advisor)> {
     let opening = study.reader.learn(&study.start.state);
-    let mut council = Council { goal_facts: goal_facts(study), study, opening, sums: BTreeMap::new() };
+    let mut advisors = Advisors { goal_facts: goal_facts(study), study, opening, sums: BTreeMap::new() };
     for board in study.analysis.boards.iter().take_while(|_| study.has_time()) {
-        council.add_board(&Layout::new(board, study.reader.facts()));
+        advisors.add_board(&Layout::new(board, study.reader.facts()));
     }
     for (nth, quantity) in study.analysis.quantities.iter().enumerate().take_while(|_| study.has_time()) {
         if let Some((amount, _)) = study.amount(nth) {
-            council.add("purse", quantity.owner, amount);
+            advisors.add("purse", quantity.owner, amount);
         }
     }
     // A pattern with gaps fits good facts and bad alike, so only those that name one fact count.
-    let exact = council.goal_facts.iter().filter_map(|facts| <[usize; 1]>::try_from(&facts[..]).ok()).flatten();
+    let exact = advisors.goal_facts.iter().filter_map(|facts| <[usize; 1]>::try_from(&facts[..]).ok()).flatten();
     let pattern = Feature::Count(study.reader.set(exact));
-    council.add("goal pattern", Some(study.start.role), pattern);
-    let on_facts = council.sums.into_iter().map(|(name, sum)| (name, Advisor::Facts(sum)));
+    advisors.add("goal pattern", Some(study.start.role), pattern);
+    let on_facts = advisors.sums.into_iter().map(|(name, sum)| (name, Advisor::Facts(sum)));
     on_facts.chain([("goal value", Advisor::Goal), ("moves", Advisor::Moves)]).collect()
 }
 
@@ -63,14 +63,14 @@ fn goal_facts(study: &Study) -> Vec<Vec<usize>> {
     wanted.iter().take_while(|_| study.has_time()).map(|pattern| patterns.matching(pattern)).collect()
 }
 
-struct Council<'a> {
+struct Advisors<'a> {
     study: &'a Study<'a>,
     opening: Vec<u64>,
     goal_facts: Vec<Vec<usize>>,
     sums: BTreeMap<&'static str, Weighted>,
 }
 
-impl Council<'_> {
+impl Advisors<'_> {
     /// What nobody owns counts as the player's.
     fn add(&mut self, advisor: &'static str, owner: Option<Role>, feature: Feature) {
         let sign = if owner.is_none_or(|owner| owner == self.study.start.role) { 1.0 } else { -1.0 };
@@ -84,14 +84,11 @@ impl Council<'_> {
         for (&owner, facts) in &sides {
             self.add("pieces", owner, Feature::Count(reader.set(facts.iter().map(|&(fact, _)| fact))));
             let mut columns = BTreeMap::<_, Vec<_>>::new();
-            facts
-                .iter()
-                .for_each(|&(fact, cell)| columns.entry(layout.board.coordinates(cell)[0]).or_default().push(fact));
-            self.add(
-                "occupied columns",
-                owner,
-                Feature::Hits(columns.into_values().map(|it| reader.set(it)).collect()),
-            );
+            for &(fact, cell) in facts {
+                columns.entry(layout.board.coordinates(cell)[0]).or_default().push(fact);
+            }
+            let columns = columns.into_values().map(|it| reader.set(it));
+            self.add("occupied columns", owner, Feature::Hits(columns.collect()));
         }
         if layout.diameter() == 0.0 || layout.used_cells > MOST_CELLS {
             return;

@@ -4,14 +4,13 @@ mod advisors;
 
 use std::fmt;
 
-use ggp_runtime::search::{Evaluator, GoalValue, Studied};
-use ggp_runtime::{Declined, Machine, Rng, Role, Start};
+use ggp_analysis::features::Reader;
+use ggp_runtime::search::Evaluator;
+use ggp_runtime::{Machine, Rng, Role, Start};
 
 use self::advisors::Advisor;
 use super::parts::{Column, Effort, Mobility, Record, Study, Trials, soften};
-use super::{NOTHING_FOUND, found_nothing, seen_by, sum_in_words};
-use crate::Options;
-use ggp_analysis::features::Reader;
+use super::{Model, Studying, seen_by, sum_in_words};
 
 /// The random play that sets the advisors' scales: the most matches, and the most of the budget.
 const MOST_MATCHES: usize = 500;
@@ -24,15 +23,11 @@ const LOUDEST: f32 = 10.0;
 const GOAL_DEVIATION: f32 = 25.0;
 
 /// Sums the advice on pieces, distances, columns, quantities, moves and goals that proves useful in quick matches.
-#[derive(Clone, Default)]
-pub struct Kaiser {
-    effort: Effort,
-    studied: Studied,
-    council: Option<Council>,
-}
+pub type Kaiser = Studying<Council>;
 
+/// The advisors of a [`Kaiser`], with their weights.
 #[derive(Clone)]
-struct Council {
+pub struct Council {
     members: Vec<Member>,
     gauge: Gauge,
 }
@@ -77,14 +72,8 @@ impl Member {
             Advisor::Facts(sum) => Column::of(&study.sample, |words| sum.value(words)),
             Advisor::Moves => Column::new(&study.sample, |row| row.moves[role.index()]),
             Advisor::Goal => {
-                return Some(Self {
-                    name,
-                    advisor,
-                    mean: 50.0,
-                    deviation: GOAL_DEVIATION,
-                    correlation: 0.0,
-                    weight: 0.0,
-                });
+                let deviation = GOAL_DEVIATION;
+                return Some(Self { name, advisor, mean: 50.0, deviation, correlation: 0.0, weight: 0.0 });
             }
         };
         let (mean, deviation, correlation) =
@@ -94,10 +83,12 @@ impl Member {
 }
 
 impl Council {
-    fn new(mut study: Study) -> Self {
+    /// `None` if the start leaves no time for study. It may be that no member is heard.
+    pub(super) fn convene(start: &Start, effort: Effort) -> Option<Self> {
+        let mut study = Study::new(start, effort, MOST_MATCHES, SAMPLE_SHARE)?;
         let advisors = advisors::all(&mut study).into_iter().take_while(|_| study.has_time());
         let mut members: Vec<_> = advisors.filter_map(|(name, advisor)| Member::new(name, advisor, &study)).collect();
-        let Study { start, reader, mut budget, .. } = study;
+        let Study { reader, mut budget, .. } = study;
         let mut gauge = Gauge { reader, role: start.role, words: Vec::new(), mobility: Mobility::default() };
 
         // Each member enters twice: to be followed, and to be contradicted.
@@ -113,22 +104,7 @@ impl Council {
         for (member, edge) in members.iter_mut().zip(edges).filter(|(_, edge)| edge.abs() >= LEAST_EDGE) {
             member.weight = LOUDEST * edge / 100.0 / member.deviation;
         }
-        Self { members, gauge }
-    }
-
-    fn is_silent(&self) -> bool {
-        heard(&self.members).next().is_none()
-    }
-}
-
-fn heard(members: &[Member]) -> impl Iterator<Item = &Member> {
-    members.iter().filter(|member| member.weight != 0.0)
-}
-
-impl Kaiser {
-    /// An evaluator that has no advisors yet.
-    pub fn new() -> Self {
-        Self::default()
+        Some(Self { members, gauge })
     }
 
     /// The name of each advisor, heard or not, and its measure of the machine's state. It may move the machine.
@@ -136,42 +112,32 @@ impl Kaiser {
     /// A measure of the board or of quantities is the player's less its rivals'.
     #[cfg(test)]
     pub(super) fn advice(&mut self, machine: &mut dyn Machine) -> Vec<(&'static str, f32)> {
-        let Some(Council { members, gauge }) = &mut self.council else { return Vec::new() };
-        gauge.ask(members.iter(), machine).map(|(member, measure)| (member.name, measure)).collect()
-    }
-
-    pub(super) fn of(options: &Options) -> Self {
-        Self { effort: Effort::of(options), ..Self::default() }
+        self.gauge.ask(self.members.iter(), machine).map(|(member, measure)| (member.name, measure)).collect()
     }
 }
 
-impl Evaluator for Kaiser {
-    fn start(&mut self, start: &Start) -> Result<(), Declined> {
-        if !self.studied.covers(start) {
-            self.council = Study::new(start, self.effort, MOST_MATCHES, SAMPLE_SHARE).map(Council::new);
-            self.studied = Studied::of(start);
-        }
-        Ok(())
-    }
+fn heard(members: &[Member]) -> impl Iterator<Item = &Member> {
+    members.iter().filter(|member| member.weight != 0.0)
+}
 
-    fn evaluate(&mut self, machine: &mut dyn Machine, role: Role, rng: &mut Rng) -> f32 {
-        let Some(Council { members, gauge }) = self.council.as_mut().filter(|it| !it.is_silent()) else {
-            return GoalValue.evaluate(machine, role, rng);
-        };
+impl Model for Council {
+    const NAME: &str = "kaiser";
+
+    fn study(start: &Start, effort: Effort) -> Option<Self> {
+        Self::convene(start, effort).filter(|council| heard(&council.members).next().is_some())
+    }
+}
+
+impl Evaluator for Council {
+    fn evaluate(&mut self, machine: &mut dyn Machine, role: Role, _: &mut Rng) -> f32 {
+        let Self { members, gauge } = self;
         let lead: f32 = gauge.ask(heard(members), machine).map(|(it, measure)| it.weight * (measure - it.mean)).sum();
         seen_by(role, gauge.role, soften(50.0 + lead))
     }
-
-    fn shortfall(&self) -> Option<String> {
-        self.council.as_ref().is_none_or(Council::is_silent).then(|| found_nothing("kaiser"))
-    }
 }
 
-impl fmt::Display for Kaiser {
+impl fmt::Display for Council {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Some(council) = self.council.as_ref().filter(|it| !it.is_silent()) else {
-            return f.write_str(NOTHING_FOUND);
-        };
-        f.write_str(&sum_in_words(heard(&council.members).map(|member| (member.weight, member.name))))
+        f.write_str(&sum_in_words(heard(&self.members).map(|member| (member.weight, member.name))))
     }
 }

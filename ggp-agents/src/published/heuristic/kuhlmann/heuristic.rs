@@ -71,13 +71,8 @@ impl Heuristic {
         }
         for (nth, quantity) in study.analysis.quantities.iter().enumerate().take_while(|_| study.has_time()) {
             if let Some((feature, range)) = study.amount(nth) {
-                list.add(
-                    Measure::Amount,
-                    quantity.owner,
-                    format!("the amount in {}", quantity.pattern),
-                    feature,
-                    range,
-                );
+                let name = format!("the amount in {}", quantity.pattern);
+                list.add(Measure::Amount, quantity.owner, name, feature, range);
             }
         }
         list.heuristics.sort_by_key(|heuristic| heuristic.owner != Some(study.start.role));

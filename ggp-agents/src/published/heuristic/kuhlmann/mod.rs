@@ -6,6 +6,7 @@ mod panel;
 use std::collections::BTreeMap;
 use std::fmt;
 
+use ggp_analysis::features::Reader;
 use ggp_runtime::search::{Evaluator, GoalValue, Studied};
 use ggp_runtime::{Agent, Declined, Machine, Rng, Role, Start};
 
@@ -13,11 +14,8 @@ use self::heuristic::{Heuristic, Measure};
 use self::panel::Panel;
 use super::parts::{Effort, Record, Study, Trials};
 use super::{NOTHING_FOUND, found_nothing, seen_by};
-use crate::parts::alpha_beta;
-use crate::parts::explain::{Explained, Explainer};
-use crate::parts::limited::Limited;
+use crate::parts::{Explained, Explainer, alpha_beta};
 use crate::{Entry, Options, Setting};
-use ggp_analysis::features::Reader;
 
 /// The random play that seeds the heuristics: the most matches, and the most of the budget.
 const SEEDING_MATCHES: usize = 500;
@@ -215,16 +213,15 @@ impl fmt::Display for Kuhlmann {
 
 pub(super) fn entry() -> Entry {
     const NAME: &str = "kuhlmann";
-    let make = |options: &Options| {
+    let make = |options: &Options| -> Box<dyn Agent> {
         let (evaluator, explainer) = (Kuhlmann::of(options), Explainer::of(NAME, options));
-        let agent: Box<dyn Agent> = match options.word("choice") {
+        match options.word("choice") {
             "parallel" => Box::new(Panel::new(evaluator, explainer, options)),
             _ => Box::new(alpha_beta::search(options).with_evaluator(Explained(evaluator, explainer))),
-        };
-        Limited::new(agent, options)
+        }
     };
     Entry::new(NAME, "Maximises or minimises one feature of the boards and quantities that it finds", make)
-        .with(alpha_beta::settings())
+        .limited(alpha_beta::settings())
         .with(super::settings())
         .with([
             Setting::word("choice", "tournament", &["tournament", "parallel"], "How the heuristic is chosen"),

@@ -7,10 +7,8 @@ use ggp_runtime::{Agent, Declined, Limits, Move, Observation, Report, Start};
 
 use super::Kuhlmann;
 use crate::Options;
-use crate::parts::alpha_beta;
-use crate::parts::explain::Explainer;
+use crate::parts::{Explainer, alpha_beta};
 use crate::published::heuristic::{NOTHING_FOUND, found_nothing};
-use crate::registry::options::memory;
 
 /// Searches that share each move's limits. A proved result decides, and else the highest value.
 pub(super) struct Panel {
@@ -38,7 +36,7 @@ impl Panel {
         let names: Vec<_> = judges.iter().map(|judge| judge.heuristic.to_string()).collect();
         self.explainer.say(start, if names.is_empty() { NOTHING_FOUND.to_owned() } else { names.join("; ") });
 
-        let search = || alpha_beta::search(&self.options).with_memory(memory(&self.options) / names.len().max(1));
+        let search = || alpha_beta::search(&self.options).with_memory(self.options.memory() / names.len().max(1));
         self.searches = judges.into_iter().map(|judge| search().with_evaluator(judge)).collect();
         self.searches.extend(names.is_empty().then(search));
         (self.has_heuristics, self.studied) = (!names.is_empty(), Studied::of(start));

@@ -1,9 +1,8 @@
 //! Steps drawn from random matches, with how each match ended.
 
+use ggp_analysis::features::Reader;
 use ggp_runtime::search::{Budget, RandomPlay};
 use ggp_runtime::{Rng, Role, Start};
-
-use ggp_analysis::features::Reader;
 
 /// The steps of one match say much the same about its result, so few are kept.
 const ROWS_A_MATCH: usize = 4;

@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use ggp_analysis::Analysis;
+use ggp_analysis::features::Reader;
 use ggp_compiler::view::{Clause, Condition, Term};
 use ggp_runtime::search::Budget;
 use ggp_runtime::{Engine, Limits, Role, Start};
 
 use super::{Column, Feature, SampledSteps};
 use crate::{Options, Setting};
-use ggp_analysis::features::Reader;
 
 /// The share of the start clock for study. The rest is for the search, and for steps that cannot be interrupted.
 const STUDY_SHARE: f64 = 0.75;
@@ -85,8 +85,13 @@ impl<'a> Study<'a> {
 
     /// Whether work that visits no states may go on. Without a clock it always may.
     pub fn has_time(&self) -> bool {
+        self.has_time_in(&self.budget)
+    }
+
+    /// The same, for work that has only `part` of the budget.
+    pub fn has_time_in(&self, part: &Budget) -> bool {
         !self.start.limits.stop.as_ref().is_some_and(|stop| stop.is_raised())
-            && self.budget.time_left().is_none_or(|left| !left.is_zero())
+            && part.time_left().is_none_or(|left| !left.is_zero())
     }
 
     /// The rules, or none if there was no time to read them.

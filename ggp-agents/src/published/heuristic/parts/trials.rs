@@ -3,7 +3,7 @@
 use ggp_runtime::search::{Budget, Constant};
 use ggp_runtime::{Machine, Role, Start};
 
-use crate::parts::sparring::Sparring;
+use crate::parts::Sparring;
 
 /// What is expected of an entrant counts for this many matches.
 const PRIOR_MATCHES: f32 = 4.0;
@@ -52,10 +52,7 @@ impl<J: FnMut(usize, &mut dyn Machine) -> f32 + Send> Trials<J> {
     }
 
     /// The best of `entrants`, by stages that each drop the worse half. Ties go to the earlier.
-    ///
-    /// `None` if there was a choice to make, and no match ended.
     pub fn knock_out(&mut self, mut entrants: Vec<usize>, budget: &mut Budget) -> Option<usize> {
-        let is_sole = entrants.len() == 1;
         while entrants.len() > 1 {
             let stages = entrants.len().next_power_of_two().ilog2();
             let mut stage = budget.part(1.0 / f64::from(stages));
@@ -64,6 +61,11 @@ impl<J: FnMut(usize, &mut dyn Machine) -> f32 + Send> Trials<J> {
             entrants.sort_by(|&a, &b| self.records[b].mean().total_cmp(&self.records[a].mean()));
             entrants.truncate(entrants.len().div_ceil(2));
         }
-        entrants.pop().filter(|_| is_sole || self.records.iter().any(|record| record.matches > PRIOR_MATCHES))
+        entrants.pop()
+    }
+
+    /// Whether any match has ended.
+    pub fn has_played(&self) -> bool {
+        self.records.iter().any(|record| record.matches > PRIOR_MATCHES)
     }
 }

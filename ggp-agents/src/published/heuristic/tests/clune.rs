@@ -24,10 +24,10 @@ fn the_payoff_is_the_expected_score_and_ignores_a_feature_that_flickers() {
     // Chance has more moves than the player, and is no rival for all that.
     let with_chance = format!("{rules} (role random) (<= (legal random (blow ?m)) (succ ?m ?n))");
     let [game, _] = on_both_engines(&with_chance);
-    assert_eq!(studied(Clune::new(), &game, 0, 20).abstracted(game.initial()).unwrap().control, 1.0);
+    assert_eq!(studied(Clune::new(), &game, 0, 20).model.as_mut().unwrap().abstracted(game.initial()).control, 1.0);
     for game in on_both_engines(&rules) {
         let mut clune = studied(Clune::new(), &game, 0, 300);
-        let mut model = |line: &[[&str; 1]]| clune.abstracted(after(&game, line).state()).unwrap();
+        let mut model = |line: &[[&str; 1]]| clune.model.as_mut().unwrap().abstracted(after(&game, line).state());
         let (early, late) = (model(&[["take"]; 3]), model(&[[["leave"], ["leave"], ["take"]]; 3].concat()));
         assert_near(early.payoff, 30.0 + 35.0, 3.0);
         assert_near(late.payoff, 30.0 + 5.0, 3.0);

@@ -19,7 +19,8 @@ const PAINTING: &str = "
 fn counts_that_no_rule_writes_are_found_and_weighed_as_worked_by_hand() {
     for game in on_both_engines(PAINTING) {
         let magician = studied(Magician::new(), &game, 0, 400);
-        let find = |pattern| magician.components().iter().find(|it| it.pattern == pattern).expect(pattern);
+        let components = magician.model.unwrap().components;
+        let find = |pattern| components.iter().find(|it| it.pattern == pattern).expect(pattern);
         // Its variance is 1/4. It changes in one step of 16, so adjacent states vary by 1/32.
         let first = find("(cell 1 blue)");
         assert_near(first.correlation, -1.0, 1e-3);

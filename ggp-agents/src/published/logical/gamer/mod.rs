@@ -10,9 +10,7 @@ use ggp_runtime::{Agent, Candidate, Declined, Limits, Move, Observation, Report,
 
 use self::layers::InvalidScores;
 pub use self::solution::{SymbolicError, SymbolicSolution};
-use crate::parts::explain::Explainer;
-use crate::parts::shares::share_of_time;
-use crate::parts::uncertainty::require_no_chance;
+use crate::parts::{Explainer, require_no_chance};
 
 /// The rest of the start clock is for freeing what a failed attempt has built.
 const START_SHARE: f64 = 0.85;
@@ -34,16 +32,7 @@ pub(super) struct Gamer {
 
 impl Gamer {
     pub fn new(fallback: Mcts, memory: usize, explainer: Explainer) -> Self {
-        Self {
-            memory,
-            explainer,
-            fallback: fallback.with_memory(memory),
-            seat: None,
-            solution: None,
-            failure: None,
-            depth: 0,
-            proof: None,
-        }
+        Self { memory, explainer, fallback, seat: None, solution: None, failure: None, depth: 0, proof: None }
     }
 
     fn look_up(&mut self) -> Option<Report> {
@@ -81,7 +70,7 @@ impl Agent for Gamer {
         check_kind(start, &mut budget.part(0.1)).map_err(decline)?;
         self.fallback.start(&start.clone().with_limits(Limits::default()))?;
         if start.limits.is_set() {
-            let limits = share_of_time(&start.limits, &budget, START_SHARE);
+            let limits = budget.part(START_SHARE).rest_of(&start.limits);
             let invalid_scores = InvalidScores::CountTheNearest;
             match SymbolicSolution::in_plain_sight(&start.game, &start.state, &limits, self.memory, invalid_scores) {
                 Ok(solution) => {

@@ -2,12 +2,12 @@
 
 use std::collections::VecDeque;
 
+use ggp_core::Moments;
 use ggp_runtime::search::Budget;
 use ggp_runtime::{Move, Rng};
 
 use super::genome::Genome;
 use super::strength::{Features, Scale, level};
-use ggp_core::Moments;
 
 const PARENTS: usize = 4;
 const CHILDREN: usize = 12;

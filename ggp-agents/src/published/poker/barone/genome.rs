@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use ggp_runtime::Rng;
 
 use super::strength::Features;
-use crate::published::poker::simulator::softmax;
+use crate::published::poker::softmax;
 
 /// A move's odds are `exp(trust * lead + bias + slope * level)`.
 #[derive(Clone)]

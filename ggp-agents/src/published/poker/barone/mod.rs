@@ -4,31 +4,28 @@ mod cell;
 mod genome;
 mod strength;
 
+use ggp_core::Moments;
 use ggp_runtime::search::{Belief, Budget};
 use ggp_runtime::{Agent, Candidate, Declined, Limits, Move, Observation, Report, Role, Start};
 
 use self::cell::{Cell, Hand};
 use self::strength::Strengths;
-use super::percept_match::{Menu, PerceptMatch};
-use super::recent::Recent;
-use super::simulator::draw;
-use crate::registry::options::{memory, memory_setting};
+use super::{Menu, PerceptMatch, Recent, draw};
 use crate::{Entry, Setting};
-use ggp_core::Moments;
 
 pub(super) fn entry() -> Entry {
     let about = "For hidden information: a table of policies by situation, which evolve to suit its opponents";
     Entry::new("barone", about, |options| Barone {
         mutation: options.number("mutation"),
         samples: options.count("samples"),
-        memory: memory(options),
+        memory: options.memory(),
         session: None,
         report: Report::default(),
     })
     .with([
         Setting::number("mutation", 1.0, 0.0..=10.0, "The size of the first mutations; 0 turns evolution off"),
         Setting::count("samples", 200, 1..=u64::MAX, "The most playouts for the strength of a move"),
-        memory_setting(),
+        Setting::memory(),
     ])
     .with_percepts()
 }

@@ -1,11 +1,10 @@
 //! Hand strength, for any game: the mean score of random play after a move.
 
+use ggp_core::Moments;
 use ggp_runtime::search::{Budget, View};
 use ggp_runtime::{Move, Role};
 
-use crate::published::poker::percept_match::PerceptMatch;
-use crate::published::poker::recent::Recent;
-use ggp_core::Moments;
+use crate::published::poker::{PerceptMatch, Recent};
 
 /// The playouts so far, by information set. They do not depend on the opponents, so they stay true.
 pub(super) struct Strengths {

@@ -8,8 +8,7 @@ use ggp_runtime::{Agent, Declined, Limits, Move, Observation, Report, Start};
 
 use self::model::Model;
 use self::search::Search;
-use super::percept_match::PerceptMatch;
-use crate::registry::options::{memory, memory_setting};
+use super::PerceptMatch;
 use crate::{Entry, Setting};
 
 /// The opponents' last decisions by which a world is weighed, and from which the model learns.
@@ -22,7 +21,7 @@ pub(super) fn entry() -> Entry {
     Entry::new("loki", about, |options| Loki {
         prior: options.number("prior"),
         exploration: options.number("c"),
-        memory: memory(options),
+        memory: options.memory(),
         session: None,
         report: Report::default(),
     })
@@ -34,7 +33,7 @@ pub(super) fn entry() -> Entry {
             0.0..=100.0,
             "Exploration in the search, for scores scaled to the span of those seen",
         ),
-        memory_setting(),
+        Setting::memory(),
     ])
     .with_percepts()
 }

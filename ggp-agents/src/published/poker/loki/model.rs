@@ -3,9 +3,7 @@
 use ggp_runtime::search::{Budget, Decision, View, World};
 use ggp_runtime::{Move, Role};
 
-use crate::published::poker::percept_match::Menu;
-use crate::published::poker::recent::Recent;
-use crate::published::poker::simulator::{Turn, normalise, softmax};
+use crate::published::poker::{Menu, Recent, Turn, normalise, softmax};
 
 /// What is counted of a role's move.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -1,13 +1,12 @@
 //! A tree search over the player's own information sets, in which the model moves for everyone else.
 
+use ggp_core::Moments;
 use ggp_runtime::search::{Budget, View};
 use ggp_runtime::{Candidate, Move, Rng};
 use rustc_hash::FxHashMap;
 
 use super::model::Model;
-use crate::published::poker::percept_match::PerceptMatch;
-use crate::published::poker::simulator::{Turn, draw};
-use ggp_core::Moments;
+use crate::published::poker::{PerceptMatch, Turn, draw};
 
 pub(super) struct Search {
     exploration: f64,

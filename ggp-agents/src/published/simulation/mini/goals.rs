@@ -7,7 +7,7 @@ use ggp_analysis::features::Facts;
 use ggp_compiler::view::GroundRules;
 use ggp_runtime::{Game, Role};
 
-use crate::parts::degree::{Cone, Operators};
+use crate::parts::{Cone, Operators};
 
 /// The states that are evaluated at once, in the processor's vectors.
 const BATCH: usize = 8;

@@ -6,16 +6,14 @@ mod lookahead;
 mod portfolio;
 mod symbols;
 
-use ggp_runtime::search::{Budget, Mcts, Ucb1};
+use ggp_runtime::search::{Budget, Mcts};
 use ggp_runtime::{Agent, Declined, Engine, Limits, Move, Observation, Report, Start};
 
 use self::goals::GoalDegree;
 use self::portfolio::{Portfolio, Strategy};
 use self::symbols::SymbolCounts;
-use crate::builtin::mcts::exploration_setting;
-use crate::parts::limited::{self, Limited};
-use crate::parts::shares::share_of_time;
-use crate::registry::options::{memory, memory_setting};
+use crate::builtin::mcts::{exploration_setting, uct};
+use crate::parts::limited;
 use crate::{Entry, Options, Setting};
 
 /// Whatever the count of the start, grounding the goal rules may take as much as this one pays for.
@@ -31,16 +29,19 @@ const STRATEGIES: [(Strategy, &str, f64, &str); 5] = [
 ];
 
 pub(super) fn entry() -> Entry {
-    Entry::new("mini", "MINI-Player: UCT that learns which of six strategies to play out with", |options| {
-        Limited::new(Mini::new(options), options)
-    })
-    .with([exploration_setting(), Setting::flag("random", true, "Uniform play is one of the strategies")])
-    .with(STRATEGIES.map(|(_, name, default, about)| Setting::number(name, default, 0.0..=1.0, about)))
-    .with([
-        Setting::number("thrift", 0.1, 0.0..=1.0, "The score that a strategy must gain for each doubling of its work"),
-        memory_setting(),
-    ])
-    .with(limited::settings())
+    Entry::new("mini", "MINI-Player: UCT that learns which of six strategies to play out with", Mini::new)
+        .with([exploration_setting(), Setting::flag("random", true, "Uniform play is one of the strategies")])
+        .with(STRATEGIES.map(|(_, name, default, about)| Setting::number(name, default, 0.0..=1.0, about)))
+        .with([
+            Setting::number(
+                "thrift",
+                0.1,
+                0.0..=1.0,
+                "The score that a strategy must gain for each doubling of its work",
+            ),
+            Setting::memory(),
+        ])
+        .limited(limited::settings())
 }
 
 struct Mini {
@@ -55,11 +56,10 @@ impl Mini {
     fn new(options: &Options) -> Self {
         let guided = STRATEGIES.map(|(strategy, name, ..)| (strategy, options.number(name)));
         let random = options.flag("random").then_some((Strategy::Random, 1.0));
-        let search = Mcts::new().with_selection(Ucb1::new(options.number("c") as f32));
         Self {
             strategies: guided.into_iter().filter(|&(_, probability)| probability > 0.0).chain(random).collect(),
             thrift: options.number("thrift") as f32,
-            search: search.with_reuse(true).with_memory(memory(options)),
+            search: uct(options).with_reuse(true),
             left_out: None,
         }
     }
@@ -85,7 +85,7 @@ impl Mini {
 
 /// `None` if the rules cannot be grounded in time.
 fn goal_degree(start: &Start, budget: &Budget) -> Option<GoalDegree> {
-    let limits = share_of_time(&start.limits, budget, 1.0).with_playouts(GROUNDING_COUNT);
+    let limits = budget.rest_of(&start.limits).with_playouts(GROUNDING_COUNT);
     GoalDegree::new(&*start.game, &ggp_analysis::ground_rules(&*start.game, &limits).ok()?)
 }
 
@@ -94,7 +94,7 @@ impl Agent for Mini {
         let budget = Budget::new(&start.limits);
         let portfolio = self.portfolio(start, &budget);
         self.search = std::mem::take(&mut self.search).with_policy(portfolio);
-        self.search.start(&start.clone().with_limits(share_of_time(&start.limits, &budget, 1.0)))
+        self.search.start(&start.clone().with_limits(budget.rest_of(&start.limits)))
     }
 
     fn observe(&mut self, observation: Observation<'_>) {

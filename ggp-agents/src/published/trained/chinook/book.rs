@@ -7,7 +7,7 @@ use ggp_runtime::{Agent, Declined, Limits, Start};
 use rustc_hash::FxHashSet;
 
 use super::library::{Advice, Book, Choices, Lines};
-use crate::parts::shares::share_of;
+use super::share_of;
 
 /// Unless their number is given, each position gets about this many seconds, or states.
 const SECONDS_EACH: f64 = 0.25;

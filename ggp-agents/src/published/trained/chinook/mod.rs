@@ -10,11 +10,7 @@ use ggp_runtime::search::{AlphaBeta, Budget, Evaluator, Seat, Studied};
 use ggp_runtime::{Agent, Candidate, Declined, Limits, Machine, Move, Observation, Report, Rng, Role, Start};
 
 use self::library::{Book, Lines, Stored, Table};
-use crate::parts::alpha_beta;
-use crate::parts::evaluators::Evaluators;
-use crate::parts::limited::Limited;
-use crate::parts::shares::{share_of, share_of_time};
-use crate::parts::uncertainty::require_no_chance;
+use crate::parts::{Evaluators, alpha_beta, require_no_chance};
 use crate::registry::trained_file;
 use crate::{Entry, Options, Setting, TrainError};
 
@@ -29,9 +25,9 @@ const REPLAY_SHARE: f64 = 0.8;
 pub(super) fn entry(evaluators: &'static Evaluators) -> Entry {
     Entry::new(NAME, "Alpha-beta with an opening book and an endgame table", move |options| {
         let (play, studied, is_unprepared, report) = Default::default();
-        Limited::new(Chinook { options: options.clone(), evaluators, play, studied, is_unprepared, report }, options)
+        Chinook { options: options.clone(), evaluators, play, studied, is_unprepared, report }
     })
-    .with(alpha_beta::settings())
+    .limited(alpha_beta::settings())
     .with(trained_file::settings())
     .with([
         evaluators.setting("learned"),
@@ -40,6 +36,14 @@ pub(super) fn entry(evaluators: &'static Evaluators) -> Entry {
         Setting::count("endgames", 50_000, 0..=1_000_000, "The most states in each role's endgame table"),
     ])
     .trained_by(move |options, start, progress| train(options, evaluators, start, progress))
+}
+
+/// `limits`, with a `share` of both the time and the count that `budget` has left.
+fn share_of(limits: &Limits, budget: &Budget, share: f64) -> Limits {
+    let part = budget.part(share);
+    let mut limits = part.rest_of(limits);
+    limits.playouts = part.count_left();
+    limits
 }
 
 /// An evaluator that has been started, and the endgame table. Starting it again, as the book does, changes nothing.
@@ -143,7 +147,7 @@ impl Chinook {
         let (options, evaluators, mut budget) = (&self.options, self.evaluators, Budget::new(&start.limits));
         let recalled = trained_file::read(NAME, start, options, |stored: Vec<Stored>| {
             // A count limits thought, and reading is none.
-            let limits = share_of_time(&start.limits, &budget, REPLAY_SHARE).with_playouts(u64::MAX);
+            let limits = budget.part(REPLAY_SHARE).rest_of(&start.limits).with_playouts(u64::MAX);
             let stored = stored.get(start.role.index()).ok_or("a role has no book and table")?;
             stored.replay(&*start.game, start.role, options.count("endgames") as usize, &mut Budget::new(&limits))
         })?;

@@ -35,7 +35,7 @@ impl Word {
         })
     }
 
-    /// BitSet past the end are clear.
+    /// Bits past the end are clear.
     pub fn bit(&self, nth: usize) -> Bit {
         match self {
             _ if nth >= 64 => Bit::FALSE,
