@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ggp_agents::Registry;
+use ggp_agents::{Entry, Registry};
 use ggp_runtime::{Game, Limits, Position, Role, Start, Stop};
 
 use crate::graph::{Graph, Node, Shape};
@@ -22,11 +22,15 @@ const VARIANTS: &[&str] = &[
     "puzzle:method=adaptive",
 ];
 
-/// The agents that accept `game`.
-fn willing(game: &Arc<dyn Game>) -> Vec<&'static str> {
-    let names: Vec<_> = Registry::default().entries().iter().map(|entry| entry.name).collect();
-    let start = Start::new(Arc::clone(game), Role::new(0));
-    names.into_iter().chain(VARIANTS.iter().copied()).filter(|spec| agent(spec).start(&start).is_ok()).collect()
+/// The agents that accept `game`. Those that learn get only a short course, since strength is not at issue here.
+fn willing(game: &Arc<dyn Game>) -> Vec<String> {
+    let brief = |entry: &Entry| match entry.settings.iter().any(|setting| setting.name == "matches") {
+        true => format!("{}:matches=10", entry.name),
+        false => entry.name.to_owned(),
+    };
+    let (registry, start) = (Registry::default(), Start::new(Arc::clone(game), Role::new(0)));
+    let specs = registry.entries().iter().map(brief).chain(VARIANTS.iter().map(|&spec| spec.to_owned()));
+    specs.filter(|spec| agent(spec).start(&start).is_ok()).collect()
 }
 
 #[test]
@@ -35,7 +39,7 @@ fn every_agent_plays_legally_and_a_seed_repeats_its_match() {
     let games = ["tictactoe", "light-cycles", "eight-puzzle"].map(bundled);
     for game in games.iter().chain([&crowd]) {
         for spec in willing(game) {
-            let run = || play(game, &vec![spec; game.roles().len()], &Limits::playouts(20), 3);
+            let run = || play(game, &vec![&*spec; game.roles().len()], &Limits::playouts(20), 3);
             assert_eq!(run(), run(), "{spec}");
         }
     }
@@ -70,7 +74,7 @@ fn every_agent_has_a_legal_move_when_stopped_at_once() {
         let position = Position::new(Arc::clone(&game));
         for spec in willing(&game) {
             for limits in [Limits::default().with_stop(stop.clone()), Limits::playouts(0).with_threads(2)] {
-                let chosen = started(spec, &game, 0, 0).choose(&limits).unwrap();
+                let chosen = started(&spec, &game, 0, 0).choose(&limits).unwrap();
                 assert!(position.legal(Role::new(0)).contains(&chosen), "{spec}");
             }
         }
@@ -92,7 +96,7 @@ fn every_agent_copes_with_states_that_repeat_and_roles_that_have_no_move() {
             |count, children: &[usize]| Node { moves: moves(count), children: children.into(), goals: vec![50; roles] };
         let game = Graph::new(vec![node(3, &[0, 1, 2]), node(2, &[0, 1]), node(0, &[0])]).game();
         for spec in willing(&game) {
-            assert!(started(spec, &game, 0, 0).choose(&Limits::playouts(200)).unwrap().index() < 3, "{spec}");
+            assert!(started(&spec, &game, 0, 0).choose(&Limits::playouts(200)).unwrap().index() < 3, "{spec}");
         }
     }
     let endless = load(

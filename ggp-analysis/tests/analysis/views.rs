@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 use std::time::Instant;
 
-use ggp_compiler::view::{GroundRules, Term};
+use ggp_compiler::view::GroundRules;
 use ggp_compiler::{Allowance, ErrorKind, Sheet};
 use ggp_runtime::{Engine, Game, Rng, Role};
 
@@ -68,10 +68,6 @@ fn first_order_views_need_no_grounding() {
     let rules = "(role r) (init (at 1 1)) (after 1 2) (<= (before ?b ?a) (after ?a ?b)) (legal r go) (goal r 0)
         (<= (next (at ?y ?y)) (true (at ?x ?x)) (before ?y ?x)) (<= terminal (true (at ?z ?z)) (not (true (at 1 ?z))))";
     let sheet = Sheet::parse("test.kif", rules).unwrap();
-    let patterns: BTreeSet<_> = sheet.fact_patterns().iter().map(Term::to_string).collect();
-    assert_eq!(Vec::from_iter(patterns), ["(at 1 ?0)", "(at ?0 ?0)"]);
-    let matching = |fact| sheet.fact_patterns().iter().filter(|pattern| pattern.matches(&Term::from(fact))).count();
-    assert_eq!(["(at 1 1)", "(at (s 2) (s 2))", "(at 2 1)"].map(matching), [2, 1, 0]);
     let relations = sheet.static_relations(&Allowance::new()).unwrap();
     assert_eq!(relations.iter().find(|relation| relation.name == "before").unwrap().rows, [["2", "1"]]);
 }

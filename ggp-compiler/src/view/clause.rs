@@ -1,7 +1,5 @@
 //! What can be seen of the rules without grounding them.
 
-use indexmap::IndexSet;
-
 use super::Term;
 use crate::cost::budget::Budget;
 use crate::ground::static_rows;
@@ -62,13 +60,6 @@ impl Sheet {
         rules.strata.iter().flat_map(|stratum| &stratum.rules).map(|&rule| clause(rules, &rules.rules[rule])).collect()
     }
 
-    /// The terms that the rules write under `true`, each once, with variables called `?0`, `?1` and so on.
-    pub fn fact_patterns(&self) -> Vec<Term> {
-        let clauses = self.clauses();
-        let facts = clauses.iter().flat_map(|clause| &clause.body).filter_map(Condition::fact);
-        facts.map(renumbered).collect::<IndexSet<_>>().into_iter().collect()
-    }
-
     /// Computes the static relations. That seldom costs much, even if the game is too large to ground.
     pub fn static_relations(&self, allowance: &Allowance) -> Result<Vec<StaticRelation>, Error> {
         let rules = self.rules();
@@ -96,14 +87,4 @@ fn clause(rules: &Rules, rule: &Rule) -> Clause {
         Literal::Same(left, right) => Condition::Same(term(left), term(right)),
     });
     Clause { head: atom(&rule.head), body: body.collect() }
-}
-
-/// The same term with its variables called `?0`, `?1` and so on.
-fn renumbered(term: &Term) -> Term {
-    let mut variables = IndexSet::new();
-    let symbols = term.symbols().map(|(name, arity)| match name.starts_with('?') {
-        true => (format!("?{}", variables.insert_full(name).0), 0),
-        false => (name.to_owned(), arity),
-    });
-    Term::from_symbols(symbols).expect("the numbers of arguments are unchanged")
 }

@@ -2,7 +2,7 @@
 //!
 //! | View | From | Cost |
 //! |---|---|---|
-//! | The rules with their variables | [`Sheet::clauses`], [`Sheet::fact_patterns`] | Linear in the sheet |
+//! | The rules with their variables | [`Sheet::clauses`] | Linear in the sheet |
 //! | The relations that never change | [`Sheet::static_relations`] | Part of grounding |
 //! | The rules without variables, as a graph | [`Sheet::ground_rules`] | Grounding |
 //!
