@@ -17,7 +17,7 @@ pub(crate) fn entries() -> Vec<Entry> {
         Entry::new("montecarlo", "Flat Monte Carlo: playouts shared evenly among the moves, and no tree", |_| {
             MonteCarlo::new()
         })
-        .limited(limited::settings()),
+        .limited(limited::one_thread_settings()),
     ]
 }
 
@@ -42,5 +42,5 @@ pub(crate) fn puzzle() -> Entry {
         Setting::word("evaluator", "goal", &["goal", "playouts"], "What guides best-first search"),
         Setting::memory(),
     ])
-    .limited(limited::settings())
+    .limited(limited::one_thread_settings())
 }

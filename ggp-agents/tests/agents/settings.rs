@@ -66,7 +66,9 @@ fn options_that_would_have_no_effect_are_refused() {
     for text in ["mcts:steps=5", "mcts:each=8", "mcts:lanes=true,decisive=wins", "mtdf:table=false,memory=9"] {
         assert!(error(text).unwrap().contains("has an effect only with"), "{text}");
     }
-    assert!(error("alphabeta:threads=2").is_some() && error("default:level=2,threads=2").is_some());
+    for name in ["alphabeta:", "montecarlo:", "puzzle:", "chinook:", "default:level=2,"] {
+        assert!(error(&format!("{name}threads=2")).is_some(), "{name}");
+    }
     for text in ["mcts:epsilon=0.2,policy=mast", "mcts:steps=20", "alphabeta:threads=1", "default:threads=2"] {
         assert_eq!(error(text), None);
     }

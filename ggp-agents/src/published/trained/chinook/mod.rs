@@ -27,7 +27,7 @@ pub(super) fn entry(evaluators: &'static Evaluators) -> Entry {
         let (play, studied, is_unprepared, report) = Default::default();
         Chinook { options: options.clone(), evaluators, play, studied, is_unprepared, report }
     })
-    .limited(alpha_beta::settings())
+    .limited(alpha_beta::one_thread_settings())
     .with(trained_file::settings())
     .with([
         evaluators.setting("learned"),
