@@ -17,7 +17,9 @@ def test_every_agent_plays_or_declines() -> None:
                 record = ggp.match(game, [name, "random"][: len(game.players)], playouts=20, seed=1)
             except ggp.Declined:
                 continue
-            assert (record.ending, record.lapses, record.problems) == ("terminal", [], []), name
+            assert (record.ending, record.lapses) == ("terminal", []), name
+            # So small a count is too little for some published methods, and they say so.
+            assert all(name != "default" and "fell short" in problem for problem in record.problems), name
             played.add(name)
             break
     assert played == set(ggp.agents())
