@@ -26,7 +26,7 @@ impl Default for Registry {
             vec![strongest::entry()],
             simple::entries(),
             depth_first::entries(&EVALUATORS),
-            vec![simple::puzzle()],
+            vec![simple::puzzle(), simple::self_play()],
             heuristic::entries(),
             logical::entries(),
             simulation::entries(),

@@ -1,6 +1,6 @@
 //! The agents that have few options, or none.
 
-use ggp_runtime::search::{FirstLegal, MonteCarlo, Puzzle, PuzzleMethod, Random, Sampled};
+use ggp_runtime::search::{FirstLegal, MonteCarlo, Puzzle, PuzzleMethod, Random, Sampled, SelfPlay};
 
 use super::mcts;
 use crate::parts::{SAMPLES, limited};
@@ -19,6 +19,13 @@ pub(crate) fn entries() -> Vec<Entry> {
         })
         .limited(limited::one_thread_settings()),
     ]
+}
+
+pub(crate) fn self_play() -> Entry {
+    let about = "Learns a network by self-play in the start clock, and searches best-first with it";
+    Entry::new("selfplay", about, |options| SelfPlay::new().with_memory(options.memory()))
+        .with([Setting::memory()])
+        .limited(limited::one_thread_settings())
 }
 
 pub(crate) fn puzzle() -> Entry {

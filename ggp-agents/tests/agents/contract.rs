@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use ggp_agents::{Entry, Registry};
+use ggp_agents::Registry;
 use ggp_runtime::{Game, Limits, Position, Role, Start, Stop};
 
 use crate::graph::{Graph, Node, Shape};
 use crate::hidden;
-use crate::support::{agent, bundled, load, play, started};
+use crate::support::{agent, bundled, every_agent, load, play, started};
 
 const VARIANTS: &[&str] = &[
     "default:level=1",
@@ -22,15 +22,10 @@ const VARIANTS: &[&str] = &[
     "puzzle:method=adaptive",
 ];
 
-/// The agents that accept `game`. Those that learn get only a short course, since strength is not at issue here.
+/// The agents that accept `game`.
 fn willing(game: &Arc<dyn Game>) -> Vec<String> {
-    let brief = |entry: &Entry| match entry.settings.iter().any(|setting| setting.name == "matches") {
-        true => format!("{}:matches=10", entry.name),
-        false => entry.name.to_owned(),
-    };
-    let (registry, start) = (Registry::default(), Start::new(Arc::clone(game), Role::new(0)));
-    let specs = registry.entries().iter().map(brief).chain(VARIANTS.iter().map(|&spec| spec.to_owned()));
-    specs.filter(|spec| agent(spec).start(&start).is_ok()).collect()
+    let start = Start::new(Arc::clone(game), Role::new(0));
+    every_agent(VARIANTS).into_iter().filter(|spec| agent(spec).start(&start).is_ok()).collect()
 }
 
 #[test]

@@ -15,6 +15,7 @@ mod policies;
 mod proofs;
 mod registry;
 mod repeated;
+mod self_play;
 mod settings;
 mod shortfalls;
 mod signature;

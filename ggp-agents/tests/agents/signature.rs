@@ -4,12 +4,11 @@
 
 use std::sync::Arc;
 
-use ggp_agents::Registry;
 use ggp_runtime::{Agent, Game, Limits, Observation, Position, Rng, Role, Start};
 
-use crate::support::{agent, bundled};
+use crate::support::{agent, bundled, every_agent};
 
-const SIGNATURE: u32 = 3_750_809_215;
+const SIGNATURE: u32 = 2_391_546_086;
 
 /// Turns, a race, simultaneous moves, a puzzle, dice and hidden cards.
 const GAMES: [&str; 6] = ["connect-four", "breakthrough", "light-cycles", "eight-puzzle", "pig", "kuhn-poker"];
@@ -50,11 +49,10 @@ fn searches(mut agent: Box<dyn Agent>, game: &Arc<dyn Game>) -> Option<String> {
 #[test]
 #[cfg_attr(not(target_os = "linux"), ignore = "other systems round logarithms in their own way")]
 fn play_has_not_changed() {
-    let names: Vec<_> = Registry::default().entries().iter().map(|entry| entry.name).collect();
     let mut lines = Vec::new();
     for (name, game) in GAMES.map(|name| (name, bundled(name))) {
-        for &spec in names.iter().chain(&VARIANTS) {
-            lines.extend(searches(agent(spec), &game).map(|text| format!("{name} {spec} {:08x}", hash(&text))));
+        for spec in every_agent(&VARIANTS) {
+            lines.extend(searches(agent(&spec), &game).map(|text| format!("{name} {spec} {:08x}", hash(&text))));
         }
     }
     // With `--nocapture`, comparing these lines between two commits shows whose play changed.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ggp_agents::Spec;
+use ggp_agents::{Entry, Registry, Spec};
 use ggp_compiler::Sheet;
 use ggp_runtime::{Agent, Game, Limits, Move, Observation, Position, Role, Start};
 
@@ -29,6 +29,15 @@ pub fn bundled(name: &str) -> Arc<dyn Game> {
 
 pub fn agent(spec: &str) -> Box<dyn Agent> {
     spec.parse::<Spec>().unwrap().build()
+}
+
+/// Every registered agent, and then `variants`. Those that learn get a short course, which is enough to exercise them.
+pub fn every_agent(variants: &[&str]) -> Vec<String> {
+    let brief = |entry: &Entry| match entry.settings.iter().any(|setting| setting.name == "matches") {
+        true => format!("{}:matches=10", entry.name),
+        false => entry.name.to_owned(),
+    };
+    Registry::default().entries().iter().map(brief).chain(variants.iter().map(|&spec| spec.to_owned())).collect()
 }
 
 pub fn started(spec: &str, game: &Arc<dyn Game>, role: usize, seed: u64) -> Box<dyn Agent> {

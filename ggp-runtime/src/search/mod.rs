@@ -27,6 +27,7 @@ mod policy;
 mod puzzle;
 mod random_play;
 mod seat;
+mod self_play;
 mod solve_error;
 mod solver;
 mod solver_scheduler;
@@ -56,6 +57,7 @@ pub use policy::{Decisive, LastGoodReply, Mast, NGrams, Play, Policy, Turn, Unif
 pub use puzzle::{Puzzle, PuzzleMethod};
 pub use random_play::{Habits, RandomPlay};
 pub use seat::Seat;
+pub use self_play::SelfPlay;
 pub use solve_error::SolveError;
 pub use solver::{Solution, Solver};
 pub use studied::Studied;

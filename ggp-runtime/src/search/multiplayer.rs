@@ -1,7 +1,10 @@
 //! Play against rivals or chance: from the solver's table where that can be had, and otherwise by the search that suits the game.
 
+use std::time::Duration;
+
 use super::learned::Learner;
 use super::learned_search::LearnedSearch;
+use super::self_play::{NetworkPlayer, train_and_try};
 use super::solver::Advice;
 use super::solver_scheduler::{SURVEY_PLAYOUTS, SolverScheduler};
 use super::{AlphaBeta, Budget, Evaluator, LanePlayouts, Mcts, RegretMatching, Seat, Survey, Ucb1};
@@ -14,6 +17,10 @@ const SOLVER_SHARE: f64 = 0.2;
 const STUDY_START_SHARE: f64 = 0.75;
 const STUDY_SHARE: f64 = 0.1;
 const STUDY_STEPS: u32 = 200;
+/// With less time than this left of the start clock, a network would learn too little to be worth a trial.
+const SHORTEST_SELF_PLAY: Duration = Duration::from_secs(2);
+/// The share of such a start clock in which to find out whether the game is small enough to need no network.
+const FIRST_SOLVER_SHARE: f64 = 0.04;
 const EXPLORATION: f32 = 0.45;
 /// With fewer moves a turn than this, tree search reads as deeply as alpha-beta does.
 const LEAST_WIDTH_FOR_TACTICS: f32 = 7.0;
@@ -24,6 +31,8 @@ pub(super) struct MultiplayerSearch {
     memory: usize,
     scheduler: Option<SolverScheduler>,
     learned: Option<LearnedSearch>,
+    /// A network that has won its trial. It takes the place of the other two searches.
+    network: Option<NetworkPlayer>,
     /// Alpha-beta over an evaluator that the caller gave. It takes the place of the other two searches.
     guided: Option<AlphaBeta>,
     /// The mean length of a playout, at which a count of playouts becomes a count of states.
@@ -40,6 +49,7 @@ impl MultiplayerSearch {
             memory,
             scheduler: None,
             learned: None,
+            network: None,
             guided: evaluator.map(|evaluator| AlphaBeta::new().with_evaluator(evaluator).with_memory(memory / 8)),
             length: 1,
             hurried_start: None,
@@ -71,12 +81,39 @@ impl MultiplayerSearch {
         Ok(survey)
     }
 
-    /// By alpha-beta if an evaluator was given or the learned one fits, and otherwise by tree search.
+    /// Trains a network by self-play, and keeps it if it beats tree search.
+    fn try_network(&mut self, start: &Start, budget: &mut Budget) -> Option<()> {
+        let scheduler = self.scheduler.as_mut().filter(|_| self.guided.is_none())?;
+        (budget.time_left()? >= SHORTEST_SELF_PLAY && budget.count_left().is_none()).then_some(())?;
+        // The second attempt is made only if the first suggests that the end is within reach.
+        for share in [FIRST_SOLVER_SHARE, SOLVER_START_SHARE] {
+            scheduler.consult(budget, share).is_none().then_some(())?;
+        }
+        self.network = train_and_try(start, self.length, self.memory / 16 * 9, Self::tree_search, budget);
+        budget.forget_pace();
+        self.network.as_ref()?;
+        // Tree search is left to choose among moves that the solver finds equal, in the memory that `learned` had.
+        (self.learned, self.mcts) = (None, Self::tree_search().with_memory(self.memory / 8));
+        self.mcts.start(&start.clone().with_limits(Limits::default())).ok()
+    }
+
+    /// By the evaluator that was given, the network, or the learned evaluator if it fits. Otherwise by tree search.
     fn search(&mut self, budget: &mut Budget, threads: usize) -> Option<Move> {
         if let Some(guided) = &mut self.guided {
             let chosen = guided.choose(&budget.part(1.0).in_states(self.length).limits_left());
             self.report = guided.report();
             return chosen;
+        }
+        self.network.take_if(|network| network.has_met_a_clash());
+        if let Some((network, SolverScheduler { seat, .. })) = self.network.as_mut().zip(self.scheduler.as_mut()) {
+            let mut part = budget.part(1.0).in_states(self.length);
+            let report = network.analyse(&seat.state, &mut part, &mut seat.rng);
+            budget.spend(part.spent() / self.length);
+            if let Some(report) = report {
+                self.report = report;
+                self.report.playouts = budget.spent();
+                return self.report.candidates.first().map(|best| best.action);
+            }
         }
         self.learned.take_if(|learned| learned.is_hopeless());
         if let Some(learned) = &mut self.learned {
@@ -139,7 +176,8 @@ impl Agent for MultiplayerSearch {
         self.guided.iter_mut().try_for_each(|guided| guided.start(start))?;
         let survey = self.prepare(start, &mut budget)?;
         self.hurried_start = (!survey.saw_an_end).then(|| start.clone());
-        if start.limits.is_set() {
+        self.network = None;
+        if start.limits.is_set() && !(survey.saw_an_end && self.try_network(start, &mut budget).is_some()) {
             if let Some(learned) = &mut self.learned {
                 learned.study(&mut budget, STUDY_START_SHARE, Learner::ENOUGH_STEPS);
             }
