@@ -1,7 +1,7 @@
 //! The parts of an analysis, in the order in which they are worked out.
 
 use ggp_compiler::Sheet;
-use ggp_compiler::structure::{Clocks, Proofs, Work, role_number, to_hints};
+use ggp_compiler::structure::{Clocks, Proofs, Work, find_symmetries, role_number, to_hints};
 use ggp_runtime::search::Hints;
 use ggp_runtime::{Game, Limits, Role, Term};
 use serde::Serialize;
@@ -10,7 +10,9 @@ use crate::features::Facts;
 use crate::players::Players;
 use crate::relation::Relation;
 use crate::sample::PlayRecord;
-use crate::{Board, Counter, Finding, Latch, Moving, Quantity, Subgame, Successor, Turn, board, conduct, orders};
+use crate::{
+    Board, Counter, Finding, Latch, Moving, Quantity, Subgame, Successor, Symmetry, Turn, board, conduct, orders,
+};
 
 /// The structures of a game. Roles serialise as their places in [`Analysis::roles`].
 ///
@@ -57,6 +59,8 @@ pub struct Analysis {
     pub latches: Vec<Latch>,
     /// The independent subgames: none, or at least two.
     pub subgames: Vec<Subgame>,
+    /// The symmetries from which all others follow, by doing one after another. None are sought in a game with percepts.
+    pub symmetries: Vec<Symmetry>,
     /// The number of states behind the sampled findings.
     pub sampled_states: usize,
     /// What the limits cut short or left out, in words that are for people and may change.
@@ -81,7 +85,7 @@ impl Analysis {
         analysis
     }
 
-    /// The same without latches and subgames, which need the ground rules.
+    /// The same without latches, subgames and symmetries, which need the ground rules.
     pub fn without_grounding(game: &dyn Game, limits: &Limits) -> Self {
         Self::survey(game, &mut Work::new(limits))
     }
@@ -99,14 +103,14 @@ impl Analysis {
         Self::read(game, &Work::new(limits)).0
     }
 
-    /// The proved counters, the subgames and a puzzle's latches, as bits of a state.
+    /// The proved counters, the subgames, a puzzle's latches and the symmetries, as bits of a state.
     ///
-    /// There are none on the interpreter, whose facts have no bits, and only counters with chance or percepts.
+    /// There are none on the interpreter, whose facts have no bits, and no subgames or latches with chance or percepts.
     pub fn hints(&self) -> Hints {
         let bit = |term: &Term| self.facts.bit(self.facts.find(term)?);
         match self.chance.is_some() || self.has_percepts {
-            true => to_hints(&self.counters, &[], &[], bit),
-            false => to_hints(&self.counters, &self.subgames, &self.latches, bit),
+            true => to_hints(&self.counters, &[], &[], &self.symmetries, bit),
+            false => to_hints(&self.counters, &self.subgames, &self.latches, &self.symmetries, bit),
         }
     }
 
@@ -179,5 +183,8 @@ impl Analysis {
         let Proofs { latches, subgames, skipped } = self.sheet.as_ref().map_or_else(Proofs::past_the_limits, find);
         (self.latches, self.subgames) = (latches, subgames);
         skipped.into_iter().for_each(|part| self.skip(part));
+        if self.sheet.as_ref().and_then(|sheet| find_symmetries(sheet, work, &mut self.symmetries)).is_none() {
+            self.skip("some symmetries");
+        }
     }
 }

@@ -17,6 +17,6 @@ pub use analysis::Analysis;
 pub use board::{Axis, Board, Content, ContentKind, Placement};
 pub use conduct::{Finding, Moving, Turn, TurnFact};
 pub use constant_sum::prove_constant_sum;
-pub use ggp_compiler::structure::{Counter, Evidence, Latch, SettledGoal, Subgame, ground_rules};
+pub use ggp_compiler::structure::{Counter, Evidence, Latch, SettledGoal, Subgame, Symmetry, ground_rules};
 pub use orders::Successor;
 pub use quantities::Quantity;

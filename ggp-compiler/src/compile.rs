@@ -101,6 +101,7 @@ impl Sheet {
             scalar: words.program,
             lanes,
             hints: None,
+            network: None,
             percepts: self.rules().has_percepts().then_some(PerceptProgram { terms: percepts, ..words.percepts }),
         }
     }

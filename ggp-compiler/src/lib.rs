@@ -8,6 +8,7 @@
 //! | Find the faults of a sheet | [`Sheet::warnings`], [`explore()`], [`why`] |
 //! | Reason about the rules | [`view`], [`structure`] |
 //! | List a folder of games | [`folder`] |
+//! | Read or write a trained network | [`network`] |
 //! | Write a file without losing another | [`output`] |
 //! | Send rules to a player, or know them again under other names | [`Transcript`], [`Repertoire`] |
 
@@ -46,7 +47,7 @@ pub use driver::expand::expand_macro;
 pub use driver::load::load;
 pub use driver::repertoire::compile_repertoire;
 pub use explore::{Exploration, Finding, Flaw, explore};
-pub use files::{folder, output};
+pub use files::{folder, network, output, trained};
 #[cfg(fuzzing)]
 pub use front::fuzz_parser;
 pub use recognise::Repertoire;

@@ -196,6 +196,8 @@ pub struct Report {
     pub playouts: u64,
     /// The depth that a depth-first search completed.
     pub depth: Option<u32>,
+    /// From an agent that chooses its method: which it used and why, in words that may change.
+    pub method: Option<String>,
 }
 
 /// What a search thinks of one move.

@@ -19,6 +19,11 @@ impl BitSet {
         self.0[bit / 64] |= 1 << (bit % 64);
     }
 
+    /// Whether it has this number.
+    pub fn contains(&self, bit: usize) -> bool {
+        self.0.get(bit / 64).is_some_and(|word| word >> (bit % 64) & 1 == 1)
+    }
+
     /// Its words. Those after the last are all 0.
     #[inline]
     pub fn words(&self) -> &[u64] {

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use crate::{
     Engine, GroundGame, Hints, InvalidScore, Lanes, Limits, Move, Percept, Rng, Role, Scores, Simd, Term, TermBudget,
+    Weights,
 };
 
 /// A playout is cut off after this many joint moves, since a faulty sheet may never end.
@@ -156,11 +157,17 @@ pub trait Game: Send + Sync {
         None
     }
 
-    /// What the rules prove about a puzzle that can save a search work, as far as `limits` allow.
+    /// What the rules prove that can save a search work, as far as `limits` allow.
     ///
-    /// There are none for a game of several roles, nor on the interpreter, whose facts have no bits.
+    /// A puzzle gets counters, subgames and latches, and any other game its symmetries. There are none on the
+    /// interpreter, whose facts have no bits.
     fn hints(&self, _limits: &Limits) -> Hints {
         Hints::default()
+    }
+
+    /// The trained network that was built into a generated game, if one was.
+    fn network(&self) -> Option<&Weights> {
+        None
     }
 
     /// The game as a ground program, for reasoning about its rules. The interpreter tries to compile one, within `time`.

@@ -1,6 +1,6 @@
 //! What a reader of the rules can tell a search, in terms of the bits of a state.
 
-use crate::{BitSet, Scores};
+use crate::{BitSet, Role, Scores};
 
 /// Structures of a game that save a search work. Bits are numbered as in [`Game::fact_bits`](crate::Game::fact_bits).
 ///
@@ -10,6 +10,17 @@ pub struct Hints {
     pub(crate) counter: Option<StepCounter>,
     pub(crate) subgames: Vec<BitSet>,
     pub(crate) ceilings: Vec<Ceiling>,
+    pub(crate) symmetries: Vec<BitSymmetry>,
+}
+
+/// An exchange of bits and roles, after which each role's prospects belong to its image.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct BitSymmetry {
+    /// Each bit that moves, with its image.
+    pub bits: Vec<(usize, usize)>,
+    /// The image of each role.
+    pub roles: Vec<Role>,
 }
 
 /// No score above `score` can follow a state that has one of the bits `set`, or lacks one of `clear`.
@@ -53,6 +64,22 @@ impl Hints {
         let ceiling = &mut self.ceilings[place];
         if value { &mut ceiling.set } else { &mut ceiling.clear }.insert(bit);
         self
+    }
+
+    /// Only learning uses this, so a false one costs strength alone. The game is the same when each of `bits` goes to its partner, and the first role to the first of `roles`, and so on.
+    #[must_use]
+    pub fn with_symmetry(
+        mut self,
+        bits: impl IntoIterator<Item = (usize, usize)>,
+        roles: impl IntoIterator<Item = Role>,
+    ) -> Self {
+        self.symmetries.push(BitSymmetry { bits: Vec::from_iter(bits), roles: Vec::from_iter(roles) });
+        self
+    }
+
+    /// The symmetries that were given. Doing one after another gives more.
+    pub fn symmetries(&self) -> &[BitSymmetry] {
+        &self.symmetries
     }
 
     /// The step counter, if there is one.

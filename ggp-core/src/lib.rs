@@ -22,6 +22,7 @@ mod rng;
 mod scores;
 mod term;
 mod term_budget;
+mod weights;
 
 pub use agent::{Agent, Candidate, Declined, Observation, Report, Start};
 pub use bit_set::BitSet;
@@ -29,7 +30,7 @@ pub use budget::Budget;
 pub use engine::{Engine, UnknownEngine};
 pub use game::{CheckedRules, Ending, Game, MAX_PLAYOUT_LENGTH, Machine, Playout, SheetSlot};
 pub use ground::GroundGame;
-pub use hints::{Hints, StepCounter};
+pub use hints::{BitSymmetry, Hints, StepCounter};
 pub use ids::{Move, Percept, Role};
 pub use lanes::{Choices, Lanes, Simd, Tally, UnknownSimd};
 pub use limits::{Limits, Stop};
@@ -40,6 +41,7 @@ pub use rng::Rng;
 pub use scores::{InvalidScore, Scores};
 pub use term::Term;
 pub use term_budget::TermBudget;
+pub use weights::Weights;
 
 /// The files of the prelude for a game that is built as a library of its own, by path below its root.
 pub const PRELUDE: &[(&str, &str)] = &[

@@ -104,6 +104,13 @@ pub struct Stop {
     other: Option<Arc<Stop>>,
 }
 
+/// The flag that this one is, which a signal handler can raise too.
+impl From<Arc<AtomicBool>> for Stop {
+    fn from(flag: Arc<AtomicBool>) -> Self {
+        Self { flag, other: None }
+    }
+}
+
 impl Stop {
     /// A flag that is not raised.
     pub fn new() -> Self {

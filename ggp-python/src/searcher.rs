@@ -75,6 +75,7 @@ pub struct SearchReport {
     candidates: Vec<(String, f32, u64)>,
     line: Vec<Vec<String>>,
     playouts: u64,
+    method: Option<String>,
 }
 
 impl Follower {
@@ -166,11 +167,12 @@ impl Searcher {
             follower.follow(steps, halt)?;
             let chosen = halt.cover(&limits, |limits| follower.agent.choose(limits));
             let chosen = chosen.ok_or_else(|| Error::new_err(format!("`{}` gave no move", follower.spec)))?;
-            let ggp_runtime::Report { values, solved, candidates, line, playouts, .. } = follower.agent.report();
+            let ggp_runtime::Report { values, solved, candidates, line, playouts, method, .. } =
+                follower.agent.report();
             let candidates =
                 candidates.iter().map(|it| (game.move_name(role, it.action), it.value, it.visits)).collect();
             let line = line.iter().map(|joint| game.joint_names(joint)).collect();
-            Ok((game.move_name(role, chosen), SearchReport { values, solved, candidates, line, playouts }))
+            Ok((game.move_name(role, chosen), SearchReport { values, solved, candidates, line, playouts, method }))
         })
     }
 }

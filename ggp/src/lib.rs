@@ -63,6 +63,9 @@ pub use ggp_runtime::*;
 /// # Ok::<(), ggp::PlayError>(())
 /// ```
 ///
+/// `ggp!("hex.kif", network = "hex.network")` builds in a network from `ggp train hex.kif default`, and
+/// [`search::Auto`] then plays with it.
+///
 /// A fault of the sheet is a compile error that points into it. Its warnings come as uses of
 /// something deprecated, so `ggp!(#[allow(deprecated)] "game.kif")` silences them.
 #[cfg(feature = "macros")]

@@ -6,7 +6,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use ggp::{Engine, Rng, Simd};
+use ggp::search::SelfPlay;
+use ggp::{Engine, Limits, Rng, Role, Simd, Start};
+use ggp_compiler::network;
 
 use crate::support::sheet;
 
@@ -83,14 +85,14 @@ impl Workspace {
 #[test]
 fn a_users_crates_build_and_follow_their_sheets() {
     let user = Workspace::new();
-    compiled_lanes_play_as_the_tape_does(&user);
+    a_module_plays_as_the_tape_does_and_carries_its_network(&user);
     the_manual_runs(&user);
     generated_code_passes_strict_lints(&user);
     the_macro_follows_its_sheet(&user);
     the_script_follows_its_folder(&user);
 }
 
-fn compiled_lanes_play_as_the_tape_does(user: &Workspace) {
+fn a_module_plays_as_the_tape_does_and_carries_its_network(user: &Workspace) {
     let sheet = sheet("connect-four");
     assert!(sheet.compile().unwrap().to_rust("ggp").unwrap().contains("with_lanes"));
     let tape = sheet.load(Some(Engine::Tape)).unwrap();
@@ -98,7 +100,11 @@ fn compiled_lanes_play_as_the_tape_does(user: &Workspace) {
         let tally = tape.lanes(simd).unwrap().playouts(tape.initial(), 5_000, &mut Rng::new(7));
         format!("compiled on {simd}: {tally:?}\n")
     };
-    user.expect(true, "with-macro", &[&Simd::available().map(play).collect::<String>(), "score [1]"]);
+    let start = Start::new(tape.clone(), Role::new(0)).with_limits(Limits::playouts(20_000));
+    let weights = SelfPlay::new().train(&start, None, |_| {}).unwrap().unwrap();
+    user.write("with-macro/connect-four.network", &network::to_text(&weights, &*tape).unwrap());
+    let built_in = format!("trained: {:?}\nsymmetries: 2", Some(weights.bias.iter().sum::<f32>()));
+    user.expect(true, "with-macro", &[&Simd::available().map(play).collect::<String>(), &built_in, "score [1]"]);
 }
 
 fn the_manual_runs(user: &Workspace) {
@@ -126,9 +132,17 @@ fn the_macro_follows_its_sheet(user: &Workspace) {
     user.expect(false, "with-macro", &["error: there is no file", "instant.kif"]);
 
     user.write("with-macro/8puzzle.kif", INSTANT);
-    user.write("with-macro/src/main.rs", r#"renamed::ggp!("8puzzle.kif"); renamed::ggp!(puzzle); fn main() {}"#);
-    let words =
-        ["`8puzzle` starts with a digit", r#"ggp!(pub mod game = "8puzzle.kif")"#, r#"expected `"game.kif"` or"#];
+    user.write(
+        "with-macro/src/main.rs",
+        r#"renamed::ggp!("8puzzle.kif"); renamed::ggp!(puzzle);
+        renamed::ggp!("tictactoe.kif", network = "connect-four.network"); fn main() {}"#,
+    );
+    let words = [
+        "`8puzzle` starts with a digit",
+        r#"ggp!(pub mod game = "8puzzle.kif")"#,
+        r#"expected `"game.kif"` or"#,
+        "connect-four.network` was trained on another game",
+    ];
     user.expect(false, "with-macro", &words);
 }
 

@@ -25,7 +25,7 @@ pub(crate) fn self_play() -> Entry {
     let about = "Learns a network by self-play in the start clock, and searches best-first with it";
     Entry::new("selfplay", about, |options| SelfPlay::new().with_memory(options.memory()))
         .with([Setting::memory()])
-        .limited(limited::one_thread_settings())
+        .limited(limited::settings())
 }
 
 pub(crate) fn puzzle() -> Entry {

@@ -20,7 +20,7 @@ pub struct Entry {
     pub about: &'static str,
     /// Its options.
     pub settings: Vec<Setting>,
-    pub(super) trainer: Option<Trainer>,
+    pub(crate) trainer: Option<Trainer>,
     pub(super) factory: Factory,
     takes_percepts: bool,
 }
@@ -84,7 +84,7 @@ impl Entry {
         self,
         trainer: impl Fn(&Options, &Start, &mut dyn FnMut(&str)) -> Result<String, TrainError> + Send + Sync + 'static,
     ) -> Self {
-        Self { trainer: Some(Arc::new(trainer)), ..self }
+        Self { trainer: Some(Trainer { run: Arc::new(trainer), can_resume: false, takes_chance: false }), ..self }
     }
 }
 

@@ -11,6 +11,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::{fmt, io};
 
+use ggp_compiler::trained::{checksum, contents};
 use ggp_runtime::search::Deducing;
 use ggp_runtime::{Agent, Game, Limits, Role, Start};
 
@@ -160,16 +161,18 @@ impl Spec {
             let text = text.ok_or_else(|| named(io::Error::other("its full path has a comma, or is not UTF-8")))?;
             changed.push((*option, text.to_owned()));
             if self.options.get(CHECKSUM) == Some(Value::Count(0)) {
-                changed.push((
-                    CHECKSUM,
-                    trained_file::checksum(&trained_file::contents(&full).map_err(named)?).to_string(),
-                ));
+                changed.push((CHECKSUM, checksum(&contents(&full).map_err(named)?).to_string()));
             }
         }
         let is_kept = |pair: &&str| changed.iter().all(|(key, _)| pair.split('=').next().map(str::trim) != Some(key));
         let kept = given.split(',').filter(is_kept).map(str::to_owned);
         let pairs: Vec<_> = kept.chain(changed.iter().map(|(key, value)| format!("{key}={value}"))).collect();
         Ok(format!("{name}:{}", pairs.join(",")))
+    }
+
+    /// Whether [`Spec::train`] goes on from the option `file`, and gives its best result so far when it is stopped.
+    pub fn can_resume_training(&self) -> bool {
+        self.trainer.as_ref().is_some_and(|trainer| trainer.can_resume)
     }
 
     /// Trains the agent for every role of a game, and gives the text of a file for its option `file`.
@@ -179,7 +182,7 @@ impl Spec {
     ///
     /// # Errors
     ///
-    /// The agent is not one that [can be trained](Entry::is_trainable), the game has chance or percepts, or nothing
+    /// The agent is not one that [can be trained](Entry::is_trainable), it cannot learn this game, or nothing
     /// was learned within the limits.
     pub fn train(
         &self,
@@ -189,17 +192,17 @@ impl Spec {
         mut progress: impl FnMut(&str),
     ) -> Result<String, TrainError> {
         let trainer = self.trainer.as_ref().ok_or(TrainError::NotTrainable)?;
-        if !self.options.files.is_empty() {
+        if !self.options.files.is_empty() && !trainer.can_resume {
             return Err(TrainError::HasFile);
         }
         if game.has_percepts() {
             return Err(TrainError::Percepts);
         }
-        if game.chance().is_some() {
+        if game.chance().is_some() && !trainer.takes_chance {
             return Err(TrainError::Chance);
         }
         let start = Start::new(game, Role::new(0)).with_seed(seed).with_limits(limits.clone());
-        trainer(&self.options, &start, &mut progress)
+        (trainer.run)(&self.options, &start, &mut progress)
     }
 }
 

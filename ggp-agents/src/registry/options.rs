@@ -112,6 +112,7 @@ impl Setting {
     }
 
     /// Declares that it has an effect only while `option` has one of `values`, as they are written in a spec.
+    /// If that option names a file, any file will do.
     ///
     /// A spec that moves it from its default at any other time is refused. Several such needs must all be met.
     #[must_use]
@@ -122,10 +123,13 @@ impl Setting {
 
     /// Refuses a value for this option that `options` leave with no effect.
     pub(crate) fn check_needs(&self, agent: &'static str, options: &Options) -> Result<(), SpecError> {
-        let is_met =
-            |(option, values): &&Need| options.get(option).is_some_and(|it| values.contains(&&*it.to_string()));
+        let has_file = |option: &str| options.files.iter().any(|file| file.0 == option);
+        let is_met = |(option, values): &&Need| {
+            has_file(option) || options.get(option).is_some_and(|it| values.contains(&&*it.to_string()))
+        };
+        let is_moved = has_file(self.name) || options.get(self.name) != Some(self.default);
         match self.needs.iter().find(|need| !is_met(need)) {
-            Some((other, values)) if options.get(self.name) != Some(self.default) => {
+            Some((other, values)) if is_moved => {
                 let choices: Vec<_> = values.iter().map(|value| format!("`{other}={value}`")).collect();
                 Err(SpecError::NoEffect { agent, option: self.name, needs: choices.join(" or ") })
             }

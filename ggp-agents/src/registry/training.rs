@@ -7,8 +7,14 @@ use ggp_runtime::{Declined, Start};
 use crate::Options;
 
 /// From options, a game with a seed and limits, and a taker of lines of progress, to the text of a file.
-pub(crate) type Trainer =
-    Arc<dyn Fn(&Options, &Start, &mut dyn FnMut(&str)) -> Result<String, TrainError> + Send + Sync>;
+type Run = Arc<dyn Fn(&Options, &Start, &mut dyn FnMut(&str)) -> Result<String, TrainError> + Send + Sync>;
+
+#[derive(Clone)]
+pub(crate) struct Trainer {
+    pub run: Run,
+    pub can_resume: bool,
+    pub takes_chance: bool,
+}
 
 /// Why [`Spec::train`](crate::Spec::train) gave no file.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -18,10 +24,16 @@ pub enum TrainError {
     #[error("this agent cannot be trained")]
     NotTrainable,
     /// The agent was given a file to read.
-    #[error("training starts from nothing, so leave out the option that names a file")]
+    #[error("this agent's training starts from nothing, so leave out the option that names a file")]
     HasFile,
+    /// The agent was given this option, which only concerns play.
+    #[error("the option `{0}` has no effect on training, so leave it out")]
+    IdleOption(&'static str),
+    /// It was given both a count and several threads.
+    #[error("under a count a seed gives the same file on every run, which takes one thread, so leave out `threads`")]
+    ThreadsWithCount,
     /// The game has the role `random`.
-    #[error("training takes games without chance, and this game has the role `random`")]
+    #[error("this agent's training takes games without chance, and this game has the role `random`")]
     Chance,
     /// The game has `sees`.
     #[error("training takes games that show every move, and this game has `sees`")]

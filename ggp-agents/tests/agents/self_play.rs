@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use ggp_compiler::Sheet;
+use ggp_runtime::search::RandomPlay;
 use ggp_runtime::{Agent, Engine, Game, Limits, Observation, Position, Rng, Role, Start};
 
-use crate::support::{agent, bundled, load, started};
+use crate::support::{PENNIES, agent, bundled, load, started};
 
 /// Three roles take one or two of four stones in turn. The last to take gets 100, and the next in turn 30.
 /// If `a` takes two, `b` wins and `a` gets 0. If `a` takes one, `b` takes two and `c` wins, or one and `c` wins too.
@@ -20,6 +21,21 @@ const STONES: &str = "
     (<= (goal ?r 100) (after ?r ?s) (true (turn ?s)))
     (<= (goal ?r 30) (true (turn ?r)))
     (<= (goal ?s 0) (true (turn ?r)) (after ?r ?s))";
+
+/// A die falls in the same step in which `a` bets. The safe bet pays 40, and the bold one 100 on two faces of three.
+const BET: &str = "
+    (role random) (role a) (role b) (init open) (face 1 0) (face 2 100) (face 3 100) (rest 0 100) (rest 100 0) (rest 40 60)
+    (<= (legal random (roll ?f)) (face ?f ?v)) (legal a safe) (legal a bold) (legal b wait)
+    (<= (next (won 40)) (does a safe))
+    (<= (next (won ?v)) (does a bold) (does random (roll ?f)) (face ?f ?v))
+    (<= terminal (not (true open)))
+    (<= (goal a ?v) (true (won ?v))) (<= (goal b ?w) (true (won ?v)) (rest ?v ?w)) (goal random 0)";
+
+/// Both roles name a digit at once.
+const CROWD: &str = "
+    (role a) (role b) (init open) DIGITS (<= (legal ?r ?d) (role ?r) (digit ?d))
+    (<= (next same) (does a ?d) (does b ?d)) (<= terminal (not (true open)))
+    (<= (goal ?r 100) (role ?r) (true same)) (<= (goal ?r 0) (role ?r) (not (true same)))";
 
 /// The mean score of a started agent for the first role against random play, when it looks one move ahead.
 fn score_at_a_glance(agent: &mut dyn Agent, game: &Arc<dyn Game>, matches: u32) -> f64 {
@@ -60,6 +76,65 @@ fn a_search_to_the_end_finds_each_roles_value() {
 }
 
 #[test]
+fn chance_gives_the_mean_and_rivals_are_taken_to_see_a_joint_move_coming() {
+    let game = load(BET);
+    let mut agent = started("selfplay", &game, 1, 1);
+    assert_eq!(agent.choose(&Limits::playouts(100)), game.find_move(Role::new(1), "bold"));
+    assert_eq!(Vec::from_iter(agent.report().values.iter().map(|value| value.round())), [0.0, 67.0, 33.0]);
+
+    // Whoever shows its penny first does worst: `b` can then hold `a` to 0, and `a` can hold `b` to 50.
+    for (role, value) in [(0, 0.0), (1, 50.0)] {
+        let mut agent = started("selfplay", &load(PENNIES), role, 1);
+        agent.choose(&Limits::playouts(100));
+        assert_eq!(agent.report().values[role], value);
+    }
+}
+
+#[test]
+fn threads_find_what_one_does_and_keep_to_the_count() {
+    for (game, values) in [(bundled("tictactoe"), &[50.0, 50.0][..]), (load(STONES), &[30.0, 0.0, 100.0])] {
+        let mut agent = started("selfplay:threads=3", &game, 0, 1);
+        agent.choose(&Limits::playouts(2_000_000));
+        assert_eq!(Vec::from_iter(agent.report().values.iter().map(|value| value.round())), values);
+        assert!(agent.report().playouts < 2_000_000);
+    }
+    // The tree is pruned many times on the way.
+    for name in ["connect-four", "light-cycles", "pig"] {
+        let (game, mut agent) = (bundled(name), agent("selfplay:threads=3,memory=4"));
+        let (role, mut play) = (game.player_roles()[0], RandomPlay::new(&*game, 1));
+        while play.machine().legal(role).len() == 1 {
+            play.advance();
+        }
+        agent.start(&Start::new(Arc::clone(&game), role).with_state(play.state())).unwrap();
+        agent.choose(&Limits::playouts(100_000));
+        assert!((100_000..101_000).contains(&agent.report().playouts), "{name}: {}", agent.report().playouts);
+        assert_eq!(agent.shortfall(), None, "{name}");
+    }
+}
+
+#[test]
+fn default_says_which_method_it_chose() {
+    for (name, words) in [
+        ("breakthrough", "since a network needs a start clock"),
+        ("nim", "the solver"),
+        ("eight-puzzle", "one role"),
+        ("kuhn-poker", "hides the state"),
+    ] {
+        let game = bundled(name);
+        let (mut agent, mut position) =
+            (started("default", &game, game.player_roles()[0].index(), 1), Position::new(game.clone()));
+        while position.legal(game.player_roles()[0]).len() == 1 {
+            let (role, joint) =
+                (game.player_roles()[0], Vec::from_iter(position.roles().map(|role| position.legal(role)[0])));
+            position.play(&joint).unwrap();
+            agent.observe(Observation::Percepts(joint[role.index()], position.percepts(role)));
+        }
+        agent.choose(&Limits::playouts(2_000));
+        assert!(agent.report().method.is_some_and(|method| method.contains(words)), "{name}: {:?}", agent.report());
+    }
+}
+
+#[test]
 fn a_full_tree_is_pruned_and_the_search_goes_on() {
     let mut agent = started("selfplay:memory=2", &bundled("connect-four"), 0, 1);
     agent.choose(&Limits::playouts(300_000));
@@ -71,11 +146,11 @@ fn a_full_tree_is_pruned_and_the_search_goes_on() {
 #[test]
 fn it_says_why_it_declines_a_game() {
     let rules = ggp_games::find("nim").unwrap().rules;
+    let digits: String = (0..33).map(|digit| format!("(digit {digit}) ")).collect();
     let interpreted = Sheet::parse("test.kif", rules).unwrap().load(Some(Engine::Interpreter)).unwrap();
     for (game, words) in [
-        (bundled("light-cycles"), "several choose at once"),
-        (bundled("pig"), "without chance"),
-        (bundled("eight-puzzle"), "two or more roles"),
+        (load(&CROWD.replace("DIGITS", &digits)), "too many joint moves"),
+        (bundled("eight-puzzle"), "two or more players"),
         (interpreted, "the interpreter"),
     ] {
         let refusal = agent("selfplay").start(&Start::new(game, Role::new(0))).unwrap_err().to_string();

@@ -6,7 +6,7 @@ use std::fmt::Display;
 use std::io::{self, Write, stdout};
 use std::time::Duration;
 
-use ggp_analysis::{Analysis, Board, Content, ContentKind, Counter, Evidence, Subgame};
+use ggp_analysis::{Analysis, Board, Content, ContentKind, Counter, Evidence, Subgame, Symmetry};
 use ggp_runtime::{Limits, Role, Term};
 
 use crate::args::{EngineArg, GameArg, seconds};
@@ -52,7 +52,7 @@ fn print(analysis: &Analysis) -> io::Result<()> {
     });
     let quantities =
         analysis.quantities.iter().map(|it| (format!("{}: {}", it.pattern, list(&it.values)), it.evidence));
-    let sections: [(_, Vec<Row>); 8] = [
+    let sections: [(_, Vec<Row>); 9] = [
         ("Play", moving.into_iter().chain(sum).collect()),
         ("Successors", successors.collect()),
         ("Counters", analysis.counters.iter().map(counter).collect()),
@@ -61,6 +61,7 @@ fn print(analysis: &Analysis) -> io::Result<()> {
         ("Quantities", quantities.collect()),
         ("Latches", latches(analysis)),
         ("Subgames", analysis.subgames.iter().map(subgame).collect()),
+        ("Symmetries", analysis.symmetries.iter().map(|it| symmetry(it, &analysis.roles)).collect()),
     ];
 
     let mut out = stdout().lock();
@@ -70,7 +71,8 @@ fn print(analysis: &Analysis) -> io::Result<()> {
     writeln!(out, "{:21}{shown}", "A role sees")?;
     for (mut title, rows) in sections {
         if rows.is_empty() {
-            writeln!(out, "{title:21}none found")?;
+            let is_sought = title != "Symmetries" || !analysis.has_percepts;
+            writeln!(out, "{title:21}{}", if is_sought { "none found" } else { "not sought in a game with `sees`" })?;
         }
         for (text, evidence) in rows {
             let text = text.replace('\n', &format!("\n{:23}", ""));
@@ -136,6 +138,28 @@ fn latches(analysis: &Analysis) -> Vec<Row> {
         (text, group[0].evidence)
     });
     rows.collect()
+}
+
+fn symmetry(Symmetry { facts, roles: images, keeps_start, evidence, .. }: &Symmetry, roles: &[String]) -> Row {
+    // The fact that changes most tells most.
+    let changes =
+        |(fact, image): &&(Term, Term)| fact.parts().zip(image.parts()).filter(|(from, to)| from != to).count();
+    let example = facts
+        .iter()
+        .rev()
+        .max_by_key(changes)
+        .map(|(fact, image)| format!(", such as {fact} to {image}"))
+        .unwrap_or_default();
+    let mut text = format!("{} facts move{example}", facts.len());
+    let moved = images.iter().enumerate().filter(|(role, image)| role != *image);
+    let moved: Vec<_> = moved.map(|(role, &image)| format!("{} to {}", roles[role], roles[image])).collect();
+    if !moved.is_empty() {
+        text += &format!("\nroles: {}", moved.join(", "));
+    }
+    if !keeps_start {
+        text += "\nit changes the initial state";
+    }
+    (text, *evidence)
 }
 
 fn subgame(subgame: &Subgame) -> Row {

@@ -2,6 +2,7 @@
 
 use std::io::{self, IsTerminal, Write, stdout};
 use std::path::PathBuf;
+use std::thread::available_parallelism;
 use std::time::{Duration, Instant};
 
 use clap::value_parser;
@@ -11,7 +12,7 @@ use ggp_runtime::Limits;
 
 use crate::args::{EngineArg, GameArg, SeedArg, seconds};
 use crate::failure::Failure;
-use crate::{output, source};
+use crate::{output, signals, source};
 
 const TRAINED: FileKind = FileKind::new("a file that `ggp train` wrote", |text| {
     text.lines().next().is_some_and(|first| first.contains(r#""format":"ggp-trained""#))
@@ -21,7 +22,7 @@ const TRAINED: FileKind = FileKind::new("a file that `ggp train` wrote", |text| 
 pub struct Args {
     #[command(flatten)]
     game: GameArg,
-    /// An agent that learns, with its options, such as `samuel` or `blondie:form=weights`
+    /// An agent that learns, with its options, such as `default`, `samuel` or `blondie:form=weights`
     agent: String,
     /// The file to write. Play with it as `AGENT:file=FILE`
     #[arg(short, long, value_name = "FILE")]
@@ -42,9 +43,12 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let registry = Registry::default();
     let spec = registry.parse(&args.agent).map_err(Failure::usage)?;
     let game = source::load(&args.game, &args.engine)?;
-    let file = OutputFile::claim(&args.output, TRAINED, &[&args.game.game])?;
+    let mut file = OutputFile::claim(&args.output, TRAINED, &[&args.game.game])?;
 
-    let limits = args.playouts.map_or_else(|| Limits::time(args.seconds), Limits::playouts);
+    // Only one thread gives the same file on every run.
+    let on_all_cores = || Limits::time(args.seconds).with_threads(available_parallelism().map_or(1, usize::from));
+    let mut limits = args.playouts.map_or_else(on_all_cores, Limits::playouts);
+    limits.stop = spec.can_resume_training().then(signals::stop_flag).transpose()?;
     let (seed, mut progress) = (args.seed.get(), Progress::new());
     let trained = spec.train(game, &limits, seed, |line| progress.show(line));
     output::status("");
@@ -53,12 +57,20 @@ pub fn run(args: &Args) -> Result<(), Failure> {
             let names: Vec<_> = registry.entries().iter().filter(|it| it.is_trainable()).map(|it| it.name).collect();
             Failure::usage(format_args!("`{spec}` cannot be trained; the agents that can are {}", names.join(", ")))
         }
-        TrainError::HasFile => Failure::usage(error),
+        TrainError::HasFile | TrainError::IdleOption(_) | TrainError::ThreadsWithCount => Failure::usage(error),
         _ => Failure::input(error),
     })?;
+    let mut path = args.output.clone();
+    let goes_on_from_it = spec.files().any(|file| file.canonicalize().ok() == path.canonicalize().ok());
+    // Someone who forgot `file=` and pressed Ctrl-C wants to keep what is there.
+    if limits.stop.is_some_and(|stop| stop.is_raised()) && path.exists() && !goes_on_from_it {
+        output::note(format_args!("Training was interrupted, so {} is left as it was.", path.display()));
+        path.as_mut_os_string().push(".interrupted");
+        file = OutputFile::claim(&path, TRAINED, &[&args.game.game])?;
+    }
     file.write(text)?;
     let reached = if progress.line.is_empty() { String::new() } else { format!(" ({})", progress.line) };
-    Ok(writeln!(stdout(), "Wrote {} with seed {seed}{reached}", args.output.display())?)
+    Ok(writeln!(stdout(), "Wrote {} with seed {seed}{reached}", path.display())?)
 }
 
 /// One line that changes on a terminal, and a line now and then in a log.

@@ -1,6 +1,7 @@
+use std::io::{BufRead, BufReader};
 use std::net::TcpListener;
 use std::os::unix::process::ExitStatusExt;
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use ggp_arena::protocol::{Message, Request, Status, read_request, write_response};
 
@@ -45,4 +46,21 @@ fn a_signal_releases_remote_players_and_ends_the_process() {
         std::fs::write(&file, plan).unwrap();
         vec!["tournament".to_owned(), file.to_str().unwrap().to_owned()]
     });
+}
+
+#[test]
+fn a_signal_ends_the_training_of_a_network_with_its_file_beside_an_older_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let old = folder.path().join("t.network");
+    std::fs::write(&old, r#"{"format":"ggp-trained"}"#).unwrap();
+    let mut command = command(&["train", "tictactoe", "default", "-o", "t.network", "--playouts", "1000000000000"]);
+    let mut child = command.current_dir(&folder).stderr(Stdio::piped()).spawn().unwrap();
+    let mut lines = BufReader::new(child.stderr.take().unwrap()).lines();
+    assert!(lines.any(|line| line.unwrap().contains("matches of self-play")));
+    assert!(Command::new("sh").args(["-c", &format!("kill -2 {}", child.id())]).status().unwrap().success());
+    assert!(child.wait().unwrap().success());
+    let game =
+        ggp_compiler::Sheet::parse("t.kif", ggp_games::find("tictactoe").unwrap().rules).unwrap().load(None).unwrap();
+    assert!(ggp_compiler::network::read(folder.path().join("t.network.interrupted"), &*game).unwrap().matches > 0);
+    assert_eq!(std::fs::read_to_string(old).unwrap(), r#"{"format":"ggp-trained"}"#);
 }

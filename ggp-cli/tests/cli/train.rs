@@ -22,13 +22,34 @@ fn a_trained_file_plays_its_own_game_and_no_other() {
 }
 
 #[test]
+fn a_network_is_trained_further_in_place_and_goes_into_a_player() {
+    let folder = TempDir::new().unwrap();
+    fs::create_dir(folder.path().join("games")).unwrap();
+    fs::write(folder.path().join("games/pig.kif"), ggp_games::find("pig").unwrap().rules).unwrap();
+    for agent in ["default", "default:file=games/pig.network"] {
+        let said =
+            ggp_in(&folder, &format!("train games/pig.kif {agent} -o games/pig.network --playouts 50000")).stdout;
+        assert!(said.contains(" matches of self-play"), "{said}");
+    }
+    assert_eq!(ggp_in(&folder, "match pig default:file=games/pig.network random --playouts 20").status, 0);
+    assert!(ggp_in(&folder, "player games -o one").stdout.contains("1 game (1 with a network)"));
+    let [copy, original] =
+        ["one/games", "games"].map(|it| fs::read(folder.path().join(it).join("pig.network")).unwrap());
+    assert_eq!(copy, original);
+
+    fs::write(folder.path().join("games/pig.kif"), ggp_games::find("nim").unwrap().rules).unwrap();
+    ggp_in(&folder, "player games -o two").assert_fails(1, "pig.network` was trained on another game");
+    ggp_in(&folder, "train eight-puzzle default -o x.network").assert_fails(1, "two or more players");
+}
+
+#[test]
 fn training_that_fails_leaves_the_old_file_alone() {
     let folder = TempDir::new().unwrap();
     let (path, rules) = (folder.path().join("nim.kif"), ggp_games::find("nim").unwrap().rules);
     fs::write(&path, rules).unwrap();
     assert_eq!(ggp_in(&folder, "train tictactoe samuel -o w.json --playouts 5000").status, 0);
     let trained = fs::read(folder.path().join("w.json")).unwrap();
-    ggp_in(&folder, "train hex uct -o w.json").assert_fails(2, "the agents that can are chinook, samuel");
+    ggp_in(&folder, "train hex uct -o w.json").assert_fails(2, "the agents that can are default, chinook, samuel");
     ggp_in(&folder, "train hex neat -o w.json --playouts 5").assert_fails(1, "nothing was learned");
     ggp_in(&folder, "train pig neat -o w.json").assert_fails(1, "games without chance");
     assert_eq!(fs::read(folder.path().join("w.json")).unwrap(), trained);

@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use crate::emit::names::{check_module_name, module_name};
 use crate::files::folder::{self, ListedGame};
 use crate::files::output::{FileKind, OutputFile};
-use crate::{Error, ErrorKind, Sheet};
+use crate::{Compilation, Error, ErrorKind, Sheet};
 
 /// The file in `OUT_DIR` that `include_games!` reads, and the name that it gives the runtime.
 const OUTPUT: &str = "ggp_games.rs";
@@ -58,6 +58,7 @@ struct Input {
     module: Option<String>,
     /// The rules, if they are not to be read from `path`.
     text: Option<String>,
+    network: Option<PathBuf>,
 }
 
 impl Build {
@@ -66,7 +67,7 @@ impl Build {
         Self::default()
     }
 
-    /// Adds the games of a folder, as [`folder::list`] finds them.
+    /// Adds the games of a folder, as [`folder::list`] finds them, with their [trained networks](folder::networks).
     pub fn dir(mut self, folder: impl AsRef<Path>) -> Self {
         self.folders.push(folder.as_ref().to_owned());
         self
@@ -87,6 +88,11 @@ impl Build {
         self.with(Input { text: Some(rules.to_owned()), ..Input::at(name.as_ref()) })
     }
 
+    /// Adds a file, with a network from `ggp train GAME default` built into its module.
+    pub fn file_with_network(self, path: impl AsRef<Path>, network: impl AsRef<Path>) -> Self {
+        self.with(Input { network: Some(network.as_ref().to_owned()), ..Input::at(path.as_ref()) })
+    }
+
     fn with(mut self, input: Input) -> Self {
         self.inputs.push(input);
         self
@@ -103,22 +109,26 @@ impl Build {
         let files = self.inputs.iter().filter(|input| input.text.is_none()).map(|input| &input.path);
         self.folders
             .iter()
-            .chain(files.clone())
+            .chain(files)
+            .chain(self.inputs.iter().flat_map(|input| &input.network))
             .for_each(|path| tell_cargo(format!("rerun-if-changed={}", path.display())));
-        let mut known: Vec<PathBuf> = files.filter_map(|path| path.canonicalize().ok()).collect();
+        let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let files = self.inputs.iter().enumerate().filter(|(_, input)| input.text.is_none());
+        let mut known: BTreeMap<PathBuf, usize> = files.map(|(place, input)| (real(&input.path), place)).collect();
         let (mut modules, mut faults) = (BTreeMap::new(), Vec::new());
         for folder in &self.folders {
-            let games = folder::list(folder)?.into_games();
+            let (games, mut networks) = (folder::list(folder)?.into_games(), folder::networks(folder)?);
             if games.is_empty() {
                 tell_cargo(format!("warning={}", folder::describe_empty(folder)));
             }
             for ListedGame { file_name, path, .. } in games {
                 let Ok(path) = path.map_err(|error| faults.push(error)) else { continue };
-                let real = path.canonicalize().unwrap_or_else(|_| path.clone());
-                if !known.contains(&real) {
-                    known.push(real);
-                    self.inputs.push(Input { file_name: file_name.into(), ..Input::at(&path) });
-                }
+                let place = *known.entry(real(&path)).or_insert_with(|| {
+                    self.inputs.push(Input { file_name: (&file_name).into(), ..Input::at(&path) });
+                    self.inputs.len() - 1
+                });
+                let network = &mut self.inputs[place].network;
+                *network = network.take().or(networks.remove(&file_name));
             }
         }
 
@@ -145,7 +155,7 @@ impl Build {
 
 impl Input {
     fn at(path: &Path) -> Self {
-        Self { path: path.to_owned(), file_name: path.to_owned(), module: None, text: None }
+        Self { path: path.to_owned(), file_name: path.to_owned(), module: None, text: None, network: None }
     }
 
     fn module_name(&self) -> Result<String, Error> {
@@ -170,7 +180,7 @@ impl Input {
             // Cargo puts its own "warning" before each line.
             warning.reason().lines().for_each(|line| tell_cargo(format!("warning={line}")));
         }
-        sheet.compile()?.to_rust(RUNTIME)
+        self.network.iter().try_fold(sheet.compile()?, Compilation::with_network)?.to_rust(RUNTIME)
     }
 }
 
@@ -246,6 +256,21 @@ mod tests {
         fs::write(game.join("METADATA"), r#"{"rulesheet":"rules.kif"}"#).unwrap();
         fs::write(game.join("rules.kif"), RULES).unwrap();
         assert!(Build::new().dir(&clone).generate(&mut |_| {}).unwrap().starts_with("pub mod long_wait {"));
+    }
+
+    #[test]
+    fn a_network_is_checked_wherever_it_is_found() {
+        let folder = folder(&["wait.kif", "wait.network"]);
+        let [sheet, network] = ["wait.kif", "wait.network"].map(|file| folder.path().join(file));
+        for build in [
+            Build::new().dir(&folder),
+            Build::new().dir(&folder).file_as(&sheet, "other"),
+            Build::new().file_with_network(&sheet, &network),
+        ] {
+            assert!(error(build).contains("wait.network` was not written by `ggp train`"));
+        }
+        fs::rename(network, folder.path().join("Wate.network")).unwrap();
+        assert!(error(Build::new().dir(&folder)).contains("Wate.network has no rule sheet of the same name"));
     }
 
     #[test]

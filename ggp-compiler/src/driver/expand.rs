@@ -12,12 +12,16 @@ use crate::emit::names::module_name;
 use crate::{Error, Sheet};
 
 /// `RUNTIME "FILE"` or `RUNTIME ATTRIBUTES VISIBILITY mod NAME = "FILE"`. The facade supplies the first.
+/// `, network = "FILE"` may follow.
 struct Call {
     runtime: TokenTree,
     attributes: Vec<Attribute>,
     module: Option<(Visibility, Ident)>,
     file: LitStr,
+    trained: Option<LitStr>,
 }
+
+syn::custom_keyword!(network);
 
 impl Parse for Call {
     fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
@@ -33,8 +37,14 @@ impl Parse for Call {
             Some((visibility, name))
         };
         let file = input.parse()?;
+        let mut trained = None;
+        if input.parse::<Option<Token![,]>>()?.is_some() {
+            input.parse::<network>()?;
+            input.parse::<Token![=]>()?;
+            trained = Some(input.parse()?);
+        }
         input.parse::<Option<Token![;]>>()?;
-        Ok(Self { runtime, attributes, module, file })
+        Ok(Self { runtime, attributes, module, file, trained })
     }
 }
 
@@ -44,7 +54,8 @@ pub fn expand_macro(input: TokenStream) -> TokenStream {
     syn::parse2(input).and_then(expand).unwrap_or_else(syn::Error::into_compile_error)
 }
 
-fn expand(Call { runtime, attributes, module, file }: Call) -> syn::Result<TokenStream> {
+/// The full path of a file that the call names.
+fn locate(file: &LitStr) -> syn::Result<PathBuf> {
     let (written, span) = (file.value(), file.span());
     let package = PathBuf::from(env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default());
     let path = std::path::absolute(package.join(&written)).map_err(|cause| syn::Error::new(span, cause))?;
@@ -52,6 +63,11 @@ fn expand(Call { runtime, attributes, module, file }: Call) -> syn::Result<Token
         let help = "a path starts at the folder of the package's Cargo.toml";
         return Err(syn::Error::new(span, format!("there is no file {}\n  = help: {help}", path.display())));
     }
+    Ok(path)
+}
+
+fn expand(Call { runtime, attributes, module, file, trained }: Call) -> syn::Result<TokenStream> {
+    let (written, span, path) = (file.value(), file.span(), locate(&file)?);
     let (visibility, name) = match module {
         Some((visibility, name)) => (quote!(#visibility), name),
         None => {
@@ -66,7 +82,13 @@ fn expand(Call { runtime, attributes, module, file }: Call) -> syn::Result<Token
     let refusal = |error: Error| syn::Error::new(span, error.reason());
     let near = env::current_dir().ok().and_then(|folder| path.strip_prefix(folder).ok());
     let sheet = Sheet::read(near.unwrap_or(&path)).map_err(refusal)?;
-    let parts = sheet.compile().map_err(refusal)?.module_parts(&quote!(#runtime));
+    let (mut compilation, mut inputs) = (sheet.compile().map_err(refusal)?, vec![path]);
+    if let Some(file) = trained {
+        let path = locate(&file)?;
+        compilation = compilation.with_network(&path).map_err(|error| syn::Error::new(file.span(), error.reason()))?;
+        inputs.push(path);
+    }
+    let parts = compilation.module_parts(&quote!(#runtime));
     // On stable Rust, a macro can warn only by using something deprecated.
     let warnings = sheet.warnings().iter().map(|warning| {
         let note = warning.reason();
@@ -78,14 +100,14 @@ fn expand(Call { runtime, attributes, module, file }: Call) -> syn::Result<Token
             };
         }
     });
-    let path = path.to_string_lossy();
+    let inputs = inputs.iter().map(|path| path.to_string_lossy());
     Ok(quote! {
         #(#attributes)*
         #visibility mod #name {
             #(#parts)*
             #(#warnings)*
-            // This makes Cargo build again when the sheet changes.
-            const _: &[u8] = ::std::include_bytes!(#path);
+            // This makes Cargo build again when a file changes.
+            #(const _: &[u8] = ::std::include_bytes!(#inputs);)*
         }
     })
 }

@@ -3,13 +3,14 @@
 use std::path::Path;
 
 use crate::driver::build::{RUNTIME, write_output};
-use crate::{Error, ErrorKind, Sheet};
+use crate::{Compilation, Error, ErrorKind, Sheet, folder};
 
 /// From a build script, compiles the `.kif` and `.gdl` files of a folder for a [`Repertoire`](crate::Repertoire).
 ///
 /// `ggp::include_games!()` then declares `fn compiled_games() -> Vec<(&'static str, Arc<dyn ggp::Game>)>`, which lists
 /// each game with its file's name. Unlike [`compile_dir`](crate::compile_dir), this takes any file name, leaves out a
-/// game that is too large with a warning, and is silent on what is merely doubtful in a sheet.
+/// game that is too large with a warning, and is silent on what is merely doubtful in a sheet. Both build in the
+/// folder's [trained networks](folder::networks).
 ///
 /// ```no_run
 /// fn main() -> Result<(), ggp_compiler::Error> {
@@ -23,10 +24,12 @@ pub fn compile_repertoire(folder: impl AsRef<Path>) -> Result<(), Error> {
 fn generate(folder: &Path, tell_cargo: &mut dyn FnMut(String)) -> Result<String, Error> {
     tell_cargo(format!("rerun-if-changed={}", folder.display()));
     let (mut modules, mut entries) = (String::new(), String::new());
+    let networks = folder::networks(folder)?;
     for (number, (file, sheet)) in Sheet::read_dir(folder)?.into_iter().enumerate() {
         let name = file.to_string_lossy();
         match sheet.compile() {
             Ok(compilation) => {
+                let compilation = networks.get(&file).into_iter().try_fold(compilation, Compilation::with_network)?;
                 modules += &format!("mod game_{number} {{\n{}}}\n", compilation.to_rust(RUNTIME)?);
                 entries += &format!("        ({name:?}, game_{number}::Game.to_dyn()),\n");
             }

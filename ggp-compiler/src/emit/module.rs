@@ -16,7 +16,7 @@ use crate::{Compilation, Error, ErrorKind};
 /// The tape serves the portable one.
 const SETS: [InstructionSet; 3] = [InstructionSet::Avx512, InstructionSet::Avx2, InstructionSet::Neon];
 
-/// What the hints of a puzzle may cost. A count gives the same module on every machine.
+/// What the hints of a game may cost. A count gives the same module on every machine.
 const PLAYOUTS_FOR_HINTS: u64 = 1_000;
 
 impl Compilation {

@@ -3,6 +3,7 @@
 //! In a repository each game has a folder, whose `METADATA` file names its rule sheet. Later versions are in the
 //! folders `v1`, `v2` and so on below it, and a file that a version lacks comes from the nearest lower one.
 
+use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read};
@@ -11,6 +12,8 @@ use std::path::{Path, PathBuf};
 use crate::{Error, ErrorKind, Sheet};
 
 const METADATA: &str = "METADATA";
+/// The extension of a trained network that lies beside its sheet.
+pub const NETWORK: &str = "network";
 const LARGEST_METADATA: u64 = 1 << 20;
 /// Where a folder may keep its games. The last two are for a clone of ggp-repository, and its folder `war`.
 const PLACES: [&str; 4] = ["", "games", "war/root/games", "root/games"];
@@ -84,6 +87,31 @@ pub fn find(folder: impl AsRef<Path>, name: &str) -> Option<ListedGame> {
         let own_name = if is_sheet(&path) { path.file_stem() } else { path.file_name() };
         (own_name? == name).then(|| game_at(&path))?
     })
+}
+
+/// The trained networks of the games of a folder, by each game's [`file_name`](ListedGame::file_name).
+///
+/// That of `hex.kif` is `hex.network` beside it. One that has no sheet is an error, since it is likely to be misnamed.
+pub fn networks(folder: impl AsRef<Path>) -> Result<BTreeMap<OsString, PathBuf>, Error> {
+    let folder = folder.as_ref();
+    let beside = |game: ListedGame| Some((game.file_name, game.path.ok()?.with_extension(NETWORK)));
+    let games = list(folder)?.into_games().into_iter().filter_map(beside);
+    let found: BTreeMap<_, _> = games.filter(|(_, path)| path.symlink_metadata().is_ok()).collect();
+    let paths: Vec<_> = PLACES.iter().filter_map(|place| entries(&folder.join(place)).ok()).flatten().collect();
+    let is_stray = |path: &&PathBuf| {
+        lossy(path.extension()).eq_ignore_ascii_case(NETWORK)
+            && found.values().all(|it| it.file_name() != path.file_name())
+    };
+    match paths.iter().find(is_stray) {
+        Some(stray) => Err(Error::plain(
+            ErrorKind::Fault,
+            format_args!(
+                "{} has no rule sheet of the same name; the network of `hex.kif` is `hex.{NETWORK}`",
+                stray.display()
+            ),
+        )),
+        None => Ok(found),
+    }
 }
 
 /// Says that [`list`] found nothing in `folder`.

@@ -4,12 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::scores::possible_scores;
 use crate::rules::{Atom, GoalValue, Literal, RelationId, RuleId, Rules, Symbol, Term, Variable};
-use crate::support::id;
-
-id! {
-    /// A part of either sheet. The known sheet's come first.
-    Vertex
-}
+use crate::support::isomorphism::{Graph, Vertex};
 
 /// What a vertex must have in common with its partner.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -39,58 +34,35 @@ pub(super) enum Item {
     Variable(RuleId, Variable),
 }
 
-#[derive(Clone, Copy)]
-pub(super) struct Edge {
-    pub to: Vertex,
-    /// Tells the two directions apart, and the places of a term's parts.
-    pub label: u32,
-}
-
-#[derive(Default)]
-pub(super) struct Graph {
-    pub colours: Vec<Colour>,
+/// The known sheet is the first half of the graph.
+pub(super) struct Sheets {
+    pub graph: Graph<Colour>,
     pub items: Vec<Option<Item>>,
-    pub edges: Vec<Vec<Edge>>,
 }
 
-impl Graph {
+impl Sheets {
     /// `None` if the halves differ in size.
     pub(super) fn new(known: &Rules, arriving: &Rules) -> Option<Self> {
-        let mut graph = Self::default();
+        let mut sheets = Self { graph: Graph::new(), items: Vec::new() };
         let sizes = [known, arriving].map(|rules| {
-            Drawing { graph: &mut graph, scores: possible_scores(rules), drawn: FxHashMap::default() }.sheet(rules);
-            graph.colours.len()
+            Drawing { sheets: &mut sheets, scores: possible_scores(rules), drawn: FxHashMap::default() }.sheet(rules);
+            sheets.items.len()
         });
-        (2 * sizes[0] == sizes[1]).then_some(graph)
-    }
-
-    /// The number of vertices of each sheet.
-    pub(super) fn half(&self) -> usize {
-        self.colours.len() / 2
-    }
-
-    pub(super) fn is_known(&self, vertex: Vertex) -> bool {
-        vertex.index() < self.half()
+        (2 * sizes[0] == sizes[1]).then_some(sheets)
     }
 
     /// A new vertex, joined to each of `parts` at the place that is given with it.
     fn add(&mut self, colour: Colour, item: Option<Item>, parts: impl IntoIterator<Item = (u32, Vertex)>) -> Vertex {
-        let whole = Vertex::new(self.colours.len());
-        let mut edges = Vec::new();
-        for (place, part) in parts {
-            edges.push(Edge { to: part, label: 2 * place });
-            self.edges[part].push(Edge { to: whole, label: 2 * place + 1 });
-        }
-        self.colours.push(colour);
+        let whole = self.graph.add(colour);
+        parts.into_iter().for_each(|(place, part)| self.graph.join(whole, place, part));
         self.items.push(item);
-        self.edges.push(edges);
         whole
     }
 }
 
 /// Adds one sheet to a graph.
 struct Drawing<'a> {
-    graph: &'a mut Graph,
+    sheets: &'a mut Sheets,
     scores: FxHashMap<Symbol, GoalValue>,
     drawn: FxHashMap<Item, Vertex>,
 }
@@ -103,12 +75,12 @@ impl Drawing<'_> {
             let mut seen = FxHashSet::default();
             let conditions = rule.body.iter().filter(|&literal| seen.insert(literal));
             parts.extend(conditions.map(|literal| self.literal(literal, id)));
-            self.graph.add(Colour::Rule, Some(Item::Rule(id)), parts.into_iter().map(|part| (0, part)));
+            self.sheets.add(Colour::Rule, Some(Item::Rule(id)), parts.into_iter().map(|part| (0, part)));
         }
         for (place, role) in (0..).zip(&rules.roles) {
             // A role has no variables, so any rule will do.
             let term = self.term(role, RuleId::new(0));
-            self.graph.add(Colour::Role(place), None, [(0, term)]);
+            self.sheets.add(Colour::Role(place), None, [(0, term)]);
         }
     }
 
@@ -120,7 +92,7 @@ impl Drawing<'_> {
             Literal::Same(left, right) => (Colour::Same, [left, right]),
         };
         let sides = sides.map(|side| (0, self.term(side, rule)));
-        self.graph.add(colour, None, sides)
+        self.sheets.add(colour, None, sides)
     }
 
     fn atom(&mut self, colour: Colour, Atom { relation, args }: &Atom, rule: RuleId) -> Vertex {
@@ -142,7 +114,7 @@ impl Drawing<'_> {
 
     fn call(&mut self, colour: Colour, name: Vertex, args: &[Term], rule: RuleId) -> Vertex {
         let parts: Vec<Vertex> = std::iter::once(name).chain(args.iter().map(|arg| self.term(arg, rule))).collect();
-        self.graph.add(colour, None, (0..).zip(parts))
+        self.sheets.add(colour, None, (0..).zip(parts))
     }
 
     fn symbol(&mut self, symbol: Symbol) -> Vertex {
@@ -151,6 +123,6 @@ impl Drawing<'_> {
 
     /// The one vertex that all uses of a name share.
     fn name(&mut self, colour: Colour, item: Item) -> Vertex {
-        *self.drawn.entry(item).or_insert_with(|| self.graph.add(colour, Some(item), []))
+        *self.drawn.entry(item).or_insert_with(|| self.sheets.add(colour, Some(item), []))
     }
 }

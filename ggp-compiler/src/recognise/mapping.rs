@@ -2,17 +2,18 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::graph::{Graph, Item, Vertex};
+use super::graph::{Item, Sheets};
 use super::scores::possible_scores;
 use crate::rules::{Atom, Literal, Rule, RuleId, Rules, Symbol, Term};
+use crate::support::isomorphism::Vertex;
 
 /// For each name and rule of the known sheet, its partner in the arriving one.
 #[derive(Clone, Debug)]
 pub(super) struct Mapping(pub FxHashMap<Item, Item>);
 
 impl Mapping {
-    pub(super) fn new(graph: &Graph, partners: &[Vertex]) -> Self {
-        Self(graph.items.iter().zip(partners).filter_map(|(item, &partner)| item.zip(graph.items[partner])).collect())
+    pub(super) fn new(Sheets { items, .. }: &Sheets, partners: &[Vertex]) -> Self {
+        Self(items.iter().zip(partners).filter_map(|(item, &partner)| item.zip(items[partner])).collect())
     }
 
     /// The names of constants and functions, each with its partner.

@@ -1,7 +1,7 @@
 //! Knowing a game again when it arrives with other names and in another order.
 //!
 //! 1. [`graph`] draws both sheets as graphs in which names and order have no part.
-//! 2. [`search`] pairs their vertices, by refining a [`partition`] and guessing where that is not enough.
+//! 2. [`pair_vertices`] pairs their vertices.
 //! 3. [`mapping`] renames every rule as the pairs say, and compares it with its partner. Only this is trusted.
 //! 4. [`renamed`] runs the known game under the new names.
 //!
@@ -9,22 +9,21 @@
 
 mod graph;
 mod mapping;
-mod partition;
 mod renamed;
 mod scores;
-mod search;
 #[cfg(test)]
 mod tests;
 
 use std::fmt;
 use std::sync::Arc;
 
-use ggp_core::Game;
+use ggp_core::{Game, Term};
 
-use self::graph::Graph;
+use self::graph::Sheets;
 use self::mapping::Mapping;
 use self::renamed::Renamed;
 use crate::rules::Rules;
+use crate::support::isomorphism::{Partition, pair_vertices};
 use crate::{Error, Sheet};
 
 /// The most vertices and edges to visit in comparing two sheets.
@@ -84,11 +83,21 @@ impl fmt::Debug for Repertoire {
     }
 }
 
-fn find_mapping(known: &Rules, arriving: &Rules, steps: u64) -> Option<Mapping> {
+/// What gives each term of `known` the names of `arriving`, if the two are one game.
+pub(crate) fn renamer(known: &Sheet, arriving: &Sheet) -> Option<impl Fn(Term) -> Option<Term>> {
+    let symbols = renamed::symbols(known, &find_mapping(known.rules(), arriving.rules(), STEPS)?);
+    Some(move |term| renamed::rename(&symbols, arriving, &term))
+}
+
+fn find_mapping(known: &Rules, arriving: &Rules, mut steps: u64) -> Option<Mapping> {
     if known.rules.len() != arriving.rules.len() {
         return None;
     }
-    let graph = Graph::new(known, arriving)?;
-    let mapping = Mapping::new(&graph, &search::pair_vertices(&graph, steps)?);
+    let sheets = Sheets::new(known, arriving)?;
+    let mut spend = |taken: usize| {
+        steps = steps.saturating_sub(taken as u64);
+        (steps > 0).then_some(())
+    };
+    let mapping = Mapping::new(&sheets, &pair_vertices(&mut Partition::new(&sheets.graph, &mut spend)?)?);
     mapping.holds(known, arriving).then_some(mapping)
 }

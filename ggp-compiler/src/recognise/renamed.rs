@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use ggp_core::{Engine, Game, GroundGame, InvalidScore, Lanes, Machine, Move, Percept, Role, SheetSlot, Simd, Term};
-use ggp_core::{Hints, Limits};
+use ggp_core::{Hints, Limits, Weights};
 use rustc_hash::FxHashMap;
 
 use super::mapping::Mapping;
@@ -29,7 +29,7 @@ pub(super) struct Renamed {
 
 impl Renamed {
     pub(super) fn new(game: Arc<dyn Game>, known: &Sheet, arriving: &Sheet, mapping: &Mapping) -> Self {
-        let symbols = mapping.symbols().map(|(from, to)| (known.rules().symbols[from].clone(), to)).collect();
+        let symbols = symbols(known, mapping);
         let pairs = mapping.symbols().map(|(from, to)| (&arriving.rules().symbols[to], &known.rules().symbols[from]));
         let known_names = pairs.map(|(new, old)| (new.clone(), old.clone())).collect();
         let (role_terms, roles) = (arriving.rules().role_terms(), arriving.roles());
@@ -46,9 +46,19 @@ impl Renamed {
 
     /// A term of `game`, as the new sheet spells it.
     fn rename(&self, term: &Term) -> Option<Term> {
-        let symbol = |part: &Term| Some((*self.symbols.get(part.name())?, part.args().len()));
-        Some(self.sheet.rules().term_of(term.parts().map(symbol).collect::<Option<Vec<_>>>()?.into_iter()))
+        rename(&self.symbols, &self.sheet, term)
     }
+}
+
+/// For each name of `known`, the symbol that it has become.
+pub(super) fn symbols(known: &Sheet, mapping: &Mapping) -> FxHashMap<String, Symbol> {
+    mapping.symbols().map(|(from, to)| (known.rules().symbols[from].clone(), to)).collect()
+}
+
+/// A term of the known sheet, as `arriving` spells it.
+pub(super) fn rename(symbols: &FxHashMap<String, Symbol>, arriving: &Sheet, term: &Term) -> Option<Term> {
+    let symbol = |part: &Term| Some((*symbols.get(part.name())?, part.args().len()));
+    Some(arriving.rules().term_of(term.parts().map(symbol).collect::<Option<Vec<_>>>()?.into_iter()))
 }
 
 impl Game for Renamed {
@@ -135,6 +145,10 @@ impl Game for Renamed {
 
     fn hints(&self, limits: &Limits) -> Hints {
         self.game.hints(limits)
+    }
+
+    fn network(&self) -> Option<&Weights> {
+        self.game.network()
     }
 
     fn grounded(&self, time: Option<Duration>) -> Option<GroundGame> {

@@ -53,6 +53,22 @@ fn a_disguised_random_game_is_recognised_and_plays_by_the_arriving_rules() {
 }
 
 #[test]
+fn a_wrong_guess_is_taken_back() {
+    // Every place has one way in and one way out, so only a guess tells a ring of six from two rings of three.
+    let sheet = |rings: &[usize]| {
+        let link = |(ring, &size): (usize, &usize)| {
+            (0..size).map(move |at| format!("(link p{ring}x{at} p{ring}x{})", (at + 1) % size))
+        };
+        let links: String = rings.iter().enumerate().flat_map(link).collect();
+        format!(
+            "{links} (role r) (<= (legal r (go ?x ?y)) (link ?x ?y)) (next done) (<= terminal (true done)) (goal r 9)"
+        )
+    };
+    assert!(is_same(&sheet(&[6, 3, 3]), &sheet(&[3, 3, 6])) && is_same(&sheet(&[3, 3, 6]), &sheet(&[6, 3, 3])));
+    assert!(!is_same(&sheet(&[6, 3, 3]), &sheet(&[6, 6])));
+}
+
+#[test]
 fn a_referees_transcript_is_recognised() {
     for seed in 0..300 {
         let known = random_sheet(seed);

@@ -1,9 +1,9 @@
 //! The findings that a search can use, as bits of a state.
 
-use ggp_core::{Hints, Limits, Term};
+use ggp_core::{Hints, Limits, Role, Term};
 use rustc_hash::FxHashMap;
 
-use super::{Clocks, Counter, Evidence, Latch, Proofs, Subgame, Work};
+use super::{Clocks, Counter, Evidence, Latch, Proofs, Subgame, Symmetry, Work, find_symmetries};
 use crate::Sheet;
 
 /// A puzzle with more subgames than this is given none, since each costs a search.
@@ -14,6 +14,7 @@ pub fn to_hints(
     counters: &[Counter],
     subgames: &[Subgame],
     latches: &[Latch],
+    symmetries: &[Symmetry],
     bit: impl Fn(&Term) -> Option<usize>,
 ) -> Hints {
     let mut hints = Hints::default();
@@ -31,19 +32,30 @@ pub fn to_hints(
             hints = hints.with_ceiling(bit, latch.stays, score);
         }
     }
+    for Symmetry { facts, roles, .. } in symmetries {
+        // Facts without a bit follow from the turn cycle, so they may go to each other.
+        let pairs = facts.iter().map(|(fact, image)| (bit(fact), bit(image))).filter(|&pair| pair != (None, None));
+        if let Some(bits) = pairs.map(|(bit, image)| bit.zip(image)).collect::<Option<Vec<_>>>() {
+            hints = hints.with_symmetry(bits, roles.iter().copied().map(Role::new));
+        }
+    }
     hints
 }
 
 impl Sheet {
     /// The answer to [`Game::hints`](ggp_core::Game::hints), for a game of this sheet that has these bits.
     pub(crate) fn hints(&self, fact_bits: &[(usize, Term)], limits: &Limits) -> Option<Hints> {
-        let [_] = self.role_terms()[..] else { return None };
-        let work = Work::new(limits);
+        let bits: FxHashMap<_, _> = fact_bits.iter().map(|(bit, fact)| (fact, *bit)).collect();
+        let (work, bit) = (Work::new(limits), |fact: &Term| bits.get(fact).copied());
+        if self.role_terms().len() > 1 {
+            let mut found = Vec::new();
+            find_symmetries(self, &work, &mut found);
+            return Some(to_hints(&[], &[], &[], &found, bit));
+        }
         let counters = Clocks::of(self, &work).map(|(clocks, _)| clocks.counters).unwrap_or_default();
         // Subgames and latches serve searches that pick a whole line of play in advance.
         let Proofs { subgames, latches, .. } =
             if self.rules().has_percepts() { Proofs::default() } else { Proofs::find(self, None, &counters, &work) };
-        let bits: FxHashMap<_, _> = fact_bits.iter().map(|(bit, fact)| (fact, *bit)).collect();
-        Some(to_hints(&counters, &subgames, &latches, |fact| bits.get(fact).copied()))
+        Some(to_hints(&counters, &subgames, &latches, &[], bit))
     }
 }

@@ -1,4 +1,4 @@
-//! What the rules prove about a game's structure: step counters, latches and subgames.
+//! What the rules prove about a game's structure: step counters, latches, subgames and symmetries.
 //!
 //! This is the part of `ggp-analysis` that needs no play. It is here so that a generated game can carry its
 //! [hints](ggp_core::Game::hints). Programs should use that crate, as these items may change in any release.
@@ -8,6 +8,7 @@ mod evidence;
 mod hints;
 mod latches;
 mod subgames;
+mod symmetries;
 mod work;
 
 use ggp_core::{Role, Term};
@@ -20,6 +21,7 @@ pub use self::evidence::role_number;
 pub use self::hints::to_hints;
 pub use self::latches::{Latch, SettledGoal};
 pub use self::subgames::Subgame;
+pub use self::symmetries::{Symmetry, find_symmetries};
 pub use self::work::{Steps, Work, ground_rules};
 use crate::Sheet;
 

@@ -2,6 +2,7 @@
 
 mod components;
 mod ids;
+pub(crate) mod isomorphism;
 
 pub(crate) use components::for_each_component;
 pub(crate) use ids::id;

@@ -136,6 +136,11 @@ impl Literal {
     pub fn holds(self, values: &[bool]) -> bool {
         values[self.node()] != self.is_negated()
     }
+
+    /// The same for 64 steps at once.
+    pub(crate) fn lanes(self, values: &[u64]) -> u64 {
+        values[self.node()] ^ u64::from(self.is_negated()).wrapping_neg()
+    }
 }
 
 impl Not for Literal {
@@ -237,16 +242,24 @@ impl GroundRules {
 
     /// The value of every node, given which facts hold and which moves are played. It is plain rather than fast.
     pub fn evaluate(&self, holds: impl Fn(usize) -> bool, played: &[usize]) -> Vec<bool> {
-        let mut values = vec![false; self.nodes.len()];
+        let is_played = |moves: &[usize]| played.iter().any(|action| moves.binary_search(action).is_ok());
+        let values = self.evaluate_lanes(|fact| holds(fact).into(), |moves| is_played(moves).into());
+        values.into_iter().map(|lanes| lanes & 1 == 1).collect()
+    }
+
+    /// The same for 64 steps at once, one in each bit. `played` says in which of them one of some moves is played.
+    pub(crate) fn evaluate_lanes(&self, holds: impl Fn(usize) -> u64, played: impl Fn(&[usize]) -> u64) -> Vec<u64> {
+        let mut values = vec![0; self.nodes.len()];
         for (nodes, cyclic) in self.steps() {
             let mut again = true;
             while std::mem::take(&mut again) {
                 for node in nodes.clone() {
+                    let all = |body: &Vec<Literal>| body.iter().fold(u64::MAX, |all, it| all & it.lanes(&values));
                     let value = match &self.nodes[node] {
-                        Node::True => true,
+                        Node::True => u64::MAX,
                         Node::Fact(fact) => holds(*fact),
-                        Node::Played(moves) => played.iter().any(|action| moves.binary_search(action).is_ok()),
-                        Node::Derived(bodies) => bodies.iter().any(|body| body.iter().all(|it| it.holds(&values))),
+                        Node::Played(moves) => played(moves),
+                        Node::Derived(bodies) => bodies.iter().fold(0, |any, body| any | all(body)),
                     };
                     again |= std::mem::replace(&mut values[node], value) != value && cyclic;
                 }

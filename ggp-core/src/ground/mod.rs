@@ -11,7 +11,9 @@ use crate::backend::{LaneTape, ScalarTape};
 use crate::lanes::looped_slots;
 use crate::native::Native;
 use crate::program::{Bounds, Choice, LaneChoice, LaneFrame, LanePhase, Program};
-use crate::{Engine, Game, Hints, InvalidScore, Lanes, Limits, Machine, Move, Percept, Role, SheetSlot, Simd, Term};
+use crate::{
+    Engine, Game, Hints, InvalidScore, Lanes, Limits, Machine, Move, Percept, Role, SheetSlot, Simd, Term, Weights,
+};
 
 /// Slots that are never used, so that two threads' frames do not share a cache line.
 const PADDING: usize = 16;
@@ -206,6 +208,10 @@ impl Game for GroundGame {
     fn hints(&self, limits: &Limits) -> Hints {
         let prove = || Some(Arc::clone(self.0.sheet.get()?).hints(&self.fact_bits(), limits));
         self.program().hints.clone().or_else(prove).unwrap_or_default()
+    }
+
+    fn network(&self) -> Option<&Weights> {
+        self.program().network.as_ref()
     }
 
     fn grounded(&self, _: Option<Duration>) -> Option<GroundGame> {

@@ -7,7 +7,7 @@ use super::single::OneLane;
 use super::{Lanes, Simd};
 use crate::ground::GroundGame;
 use crate::{Engine, Game, InvalidScore, Machine, Move, Percept, Role, SheetSlot, Term, TermBudget};
-use crate::{Hints, Limits};
+use crate::{Hints, Limits, Weights};
 
 impl Simd {
     /// The same game, whose lanes use this instruction set whatever an agent asks for.
@@ -58,6 +58,7 @@ impl Game for Pinned {
         percept_with_term(role: Role, term: &Term) -> Option<Percept>;
         invalid_scores(state: &[u64]) -> Vec<InvalidScore>;
         hints(limits: &Limits) -> Hints;
+        network() -> Option<&Weights>;
         grounded(time: Option<Duration>) -> Option<GroundGame>;
     }
 

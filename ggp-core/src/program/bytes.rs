@@ -7,7 +7,7 @@ use super::{
     LaneProgram, Op, PerceptProgram, Place, Program, ScalarPhase, ScalarProgram, Unary,
 };
 use crate::hints::Ceiling;
-use crate::{BitSet, Hints, Move, StepCounter, Term};
+use crate::{BitSet, BitSymmetry, Hints, Move, Role, StepCounter, Term, Weights};
 
 impl Program {
     /// The bytes that [`Program::from_bytes`] reads.
@@ -116,6 +116,8 @@ macro_rules! stored_as {
 stored_as! {
     u32 as u64: |&number| number.into(), |number| number.try_into().ok();
     Move as u32: |action| action.index() as u32, |number| Some(Move::new(number as usize));
+    Role as usize: |role| role.index(), |number| Some(Role::new(number));
+    f32 as u32: |number| number.to_bits(), |bits| Some(f32::from_bits(bits));
     String as Vec<u8>: |text| text.as_bytes().to_vec(), |bytes| String::from_utf8(bytes).ok();
     usize as u64: |&number| number as u64, |number| number.try_into().ok();
     Term as Vec<(String, usize)>:
@@ -142,8 +144,10 @@ macro_rules! stored_struct {
 }
 
 stored_struct! {
-    Program { rules, roles, moves, facts, initial, scalar, lanes, percepts, invalid_scores, hints }
-    Hints { counter, subgames, ceilings }
+    Program { rules, roles, moves, facts, initial, scalar, lanes, percepts, invalid_scores, hints, network }
+    Weights { matches, facts, bias, outputs }
+    Hints { counter, subgames, ceilings, symmetries }
+    BitSymmetry { bits, roles }
     StepCounter { bits, steps, horizon }
     Ceiling { score, set, clear }
     InvalidScoreProgram { file, facts, groups, cases }

@@ -12,14 +12,14 @@ pub use self::code::{Binary, Block, Kernel, Op, Unary, Value};
 pub(crate) use self::code::{Bounds, ternary};
 pub use self::invalid_scores::{Definition, InvalidScoreCase, InvalidScoreProgram};
 pub use crate::scores::ADJUSTED_GOAL;
-use crate::{Hints, Move, Term};
+use crate::{Hints, Move, Term, Weights};
 
 /// The version of all that a generated module relies on: the runtime's `internal` and `implement_game!`, and a program's
 /// bytes. Raise it with any change that an older module would notice.
-pub const INTERFACE: u32 = 4;
+pub const INTERFACE: u32 = 5;
 
 /// Everything that the compiler knows of a game.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Program {
     /// The text of the rule sheet.
     pub rules: String,
@@ -39,8 +39,10 @@ pub struct Program {
     pub percepts: Option<PerceptProgram>,
     /// What names the goal values that are no valid scores, if grounding met any.
     pub invalid_scores: Option<InvalidScoreProgram>,
-    /// The hints of a generated puzzle, which has no compiler beside it to work them out.
+    /// The hints of a generated game, which has no compiler beside it to work them out.
     pub hints: Option<Hints>,
+    /// A trained network that was built in.
+    pub network: Option<Weights>,
 }
 
 /// How a state says whether a fact holds.

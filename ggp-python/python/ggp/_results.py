@@ -70,6 +70,8 @@ class SearchReport(Record):
     """The joint moves expected from here on."""
     playouts: int
     """The playouts run, or the states visited by a search that has none."""
+    method: str | None = None
+    """From `default`: which method it used and why, in words that may change."""
 
     def __repr__(self) -> str:
         best = f"best {self.candidates[0].move}, " if self.candidates else ""

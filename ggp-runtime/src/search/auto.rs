@@ -3,19 +3,24 @@
 use std::sync::Arc;
 
 use super::deducing::hides_state;
-use super::guidance::{Adviser, seek_hints};
+use super::guidance::{self, Adviser, seek_hints};
 use super::multiplayer::MultiplayerSearch;
 use super::{Budget, DEFAULT_MEMORY, Deducing, EquilibriumPlayer, Evaluator, Hints, Ismcts, Puzzle, PuzzleMethod};
-use crate::{Agent, Declined, Limits, Move, Observation, Report, Start};
+use crate::{Agent, Declined, Limits, Move, Observation, Report, Start, Weights};
 
 /// The share of the start clock in which to find out whether anything is hidden from the rivals.
 const TRIAL_SHARE: f64 = 0.1;
+const HIDDEN: &str = "information-set search, since the game hides the state";
+
+type NetworkSource = Arc<dyn Fn(&Start) -> Result<Weights, Declined> + Send + Sync>;
 
 /// A strong player for any game, and the agent that is called `default`. It plays with or without a start clock.
 ///
 /// It searches a game of one role as a [`Puzzle`]. In any other it asks the [`Solver`](super::Solver) first, once
 /// the end seems within reach, and otherwise runs [`Mcts`](super::Mcts) with the parts that win most. In a duel that
 /// the [`Learned`](super::Learned) evaluator turns out to describe well, it runs [`AlphaBeta`](super::AlphaBeta) instead.
+/// In place of both it searches with a network: one that it is [given](Auto::with_network), one that was
+/// [built into the game](crate::Game::network), or one from [`SelfPlay`](super::SelfPlay) that wins a trial in the start clock.
 ///
 /// Where it is shown only percepts, it does the same through [`Deducing`] if they hide nothing from any player. Otherwise it
 /// is an [`EquilibriumPlayer`] if the game suits one and is small enough, and else runs [`Ismcts`].
@@ -25,8 +30,11 @@ pub struct Auto {
     level: Option<u64>,
     adviser: Adviser,
     evaluator: Option<Arc<dyn Fn() -> Box<dyn Evaluator> + Send + Sync>>,
-    /// Whether this match is played by a method that takes no evaluator.
-    needs_no_evaluator: bool,
+    network: Option<NetworkSource>,
+    /// What it was given and does not use in this match, and why.
+    unused: Option<String>,
+    /// The method and the reason for it, unless the method's own reports give them.
+    choice: &'static str,
     method: Option<Box<dyn Agent>>,
 }
 
@@ -45,9 +53,11 @@ impl Auto {
         Self {
             memory: DEFAULT_MEMORY,
             level: None,
-            adviser: Arc::new(|start| start.game.hints(&start.limits)),
+            adviser: guidance::from_the_game(),
             evaluator: None,
-            needs_no_evaluator: false,
+            network: None,
+            unused: None,
+            choice: "",
             method: None,
         }
     }
@@ -66,7 +76,7 @@ impl Auto {
         Self { memory, ..self }
     }
 
-    /// Sets who works out [`Hints`] for a puzzle, in place of [`Game::hints`](crate::Game::hints).
+    /// Sets who works out [`Hints`], for a puzzle or for self-play, in place of [`Game::hints`](crate::Game::hints).
     ///
     /// Either gets a tenth of the start clock, and is not asked without one.
     #[must_use]
@@ -92,6 +102,30 @@ impl Auto {
         self
     }
 
+    /// Has each match played with the trained network that `source` gives at its start, until the solver reaches the end.
+    ///
+    /// See [`SelfPlay::train`](super::SelfPlay::train) for an example. If `source` refuses, so does the agent. A level or an
+    /// evaluator comes first, and the interpreter cannot run a network. Each of those is a [shortfall](Agent::shortfall).
+    #[must_use]
+    pub fn with_network(
+        mut self,
+        source: impl Fn(&Start) -> Result<Weights, Declined> + Send + Sync + 'static,
+    ) -> Self {
+        self.network = Some(Arc::new(source));
+        self
+    }
+
+    fn start_with_rivals(&mut self, start: &Start, given: Option<&Weights>, memory: usize) -> Result<(), Declined> {
+        let evaluator = self.evaluator.as_ref().map(|make| make());
+        let mut search = MultiplayerSearch::new(memory, self.adviser.clone(), evaluator);
+        let takes_network = self.level.is_none() && self.evaluator.is_none();
+        if let Some(weights) = given.or(start.game.network()).filter(|_| takes_network) {
+            let refusal = search.take_network(start, weights).err();
+            self.unused = refusal.map(|reason| format!("its network was not used, since {reason}"));
+        }
+        self.method.insert(Box::new(search)).start(start)
+    }
+
     fn start_with_percepts(&mut self, start: &Start, memory: usize) -> Result<(), Declined> {
         let budget = Budget::new(&start.limits);
         let rest = || start.clone().with_limits(budget.rest_of(&start.limits));
@@ -102,20 +136,24 @@ impl Auto {
             let open = Self { memory: memory / 4 * 3, adviser, evaluator, ..Self::new() };
             let mut agent = Deducing::new(open).with_fallback(Ismcts::new().with_memory(memory / 4));
             if agent.start(&rest()).is_ok() {
-                self.method = Some(Box::new(agent));
+                (self.method, self.choice) = (Some(Box::new(agent) as _), HIDDEN);
                 return Ok(());
             }
         }
-        self.needs_no_evaluator = true;
+        if self.evaluator.is_some() {
+            self.unused = Some("its evaluator was not used, since this game hides the state".to_owned());
+        }
         if self.level.is_none() {
             // Only this method is remembered, and it knows whether its solution is for this game.
             let known = last.filter(Agent::remembers);
             let mut agent = known.unwrap_or_else(|| Box::new(EquilibriumPlayer::new().with_memory(memory)));
             if agent.start(&rest()).is_ok() {
-                self.method = Some(agent);
+                (self.method, self.choice) =
+                    (Some(agent), "an equilibrium, since the game hides the state and is small");
                 return Ok(());
             }
         }
+        self.choice = HIDDEN;
         self.method.insert(Box::new(Ismcts::new().with_memory(memory))).start(&rest())
     }
 
@@ -138,20 +176,23 @@ impl Agent for Auto {
             Some(_) => &start.clone().with_limits(Limits::default()),
             None => start,
         };
-        self.needs_no_evaluator = false;
+        let budget = Budget::new(&start.limits);
+        let given = self.network.as_ref().map(|source| source(start)).transpose()?;
+        // Reading a network takes time.
+        let start = if given.is_some() { &start.clone().with_limits(budget.rest_of(&start.limits)) } else { start };
+        self.unused = given.as_ref().map(|_| "its network was not used, since another method comes first".to_owned());
         if start.percepts_only {
             return self.start_with_percepts(start, memory);
         }
-        let is_puzzle = start.game.roles().len() == 1;
-        let (hints, start) = seek_hints(is_puzzle.then_some(&self.adviser), start);
-        let evaluator = self.evaluator.clone();
-        let method = self.method.insert(if is_puzzle {
-            let puzzle = Puzzle::new(PuzzleMethod::Portfolio).with_memory(memory).with_hints(hints);
-            Box::new(evaluator.into_iter().fold(puzzle, |puzzle, make| puzzle.with_evaluators(move || make())))
-        } else {
-            Box::new(MultiplayerSearch::new(memory, evaluator.map(|make| make())))
-        });
-        method.start(&start)
+        if start.game.roles().len() > 1 {
+            return self.start_with_rivals(start, given.as_ref(), memory);
+        }
+        let (hints, start) = seek_hints(Some(&self.adviser), start);
+        let puzzle = Puzzle::new(PuzzleMethod::Portfolio).with_memory(memory).with_hints(hints);
+        let puzzle =
+            self.evaluator.clone().into_iter().fold(puzzle, |puzzle, make| puzzle.with_evaluators(move || make()));
+        self.choice = "the searches for puzzles, since the game has one role";
+        self.method.insert(Box::new(puzzle)).start(&start)
     }
 
     fn observe(&mut self, observation: Observation<'_>) {
@@ -172,7 +213,12 @@ impl Agent for Auto {
     }
 
     fn report(&self) -> Report {
-        self.method.as_ref().map(Agent::report).unwrap_or_default()
+        let mut report = self.method.as_ref().map(Agent::report).unwrap_or_default();
+        // A search has nothing to report of a forced move. An equilibrium never has, and only it is remembered.
+        if report.method.is_none() && (report != Report::default() || self.remembers()) {
+            report.method = Some(self.choice.to_owned());
+        }
+        report
     }
 
     fn remembers(&self) -> bool {
@@ -180,8 +226,6 @@ impl Agent for Auto {
     }
 
     fn shortfall(&self) -> Option<String> {
-        let is_unused = self.needs_no_evaluator && self.evaluator.is_some();
-        let unused = is_unused.then(|| "its evaluator was not used, since this game hides the state".to_owned());
-        unused.or_else(|| self.method.as_ref()?.shortfall())
+        self.unused.clone().or_else(|| self.method.as_ref()?.shortfall())
     }
 }

@@ -14,6 +14,11 @@ const SHORTEST_START: Duration = Duration::from_millis(100);
 /// Works out [`Hints`] for the game of a start, within its limits.
 pub(super) type Adviser = Arc<dyn Fn(&Start) -> Hints + Send + Sync>;
 
+/// The adviser that asks the game itself.
+pub(super) fn from_the_game() -> Adviser {
+    Arc::new(|start| start.game.hints(&start.limits))
+}
+
 /// Asks `adviser` within a share of the start's time, and gives back the start with what is left of that.
 pub(super) fn seek_hints(adviser: Option<&Adviser>, start: &Start) -> (Hints, Start) {
     let has_time = start.limits.is_set() && start.limits.time.is_none_or(|time| time >= SHORTEST_START);

@@ -2,13 +2,14 @@
 
 use std::time::Duration;
 
+use super::guidance::{Adviser, seek_hints};
 use super::learned::Learner;
 use super::learned_search::LearnedSearch;
-use super::self_play::{NetworkPlayer, train_and_try};
+use super::self_play::{NetworkPlayer, player_of, train_and_try};
 use super::solver::Advice;
 use super::solver_scheduler::{SURVEY_PLAYOUTS, SolverScheduler};
 use super::{AlphaBeta, Budget, Evaluator, LanePlayouts, Mcts, RegretMatching, Seat, Survey, Ucb1};
-use crate::{Agent, Candidate, Declined, Limits, Move, Observation, Report, Start};
+use crate::{Agent, Candidate, Declined, Limits, Move, Observation, Report, Start, Weights};
 
 /// The shares of the start clock, and of a move's, in which to try to solve the game.
 const SOLVER_START_SHARE: f64 = 0.25;
@@ -21,9 +22,22 @@ const STUDY_STEPS: u32 = 200;
 const SHORTEST_SELF_PLAY: Duration = Duration::from_secs(2);
 /// The share of such a start clock in which to find out whether the game is small enough to need no network.
 const FIRST_SOLVER_SHARE: f64 = 0.04;
+/// A playout of a count pays for this many of a network's states at most, since each costs far more than a step in lanes.
+const MOST_STATES_A_PLAYOUT: u64 = 200;
 const EXPLORATION: f32 = 0.45;
 /// With fewer moves a turn than this, tree search reads as deeply as alpha-beta does.
 const LEAST_WIDTH_FOR_TACTICS: f32 = 7.0;
+
+/// Tree search with the parts that win most.
+pub(super) fn tree_search() -> Mcts {
+    Mcts::new()
+        .with_selection(Ucb1::new(EXPLORATION))
+        .with_simultaneous(RegretMatching::new(0.1))
+        .with_lanes(LanePlayouts::new())
+        .with_solver(true)
+        .with_transpositions(true)
+        .with_reuse(true)
+}
 
 /// The player of a game with rivals or chance.
 pub(super) struct MultiplayerSearch {
@@ -31,8 +45,11 @@ pub(super) struct MultiplayerSearch {
     memory: usize,
     scheduler: Option<SolverScheduler>,
     learned: Option<LearnedSearch>,
-    /// A network that has won its trial. It takes the place of the other two searches.
+    /// A network that was given, or has won its trial. It takes the place of the other two searches.
     network: Option<NetworkPlayer>,
+    /// Why it has a network, or has none.
+    reason: String,
+    adviser: Adviser,
     /// Alpha-beta over an evaluator that the caller gave. It takes the place of the other two searches.
     guided: Option<AlphaBeta>,
     /// The mean length of a playout, at which a count of playouts becomes a count of states.
@@ -43,13 +60,15 @@ pub(super) struct MultiplayerSearch {
 }
 
 impl MultiplayerSearch {
-    pub fn new(memory: usize, evaluator: Option<Box<dyn Evaluator>>) -> Self {
+    pub fn new(memory: usize, adviser: Adviser, evaluator: Option<Box<dyn Evaluator>>) -> Self {
         Self {
             mcts: Mcts::new(),
             memory,
             scheduler: None,
             learned: None,
             network: None,
+            reason: String::new(),
+            adviser,
             guided: evaluator.map(|evaluator| AlphaBeta::new().with_evaluator(evaluator).with_memory(memory / 8)),
             length: 1,
             hurried_start: None,
@@ -57,60 +76,85 @@ impl MultiplayerSearch {
         }
     }
 
-    fn tree_search() -> Mcts {
-        Mcts::new()
-            .with_selection(Ucb1::new(EXPLORATION))
-            .with_simultaneous(RegretMatching::new(0.1))
-            .with_lanes(LanePlayouts::new())
-            .with_solver(true)
-            .with_transpositions(true)
-            .with_reuse(true)
+    /// Has it play the match of `start` with a trained network.
+    pub fn take_network(&mut self, start: &Start, weights: &Weights) -> Result<(), Declined> {
+        self.network = Some(player_of(start, weights, self.memory / 16 * 9)?);
+        self.reason = format!("the network was trained beforehand, in {} matches", weights.matches);
+        Ok(())
     }
 
     /// Surveys the game, and sets up the searches that suit it.
     fn prepare(&mut self, start: &Start, budget: &mut Budget) -> Result<Survey, Declined> {
         let mut seat = Seat::new(start);
         let survey = Survey::take(&mut seat, None, SURVEY_PLAYOUTS, budget, SOLVER_START_SHARE);
-        self.mcts = Self::tree_search().with_memory(self.memory / 16 * 9);
-        self.mcts.start(&start.clone().with_seed(seat.rng.next_u64()).with_limits(Limits::default()))?;
+        self.start_searches(&start.clone().with_seed(seat.rng.next_u64()))?;
         self.length = (survey.mean_length as u64).max(1);
         let is_wide = survey.log_tree_size >= survey.mean_length * LEAST_WIDTH_FOR_TACTICS.ln();
-        let may_suit = survey.saw_an_end && survey.is_duel && is_wide && self.guided.is_none();
+        let may_suit =
+            survey.saw_an_end && survey.is_duel && is_wide && self.guided.is_none() && self.network.is_none();
         self.learned = may_suit.then(|| LearnedSearch::new(start, self.memory / 8)).flatten();
         self.scheduler = Some(SolverScheduler::new(seat, self.memory));
         Ok(survey)
     }
 
-    /// Trains a network by self-play, and keeps it if it beats tree search.
-    fn try_network(&mut self, start: &Start, budget: &mut Budget) -> Option<()> {
-        let scheduler = self.scheduler.as_mut().filter(|_| self.guided.is_none())?;
-        (budget.time_left()? >= SHORTEST_SELF_PLAY && budget.count_left().is_none()).then_some(())?;
+    fn start_searches(&mut self, start: &Start) -> Result<(), Declined> {
+        // Beside a network, tree search only chooses among moves that the solver finds equal, in the memory of `learned`.
+        self.mcts =
+            tree_search().with_memory(if self.network.is_some() { self.memory / 8 } else { self.memory / 16 * 9 });
+        let start = start.clone().with_limits(Limits::default());
+        self.network.iter_mut().try_for_each(|network| network.start(&start))?;
+        self.mcts.start(&start)
+    }
+
+    /// Trains a network by self-play, and keeps it if it beats tree search. Gives the reason for what it did.
+    fn try_network(&mut self, start: &Start, budget: &mut Budget) -> Result<String, Declined> {
+        let has_time =
+            budget.count_left().is_none() && budget.time_left().is_some_and(|time| time >= SHORTEST_SELF_PLAY);
+        let Some(scheduler) = self.scheduler.as_mut().filter(|_| has_time) else {
+            return Ok("a network needs a start clock of more than two seconds, and no count".to_owned());
+        };
         // The second attempt is made only if the first suggests that the end is within reach.
-        for share in [FIRST_SOLVER_SHARE, SOLVER_START_SHARE] {
-            scheduler.consult(budget, share).is_none().then_some(())?;
+        if [FIRST_SOLVER_SHARE, SOLVER_START_SHARE].into_iter().any(|share| scheduler.consult(budget, share).is_some())
+        {
+            return Ok("the solver could reach the end at the start".to_owned());
         }
-        self.network = train_and_try(start, self.length, self.memory / 16 * 9, Self::tree_search, budget);
+        let hints = seek_hints(Some(&self.adviser), &start.clone().with_limits(budget.rest_of(&start.limits))).0;
+        let rival = |memory| Box::new(tree_search().with_memory(memory)) as Box<dyn Agent>;
         budget.forget_pace();
-        self.network.as_ref()?;
-        // Tree search is left to choose among moves that the solver finds equal, in the memory that `learned` had.
-        (self.learned, self.mcts) = (None, Self::tree_search().with_memory(self.memory / 8));
-        self.mcts.start(&start.clone().with_limits(Limits::default())).ok()
+        let tried = train_and_try(start, &hints, self.length, self.memory / 16 * 9, &rival, budget);
+        budget.forget_pace();
+        let (network, leads) = match tried {
+            Ok(tried) => tried,
+            Err(reason) => return Ok(reason),
+        };
+        if network.is_some() {
+            (self.learned, self.network) = (None, network);
+            self.start_searches(start)?;
+        }
+        Ok(format!("the network that it learned in the start clock scored {leads} against tree search"))
+    }
+
+    /// Keeps the report of a search, and adds which it was.
+    fn keep_report(&mut self, report: Report, method: &str) {
+        self.report = report;
+        self.report.method = Some(format!("{method}, since {}", self.reason));
     }
 
     /// By the evaluator that was given, the network, or the learned evaluator if it fits. Otherwise by tree search.
     fn search(&mut self, budget: &mut Budget, threads: usize) -> Option<Move> {
         if let Some(guided) = &mut self.guided {
             let chosen = guided.choose(&budget.part(1.0).in_states(self.length).limits_left());
-            self.report = guided.report();
+            let report = guided.report();
+            self.keep_report(report, "alpha-beta");
             return chosen;
         }
-        self.network.take_if(|network| network.has_met_a_clash());
-        if let Some((network, SolverScheduler { seat, .. })) = self.network.as_mut().zip(self.scheduler.as_mut()) {
-            let mut part = budget.part(1.0).in_states(self.length);
-            let report = network.analyse(&seat.state, &mut part, &mut seat.rng);
-            budget.spend(part.spent() / self.length);
+        if let Some(network) = &mut self.network {
+            let length = self.length.min(MOST_STATES_A_PLAYOUT);
+            let mut part = budget.part(1.0).in_states(length);
+            let report = network.analyse(&mut part, threads);
+            budget.spend(part.spent() / length);
             if let Some(report) = report {
-                self.report = report;
+                self.keep_report(report, "best-first search with a network");
                 self.report.playouts = budget.spent();
                 return self.report.candidates.first().map(|best| best.action);
             }
@@ -120,7 +164,8 @@ impl MultiplayerSearch {
             learned.study(budget, STUDY_SHARE, STUDY_STEPS);
             if learned.is_ready() {
                 let mut part = budget.part(1.0).in_states(self.length);
-                self.report = learned.analyse(&mut part, threads);
+                let report = learned.analyse(&mut part, threads);
+                self.keep_report(report, "alpha-beta over an evaluator that fits random play");
                 budget.spend(part.spent() / self.length);
                 // The rival's value is taken to be 100 minus this role's, which only a sample suggests.
                 (self.report.playouts, self.report.solved) = (budget.spent(), false);
@@ -132,7 +177,11 @@ impl MultiplayerSearch {
             }
         }
         let chosen = self.mcts.search(budget, threads, |_| true);
-        self.report = self.mcts.report();
+        self.keep_report(self.mcts.report(), "tree search");
+        if self.network.is_some() {
+            self.report.method =
+                Some("tree search, since this step has too many joint moves for its network".to_owned());
+        }
         chosen
     }
 
@@ -164,6 +213,7 @@ impl MultiplayerSearch {
             chosen
         };
         (self.report.values, self.report.solved, self.report.playouts) = (values, scheduler.is_proved, budget.spent());
+        self.report.method = Some("the solver, since it can reach the end".to_owned());
         Some(chosen)
     }
 }
@@ -176,8 +226,14 @@ impl Agent for MultiplayerSearch {
         self.guided.iter_mut().try_for_each(|guided| guided.start(start))?;
         let survey = self.prepare(start, &mut budget)?;
         self.hurried_start = (!survey.saw_an_end).then(|| start.clone());
-        self.network = None;
-        if start.limits.is_set() && !(survey.saw_an_end && self.try_network(start, &mut budget).is_some()) {
+        if self.guided.is_some() {
+            "it was given an evaluator".clone_into(&mut self.reason);
+        } else if self.network.is_none() && !survey.saw_an_end {
+            "no random match ended in the start clock".clone_into(&mut self.reason);
+        } else if self.network.is_none() {
+            self.reason = self.try_network(start, &mut budget)?;
+        }
+        if start.limits.is_set() {
             if let Some(learned) = &mut self.learned {
                 learned.study(&mut budget, STUDY_START_SHARE, Learner::ENOUGH_STEPS);
             }
@@ -188,6 +244,7 @@ impl Agent for MultiplayerSearch {
 
     fn observe(&mut self, observation: Observation<'_>) {
         self.mcts.observe(observation);
+        self.network.iter_mut().for_each(|network| network.observe(observation));
         self.guided.iter_mut().for_each(|guided| guided.observe(observation));
         if let Some(scheduler) = &mut self.scheduler {
             scheduler.seat.observe(observation);
@@ -217,6 +274,6 @@ impl Agent for MultiplayerSearch {
     }
 
     fn shortfall(&self) -> Option<String> {
-        self.guided.as_ref()?.shortfall()
+        self.guided.as_ref().and_then(Agent::shortfall).or_else(|| self.network.as_ref()?.shortfall())
     }
 }

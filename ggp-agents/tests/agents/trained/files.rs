@@ -44,7 +44,8 @@ fn every_trainable_agent_plays_from_its_file_of_version_1_on_any_engine() {
     ];
     let registry = Registry::default();
     let trainable = registry.entries().iter().filter(|entry| entry.is_trainable()).map(|entry| entry.name);
-    assert_eq!(Vec::from_iter(trainable), samples.map(|(name, ..)| name));
+    // The file of `default` has tests of its own.
+    assert_eq!(Vec::from_iter(trainable.filter(|&name| name != "default")), samples.map(|(name, ..)| name));
     for engine in [Engine::Tape, Engine::Interpreter] {
         let game = Sheet::parse("grab.kif", GRAB).unwrap().load(Some(engine)).unwrap();
         for (name, text, value) in samples {

@@ -3,6 +3,7 @@
 mod chinook;
 mod files;
 mod learners;
+mod network;
 
 use std::sync::Arc;
 

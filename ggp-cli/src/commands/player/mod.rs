@@ -7,14 +7,14 @@ use std::io::{Write, stdout};
 use std::path::{Path, PathBuf};
 
 use ggp_compiler::output::{FileKind, OutputFile};
-use ggp_compiler::{Sheet, folder};
+use ggp_compiler::{Sheet, folder, network, trained};
 
 use self::origin::{Origin, OriginArgs};
 use crate::failure::Failure;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A folder of .kif and .gdl files, or a ggp.org repository. Its games are copied into the crate
+    /// A folder of .kif and .gdl files, or a ggp.org repository. Its games, and a GAME.network beside any, are copied into the crate
     games: PathBuf,
     /// Where to make the crate: a new or empty folder
     #[arg(short, long, value_name = "DIR")]
@@ -34,6 +34,11 @@ pub fn run(Args { games, output, origin }: &Args) -> Result<(), Failure> {
     if sheets.is_empty() {
         return Err(Failure::input(folder::describe_empty(games)));
     }
+    let (paths, mut networks) = (folder::networks(games)?, Vec::new());
+    for (file, sheet, path) in sheets.iter().filter_map(|(file, sheet)| Some((file, sheet, paths.get(file)?))) {
+        network::read_for(path, sheet)?;
+        networks.push((Path::new(file).with_extension(folder::NETWORK), Sheet::decode(&trained::contents(path)?)));
+    }
 
     create(&output.join("Cargo.toml"), &manifest(&origin))?;
     create(&output.join("build.rs"), include_str!("template/build.rs.in"))?;
@@ -46,9 +51,13 @@ pub fn run(Args { games, output, origin }: &Args) -> Result<(), Failure> {
     for (file, sheet) in &sheets {
         create(&output.join("games").join(file), sheet.text())?;
     }
+    for (file, text) in &networks {
+        create(&output.join("games").join(file), text)?;
+    }
 
     let count = if sheets.len() == 1 { "1 game".to_owned() } else { format!("{} games", sheets.len()) };
-    writeln!(stdout(), "Made a player for {count} in {}, with ggp from {origin}.", output.display())?;
+    let trained = if networks.is_empty() { String::new() } else { format!(" ({} with a network)", networks.len()) };
+    writeln!(stdout(), "Made a player for {count}{trained} in {}, with ggp from {origin}.", output.display())?;
     Ok(writeln!(stdout(), "There, `cargo build --release` builds target/release/ggp-player.")?)
 }
 

@@ -4,17 +4,21 @@
 
 use ggp_core::native::ones;
 
-use crate::Role;
+use crate::{Game, Weights};
 
-/// The number of hidden units.
-pub(super) const WIDTH: usize = 64;
+/// The hidden units of a block, whose sums fit the processor's registers.
+pub(super) const WIDTH: usize = Weights::BLOCK;
 /// This unit is not rectified, so that material needs only one weight for each fact.
 pub(super) const LINEAR_UNIT: usize = 0;
 /// This unit is always 1, which gives each output its bias.
 pub(super) const CONSTANT_UNIT: usize = 1;
+/// Any other unit gives 0 for a sum below 0, and above it a parabola, by which facts count for more together than apart.
+/// These four are part of what a stored network means.
+const SLOPE: f32 = 0.7;
+const CURVE: f32 = 0.3;
 const PARTIAL_SUMS: usize = 8;
 
-/// A number for each hidden unit.
+/// A number for each unit of a block.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(align(64))]
 pub(super) struct Row(pub [f32; WIDTH]);
@@ -40,9 +44,23 @@ impl Row {
     #[inline(always)]
     pub fn activated(&self) -> Self {
         let mut units = Self::ZERO;
-        units.0.iter_mut().zip(&self.0).for_each(|(unit, &sum)| *unit = if sum > 0.0 { sum } else { 0.0 });
+        units
+            .0
+            .iter_mut()
+            .zip(&self.0)
+            .for_each(|(unit, &sum)| *unit = if sum > 0.0 { sum * (SLOPE + CURVE * sum) } else { 0.0 });
         (units.0[LINEAR_UNIT], units.0[CONSTANT_UNIT]) = (self.0[LINEAR_UNIT], 1.0);
         units
+    }
+
+    /// How much the error grows with each of these sums, given how much it grows with each unit's output.
+    #[inline(always)]
+    pub fn blamed(&self, outputs: &Self) -> Self {
+        let mut sums = *outputs;
+        let slope = |sum: f32| if sum > 0.0 { SLOPE + 2.0 * CURVE * sum } else { 0.0 };
+        sums.0.iter_mut().zip(&self.0).for_each(|(blame, &sum)| *blame *= slope(sum));
+        (sums.0[LINEAR_UNIT], sums.0[CONSTANT_UNIT]) = (outputs.0[LINEAR_UNIT], 0.0);
+        sums
     }
 }
 
@@ -51,54 +69,96 @@ impl Row {
 pub(super) struct Network {
     /// The inputs are the bits in which a state differs from this one, which are few for most of a match.
     pub origin: Vec<u64>,
-    /// A row for each bit of a state, then the bias, and then the outputs for each role that may be to move.
-    pub rows: Vec<Row>,
-    /// The outputs for one mover: one for each role, or one in all if the second role's value is minus the first's.
+    /// Each has a row for each bit of a state, then the bias, and then the outputs for each [turn](super::steps::Choosers::turn).
+    pub blocks: Vec<Vec<Row>>,
+    /// The outputs for one turn: one for each player, or one in all if the second player's value is minus the first's.
     pub outputs: usize,
+    /// The matches of self-play that it has learned from.
+    pub matches: u64,
 }
 
 impl Network {
+    /// A network whose weights are all 0.
+    pub fn blank(game: &dyn Game, blocks: usize, outputs: usize) -> Self {
+        let mut network = Self { origin: game.initial().to_vec(), blocks: Vec::new(), outputs, matches: 0 };
+        network.blocks = vec![vec![Row::ZERO; network.first_output(game.roles().len() + 1)]; blocks];
+        network
+    }
+
+    /// `None` if the weights do not fit the game.
+    pub fn from_weights(game: &dyn Game, weights: &Weights) -> Option<Self> {
+        weights.is_sound(game.roles().len(), game.player_roles().len()).then_some(())?;
+        let blank = Self::blank(game, weights.bias.len() / WIDTH, weights.outputs[0].len());
+        let (mut network, bias) = (Self { matches: weights.matches, ..blank }, 64 * game.initial().len());
+        weights.facts.iter().all(|&(bit, _)| bit < bias).then_some(())?;
+        let facts = weights.facts.iter().map(|(bit, list)| (*bit, list));
+        for (place, list) in
+            facts.chain((bias..).zip([&weights.bias].into_iter().chain(weights.outputs.iter().flatten())))
+        {
+            network.blocks.iter_mut().zip(list.as_chunks().0).for_each(|(rows, &row)| rows[place] = Row(row));
+        }
+        Some(network)
+    }
+
+    pub fn to_weights(&self, game: &dyn Game) -> Weights {
+        let list = |place: usize| self.blocks.iter().flat_map(|rows| rows[place].0).collect();
+        let outputs = |turn| (self.first_output(turn)..self.first_output(turn + 1)).map(list).collect();
+        Weights {
+            matches: self.matches,
+            facts: game.fact_bits().into_iter().map(|(bit, _)| (bit, list(bit))).collect(),
+            bias: list(self.bias()),
+            outputs: (0..=game.roles().len()).map(outputs).collect(),
+        }
+    }
+
     /// The place of the bias among the rows.
     #[inline(always)]
     pub fn bias(&self) -> usize {
         64 * self.origin.len()
     }
 
-    /// The place of the first output for a state in which `mover` chooses.
+    /// The place of the first output for a turn.
     #[inline(always)]
-    pub fn first_output(&self, mover: Role) -> usize {
-        self.bias() + 1 + mover.index() * self.outputs
+    pub fn first_output(&self, turn: usize) -> usize {
+        self.bias() + 1 + turn * self.outputs
     }
 
-    /// The sums of the hidden units in `state`.
+    /// Puts the sums of each block's units in `state` into `sums`.
     #[inline(always)]
-    pub fn sums(&self, state: &[u64]) -> Row {
-        self.shifted(self.rows[self.bias()], &self.origin, state)
-    }
-
-    /// The same for the state `to`, from the `sums` of the state `from`.
-    #[inline(always)]
-    pub fn shifted(&self, mut sums: Row, from: &[u64], to: &[u64]) -> Row {
-        for_each_change(
-            from,
-            to,
-            #[inline(always)]
-            |bit, sign| sums.add(sign, &self.rows[bit]),
-        );
-        sums
-    }
-
-    /// Writes each role's value, in a state that has these `sums` and in which `mover` chooses.
-    #[inline(always)]
-    pub fn judge(&self, sums: &Row, mover: Role, values: &mut [f32]) {
-        let (units, outputs) = (sums.activated(), &self.rows[self.first_output(mover)..][..self.outputs]);
-        for (value, output) in values.iter_mut().zip(outputs) {
-            *value = squash(units.dot(output));
+    pub fn sum(&self, state: &[u64], sums: &mut Vec<Row>) {
+        sums.clear();
+        for rows in &self.blocks {
+            sums.push(shifted(rows, rows[self.bias()], &self.origin, state));
         }
+    }
+
+    /// Writes each player's value in the state `to`, given the `sums` of the state `from`.
+    #[inline(always)]
+    pub fn judge(&self, sums: &[Row], [from, to]: [&[u64]; 2], turn: usize, values: &mut [f32]) {
+        let totals = &mut values[..self.outputs];
+        for (block, (rows, &sums)) in self.blocks.iter().zip(sums).enumerate() {
+            let units = shifted(rows, sums, from, to).activated();
+            for (total, output) in totals.iter_mut().zip(&rows[self.first_output(turn)..]) {
+                *total = units.dot(output) + if block > 0 { *total } else { 0.0 };
+            }
+        }
+        totals.iter_mut().for_each(|total| *total = squash(*total));
         if self.outputs < values.len() {
             values[1] = -values[0];
         }
     }
+}
+
+/// The sums of a block in the state `to`, from its `sums` in the state `from`.
+#[inline(always)]
+fn shifted(rows: &[Row], mut sums: Row, from: &[u64], to: &[u64]) -> Row {
+    for_each_change(
+        from,
+        to,
+        #[inline(always)]
+        |bit, sign| sums.add(sign, &rows[bit]),
+    );
+    sums
 }
 
 /// Calls `visit` with each bit in which two states differ, and with 1 if `to` has it, or else -1.
@@ -113,7 +173,7 @@ pub(super) fn for_each_change(from: &[u64], to: &[u64], mut visit: impl FnMut(us
 
 /// Brings any number between -1 and 1. Unlike `tanh`, it is rounded alike on every system.
 #[inline(always)]
-pub(super) fn squash(sum: f32) -> f32 {
+fn squash(sum: f32) -> f32 {
     sum / (1.0 + sum * sum).sqrt()
 }
 
@@ -126,16 +186,18 @@ mod tests {
     fn shifted_sums_are_those_of_the_new_state() {
         let mut rng = Rng::new(1);
         // Whole numbers, so that the order of a sum does not matter.
-        let rows = (0..=128).map(|_| Row(std::array::from_fn(|_| rng.below(9) as f32 - 4.0))).collect();
+        let rows: Vec<_> = (0..=128).map(|_| Row(std::array::from_fn(|_| rng.below(9) as f32 - 4.0))).collect();
         let mut state = || vec![rng.next_u64(), rng.next_u64()];
-        let network = Network { origin: state(), rows, outputs: 1 };
+        let origin = state();
         for _ in 0..50 {
             let (from, to) = (state(), state());
             let has = |state: &[u64], bit: usize| (state[bit / 64] >> (bit % 64) & 1) as f32;
-            let term =
-                |bit: usize, unit: usize| (has(&to, bit) - has(&network.origin, bit)) * network.rows[bit].0[unit];
-            let sum = |unit: usize| network.rows[128].0[unit] + (0..128).map(|bit| term(bit, unit)).sum::<f32>();
-            assert_eq!(network.shifted(network.sums(&from), &from, &to), Row(std::array::from_fn(sum)));
+            let term = |bit: usize, unit: usize| (has(&to, bit) - has(&origin, bit)) * rows[bit].0[unit];
+            let sum = |unit: usize| rows[128].0[unit] + (0..128).map(|bit| term(bit, unit)).sum::<f32>();
+            assert_eq!(
+                shifted(&rows, shifted(&rows, rows[128], &origin, &from), &from, &to),
+                Row(std::array::from_fn(sum))
+            );
         }
     }
 }

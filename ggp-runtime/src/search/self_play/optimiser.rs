@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::network::{CONSTANT_UNIT, LINEAR_UNIT, Network, Row, WIDTH, for_each_change, squash};
-use crate::{Game, Rng, Role, Term};
+use super::network::{CONSTANT_UNIT, LINEAR_UNIT, Network, Row, WIDTH, for_each_change};
+use crate::{Game, Rng, Term};
 
 /// What a step keeps of the mean of earlier gradients, and of their squares.
 const MOMENTUM: f32 = 0.9;
@@ -31,38 +31,45 @@ struct Parameter {
 /// A fact's row in the network is the sum of its own weights and of those that it shares with facts like it.
 pub(super) struct Optimiser {
     pub network: Network,
-    /// One for each row of the network, and then the shared ones.
-    parameters: Vec<Parameter>,
+    /// For each block: one for each of its rows, and then the shared ones.
+    parameters: Vec<Vec<Parameter>>,
     /// The parameters that are in use. Most states have bits that no fact lives in.
     used: Vec<usize>,
     /// A fact's bit, and a parameter that it shares.
     ties: Vec<(usize, usize)>,
     /// What is left of the initial squares, which were 0.
     bias_of_squares: f32,
+    sums: Vec<Row>,
+    errors: Vec<f32>,
+}
+
+/// A network with small random weights, and this many outputs for each turn.
+pub(super) fn untrained(game: &dyn Game, blocks: usize, outputs: usize, rng: &mut Rng) -> Network {
+    let (mut network, facts) = (Network::blank(game, blocks, outputs), game.fact_bits());
+    let mut random = |range: f32| {
+        let weight = |unit| if unit > CONSTANT_UNIT { (rng.fraction() as f32 - 0.5) * range } else { 0.0 };
+        Row(std::array::from_fn(weight))
+    };
+    let bias = network.bias();
+    for rows in &mut network.blocks {
+        facts.iter().for_each(|&(bit, _)| rows[bit] = random(FIRST_INPUT));
+        rows[bias].0[CONSTANT_UNIT + 1..].fill(FIRST_BIAS);
+        for output in 0..outputs {
+            let mut row = random(FIRST_OUTPUT / (blocks as f32).sqrt());
+            row.0[LINEAR_UNIT] = if output == 0 { 1.0 / blocks as f32 } else { 0.0 };
+            rows[bias + 1 + output..].iter_mut().step_by(outputs).for_each(|of_turn| *of_turn = row);
+        }
+    }
+    network
 }
 
 impl Optimiser {
-    /// About the bytes that it takes for each bit of a state.
+    /// About the bytes that it takes for each bit of a state and each block.
     pub const BYTES_A_BIT: usize = 2 * size_of::<Parameter>();
 
-    /// A network with small random weights, and this many outputs for each mover.
-    pub fn new(game: &dyn Game, outputs: usize, rng: &mut Rng) -> Self {
-        let (facts, movers) = (game.fact_bits(), game.roles().len());
-        let mut network = Network { origin: game.initial().to_vec(), rows: Vec::new(), outputs };
-        let (bias, rows) = (network.bias(), network.first_output(Role::new(movers)));
-        let mut random = |range: f32| {
-            let weight = |unit| if unit > CONSTANT_UNIT { (rng.fraction() as f32 - 0.5) * range } else { 0.0 };
-            Row(std::array::from_fn(weight))
-        };
-        network.rows = vec![Row::ZERO; rows];
-        facts.iter().for_each(|&(bit, _)| network.rows[bit] = random(FIRST_INPUT));
-        network.rows[bias].0[CONSTANT_UNIT + 1..].fill(FIRST_BIAS);
-        for output in 0..outputs {
-            let mut row = random(FIRST_OUTPUT);
-            row.0[LINEAR_UNIT] = if output == 0 { 1.0 } else { 0.0 };
-            (0..movers).for_each(|mover| network.rows[bias + 1 + mover * outputs + output] = row);
-        }
-
+    /// Goes on from the weights of `network`.
+    pub fn new(game: &dyn Game, network: Network) -> Self {
+        let (facts, rows) = (game.fact_bits(), network.blocks[0].len());
         let (mut shared, mut ties) = (HashMap::new(), Vec::new());
         for (bit, fact) in &facts {
             for pattern in shared_patterns(fact) {
@@ -70,60 +77,72 @@ impl Optimiser {
                 ties.push((*bit, *shared.entry(pattern).or_insert(next)));
             }
         }
-        let values = network.rows.iter().copied().chain(std::iter::repeat_n(Row::ZERO, shared.len()));
-        let parameters: Vec<_> =
-            values.map(|value| Parameter { value, gradient: Row::ZERO, mean: Row::ZERO, squares: Row::ZERO }).collect();
-        let used = facts.iter().map(|&(bit, _)| bit).chain(bias..parameters.len()).collect();
-        Self { network, parameters, used, ties, bias_of_squares: 1.0 }
+        let parameters = |rows: &Vec<Row>| {
+            let values = rows.iter().copied().chain(std::iter::repeat_n(Row::ZERO, shared.len()));
+            values.map(|value| Parameter { value, gradient: Row::ZERO, mean: Row::ZERO, squares: Row::ZERO }).collect()
+        };
+        Self {
+            parameters: network.blocks.iter().map(parameters).collect(),
+            used: facts.iter().map(|&(bit, _)| bit).chain(network.bias()..rows + shared.len()).collect(),
+            network,
+            ties,
+            bias_of_squares: 1.0,
+            sums: Vec::new(),
+            errors: Vec::new(),
+        }
     }
 
     /// Adds the gradient for one state, which should have a value of `targets` for each output.
     #[inline(always)]
-    pub fn learn(&mut self, state: &[u64], mover: Role, targets: &[f32]) {
-        let Self { network, parameters, .. } = self;
-        let sums = network.sums(state);
-        let (units, mut blame) = (sums.activated(), Row::ZERO);
-        for (output, target) in (network.first_output(mover)..).zip(targets) {
-            let error = squash(units.dot(&network.rows[output])) - target;
-            parameters[output].gradient.add(error, &units);
-            blame.add(error, &network.rows[output]);
+    pub fn learn(&mut self, state: &[u64], turn: usize, targets: &[f32]) {
+        let Self { network, parameters, sums, errors, .. } = self;
+        network.sum(state, sums);
+        errors.resize(network.outputs, 0.0);
+        network.judge(sums, [&[], &[]], turn, errors);
+        errors.iter_mut().zip(targets).for_each(|(error, target)| *error -= target);
+        for ((rows, parameters), sums) in network.blocks.iter().zip(parameters).zip(&*sums) {
+            let (units, mut blame) = (sums.activated(), Row::ZERO);
+            for (output, &error) in (network.first_output(turn)..).zip(&*errors) {
+                parameters[output].gradient.add(error, &units);
+                blame.add(error, &rows[output]);
+            }
+            let blame = sums.blamed(&blame);
+            parameters[network.bias()].gradient.add(1.0, &blame);
+            for_each_change(
+                &network.origin,
+                state,
+                #[inline(always)]
+                |bit, sign| parameters[bit].gradient.add(sign, &blame),
+            );
         }
-        let linear = blame.0[LINEAR_UNIT];
-        blame.0.iter_mut().zip(&sums.0).for_each(|(blame, &sum)| *blame = if sum > 0.0 { *blame } else { 0.0 });
-        (blame.0[LINEAR_UNIT], blame.0[CONSTANT_UNIT]) = (linear, 0.0);
-        parameters[network.bias()].gradient.add(1.0, &blame);
-        for_each_change(
-            &network.origin,
-            state,
-            #[inline(always)]
-            |bit, sign| parameters[bit].gradient.add(sign, &blame),
-        );
     }
 
     /// Moves the weights against the gradients that were added since the last step.
     #[inline(always)]
     pub fn step(&mut self, rate: f32) {
-        let Self { network, parameters, used, ties, bias_of_squares } = self;
+        let Self { network, parameters, used, ties, bias_of_squares, .. } = self;
         *bias_of_squares = (*bias_of_squares * MEMORY).max(TINY);
         let rate = rate * (1.0 - *bias_of_squares).sqrt();
-        for &(bit, shared) in &*ties {
-            let gradient = parameters[bit].gradient;
-            parameters[shared].gradient.add(1.0, &gradient);
-        }
-        for &place in &*used {
-            let Parameter { value, gradient, mean, squares } = &mut parameters[place];
-            for unit in 0..WIDTH {
-                let gradient = std::mem::take(&mut gradient.0[unit]);
-                mean.0[unit] = MOMENTUM * mean.0[unit] + (1.0 - MOMENTUM) * gradient + TINY;
-                squares.0[unit] = MEMORY * squares.0[unit] + (1.0 - MEMORY) * gradient * gradient + TINY;
-                value.0[unit] -= rate * (mean.0[unit] / (squares.0[unit].sqrt() + DAMPING) + DECAY * value.0[unit]);
+        for (rows, parameters) in network.blocks.iter_mut().zip(parameters) {
+            for &(bit, shared) in &*ties {
+                let gradient = parameters[bit].gradient;
+                parameters[shared].gradient.add(1.0, &gradient);
             }
-            if let Some(row) = network.rows.get_mut(place) {
-                *row = *value;
+            for &place in &*used {
+                let Parameter { value, gradient, mean, squares } = &mut parameters[place];
+                for unit in 0..WIDTH {
+                    let gradient = std::mem::take(&mut gradient.0[unit]);
+                    mean.0[unit] = MOMENTUM * mean.0[unit] + (1.0 - MOMENTUM) * gradient + TINY;
+                    squares.0[unit] = MEMORY * squares.0[unit] + (1.0 - MEMORY) * gradient * gradient + TINY;
+                    value.0[unit] -= rate * (mean.0[unit] / (squares.0[unit].sqrt() + DAMPING) + DECAY * value.0[unit]);
+                }
+                if let Some(row) = rows.get_mut(place) {
+                    *row = *value;
+                }
             }
-        }
-        for &(bit, shared) in &*ties {
-            network.rows[bit].add(1.0, &parameters[shared].value);
+            for &(bit, shared) in &*ties {
+                rows[bit].add(1.0, &parameters[shared].value);
+            }
         }
     }
 }

@@ -1,40 +1,35 @@
-//! Self-play: short searches play both sides, and the network is fitted to what they find.
+//! Threads play matches against themselves, and whichever is free fits the network to their examples.
 
+use std::sync::{Arc, Mutex};
+
+use super::examples::Examples;
+use super::mirrors::Mirror;
 use super::network::Network;
 use super::optimiser::Optimiser;
-use super::tree::{Pause, Tree, final_values};
-use crate::search::Budget;
-use crate::{MAX_PLAYOUT_LENGTH, Rng, Role, Simd, Start};
+use super::sparring::Sparring;
+use crate::search::{Budget, Hints, run_all};
+use crate::{Rng, Simd, Start};
 
-/// The nodes that a search expands for one move.
-const EXPANSIONS: usize = 16;
-/// The share of random moves among the first few of a match, and among the rest. They make matches differ.
-const OPENING_MOVES: usize = 4;
-const RANDOM_MOVE_SHARES: [f64; 2] = [0.5, 0.04];
-const NOISE: f32 = 0.05;
-/// A state's target is this much of the next state's, and the rest is what its own search found.
-const LAMBDA: f32 = 0.7;
 /// How often an example is learned from, on average.
-const USES: usize = 6;
+const USES: usize = 4;
 const BATCH: usize = 256;
+/// If matches come faster than one thread can learn from them, it uses each less often.
+const MOST_OWED: usize = 256 * BATCH;
 /// A batch is drawn from the later half of the examples, and this many more.
 const LEAST_WINDOW: usize = 2_000;
-const MOST_EXAMPLES: usize = 1 << 20;
+const MOST_EXAMPLES: usize = 1 << 22;
 /// The size of a step falls from the first to the second in the course of training.
-const RATES: [f32; 2] = [0.003, 0.00045];
-
-/// States, each with its mover and its targets.
-#[derive(Default)]
-struct Examples {
-    states: Vec<u64>,
-    movers: Vec<Role>,
-    targets: Vec<f32>,
-}
+const RATES: [f32; 2] = [0.002, 0.0001];
 
 pub(super) struct Training {
+    fitting: Fitting,
+    threads: Vec<Sparring>,
+}
+
+/// The network, and the examples that it learns from.
+struct Fitting {
     optimiser: Optimiser,
-    tree: Tree,
-    start: Vec<u64>,
+    mirrors: Vec<Mirror>,
     rng: Rng,
     /// The latest examples, in a ring.
     examples: Examples,
@@ -42,125 +37,134 @@ pub(super) struct Training {
     seen: usize,
     /// The uses of examples that are still owed.
     owed: usize,
-    /// The matches that have been played to their end.
-    pub matches: u64,
+}
+
+/// What passes between the threads.
+struct Exchange {
+    network: Arc<Network>,
+    matches: Vec<Examples>,
 }
 
 impl Training {
-    /// An untrained network for matches from the state of `start`. In a `duel`, two roles' scores add up to 100.
-    pub fn new(start: &Start, is_duel: bool, memory: usize) -> Self {
+    /// Goes on from `network`, with matches from the state of `start`, on so many threads.
+    pub fn new(start: &Start, network: Network, hints: &Hints, threads: usize, memory: usize) -> Self {
         let (game, mut rng) = (&*start.game, Rng::new(start.seed).fork());
-        let outputs = if is_duel { 1 } else { game.roles().len() };
-        let bytes_an_example = size_of_val(&*start.state) + size_of::<Role>() + outputs * size_of::<f32>();
-        Self {
-            optimiser: Optimiser::new(game, outputs, &mut rng),
-            tree: Tree::new(game.machine(), memory / 4),
-            start: start.state.clone(),
-            rng,
-            examples: Examples::default(),
-            capacity: (memory / 4 / bytes_an_example).clamp(1, MOST_EXAMPLES),
-            seen: 0,
-            owed: 0,
-            matches: 0,
-        }
+        let threads = (0..threads).map(|_| Sparring::new(start, network.outputs, rng.fork())).collect();
+        let examples = Examples::new(start.state.len(), network.outputs);
+        // Vectors double as they grow.
+        let capacity = (memory / 4 / examples.bytes_each()).clamp(1, MOST_EXAMPLES);
+        let (optimiser, mirrors) = (Optimiser::new(game, network), Mirror::all(game, hints));
+        Self { fitting: Fitting { optimiser, mirrors, rng, examples, capacity, seen: 0, owed: 0 }, threads }
     }
 
     pub fn network(&self) -> &Network {
-        &self.optimiser.network
+        &self.fitting.optimiser.network
     }
 
-    /// Whether several roles have had to choose at once, which ends training.
-    pub fn has_met_a_clash(&self) -> bool {
-        self.tree.has_met_a_clash
+    /// Whether a step had too many joint moves to search. A match that reaches one is dropped.
+    pub fn has_met_a_wide_step(&self) -> bool {
+        self.threads.iter().any(|thread| thread.search.stepper.has_met_a_wide_step)
     }
 
-    /// Trains until `budget`, which counts states, ends. That takes it from `progress[0]` to `progress[1]` of the whole
-    /// course, which runs from 0 to 1.
+    /// Trains until `budget`, which counts states, ends. That takes it from `from` to `to` of the whole course, which
+    /// runs from 0 to 1.
     pub fn train(&mut self, budget: &mut Budget, [from, to]: [f32; 2]) {
-        let whole = (budget.time_left(), budget.count_left());
-        while self.play_match(budget).is_some() {
-            let by_time = budget.time_left().zip(whole.0).map(|(left, all)| left.as_secs_f32() / all.as_secs_f32());
-            let by_count = budget.count_left().zip(whole.1).map(|(left, all)| left as f32 / all as f32);
-            let left = by_time.into_iter().chain(by_count).fold(1.0, f32::min);
-            let rate = RATES[0] + (RATES[1] - RATES[0]) * (to - (to - from) * left);
-            while self.owed >= BATCH && budget.has_more() {
-                self.owed -= BATCH;
-                Simd::best().run(
-                    #[inline(always)]
-                    || self.learn_from_batch(rate),
-                );
+        let exchange = &Mutex::new(Exchange { network: Arc::new(self.network().clone()), matches: Vec::new() });
+        let (fitting, threads) = (&Mutex::new(&mut self.fitting), self.threads.len());
+        let jobs = self.threads.iter_mut().enumerate().map(|(nth, sparring)| {
+            let mut share = budget.for_thread(nth, threads);
+            move || {
+                let gauge = Gauge::new(&share);
+                while take_turn(sparring, exchange, fitting, &mut share, |it| from + (to - from) * gauge.used(it))
+                    .is_some()
+                {}
+                share.spent()
             }
+        });
+        let spent = run_all(jobs).into_iter().sum();
+        // The last matches may have ended while another thread was learning.
+        exchange.lock().iter().flat_map(|exchange| &exchange.matches).for_each(|examples| self.fitting.add(examples));
+        budget.spend(spent);
+        budget.forget_pace();
+    }
+}
+
+/// Plays a match, and then learns from all that wait, unless another thread is at that. `None` when training is over.
+fn take_turn(
+    sparring: &mut Sparring,
+    exchange: &Mutex<Exchange>,
+    fitting: &Mutex<&mut Fitting>,
+    budget: &mut Budget,
+    progress: impl Fn(&Budget) -> f32,
+) -> Option<()> {
+    let network = Arc::clone(&exchange.lock().ok()?.network);
+    let examples = sparring.finish_match(&network, budget)?;
+    exchange.lock().ok()?.matches.push(examples);
+    if let Ok(mut fitting) = fitting.try_lock() {
+        let matches = std::mem::take(&mut exchange.lock().ok()?.matches);
+        matches.iter().for_each(|examples| fitting.add(examples));
+        if fitting.learn(progress(budget), budget) {
+            let network = Arc::new(fitting.optimiser.network.clone());
+            exchange.lock().ok()?.network = network;
+        }
+    }
+    budget.has_more().then_some(())
+}
+
+/// What a budget had at first.
+pub(super) struct Gauge {
+    seconds: Option<f32>,
+    count: Option<f32>,
+}
+
+impl Gauge {
+    pub fn new(budget: &Budget) -> Self {
+        Self {
+            seconds: budget.time_left().map(|time| time.as_secs_f32()),
+            count: budget.count_left().map(|count| count as f32),
         }
     }
 
-    /// Plays one match and keeps its examples. `None` if it could not be finished, or had no choice in it.
-    fn play_match(&mut self, budget: &mut Budget) -> Option<()> {
-        let (outputs, words) = (self.network().outputs, self.start.len());
-        let (mut state, mut line, mut ignores_rest) = (self.start.clone(), Examples::default(), Vec::new());
-        while line.movers.len() < MAX_PLAYOUT_LENGTH as usize
-            && let Pause::Choice(mover) = self.tree.plant(&state, &self.optimiser.network, budget)
-        {
-            self.tree.grow(EXPANSIONS, &self.optimiser.network, budget);
-            (budget.has_more() && !self.has_met_a_clash()).then_some(())?;
-            let (values, is_certain) = self.tree.verdict();
-            line.states.extend_from_slice(self.tree.state(0));
-            line.movers.push(mover);
-            line.targets.extend_from_slice(&values[..outputs]);
-            let is_random = self.rng.fraction() < RANDOM_MOVE_SHARES[usize::from(line.movers.len() > OPENING_MOVES)];
-            // What follows a random move says nothing about the state before it.
-            ignores_rest.push(is_random || is_certain);
-            let place = if is_random {
-                self.rng.below(self.tree.root_arms().len())
-            } else {
-                self.tree.choice(NOISE, &mut self.rng)
-            };
-            self.tree.play(0, place);
-            self.tree.machine.state().clone_into(&mut state);
+    /// The share of it that is gone.
+    pub fn used(&self, budget: &Budget) -> f32 {
+        let (left, share) = (Self::new(budget), |left: Option<f32>, all: Option<f32>| Some(left? / all?));
+        1.0 - share(left.seconds, self.seconds).into_iter().chain(share(left.count, self.count)).fold(1.0, f32::min)
+    }
+}
+
+impl Fitting {
+    fn add(&mut self, examples: &Examples) {
+        for at in 0..examples.len() {
+            self.examples.put(self.seen % self.capacity, examples.get(at));
+            self.seen += 1;
         }
-        let mut targets = vec![0.0; outputs];
-        final_values(&mut *self.tree.machine, &mut targets);
-        for step in (0..line.movers.len()).rev() {
-            let lambda = if ignores_rest[step] { 0.0 } else { LAMBDA };
-            let found = &line.targets[step * outputs..];
-            targets
-                .iter_mut()
-                .zip(found)
-                .for_each(|(target, found)| *target = lambda * *target + (1.0 - lambda) * found);
-            self.examples.put(
-                self.seen % self.capacity,
-                &line.states[step * words..][..words],
-                line.movers[step],
-                &targets,
+        self.owed = MOST_OWED.min(self.owed + USES * examples.len());
+        self.optimiser.network.matches = self.optimiser.network.matches.saturating_add((examples.len() > 0).into());
+    }
+
+    /// Makes the uses that are owed, and says whether there were enough for a batch.
+    fn learn(&mut self, progress: f32, budget: &mut Budget) -> bool {
+        let (rate, owed) = (RATES[0] + (RATES[1] - RATES[0]) * progress, self.owed);
+        while self.owed >= BATCH && budget.has_more() {
+            self.owed -= BATCH;
+            Simd::best().run(
+                #[inline(always)]
+                || self.learn_from_batch(rate),
             );
-            (self.seen, self.owed) = (self.seen + 1, self.owed + USES);
         }
-        line.movers.first().map(|_| self.matches += 1)
+        self.owed < owed
     }
 
     #[inline(always)]
     fn learn_from_batch(&mut self, rate: f32) {
-        let (outputs, words) = (self.network().outputs, self.start.len());
-        let Examples { states, movers, targets } = &self.examples;
-        let window = movers.len().min(LEAST_WINDOW + self.seen / 2);
+        let network = &self.optimiser.network;
+        let (mut state, mut targets) = (network.origin.clone(), vec![0.0; network.outputs]);
+        let window = self.examples.len().min(LEAST_WINDOW + self.seen / 2);
         for _ in 0..BATCH {
-            let at = (self.seen - 1 - self.rng.below(window)) % self.capacity;
-            self.optimiser.learn(&states[at * words..][..words], movers[at], &targets[at * outputs..][..outputs]);
+            let example = self.examples.get((self.seen - 1 - self.rng.below(window)) % self.capacity);
+            let turn = self.mirrors[self.rng.below(self.mirrors.len())].reflect(example, &mut state, &mut targets);
+            self.optimiser.learn(&state, turn, &targets);
         }
         self.optimiser.step(rate);
-    }
-}
-
-impl Examples {
-    /// Replaces the example at a place, or adds one after the last.
-    fn put(&mut self, at: usize, state: &[u64], mover: Role, targets: &[f32]) {
-        if at == self.movers.len() {
-            self.states.extend_from_slice(state);
-            self.movers.push(mover);
-            self.targets.extend_from_slice(targets);
-        } else {
-            self.states[at * state.len()..][..state.len()].copy_from_slice(state);
-            self.movers[at] = mover;
-            self.targets[at * targets.len()..][..targets.len()].copy_from_slice(targets);
-        }
     }
 }

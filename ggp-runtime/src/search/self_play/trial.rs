@@ -1,125 +1,151 @@
-//! Whether a trained network plays better than tree search, judged by quick matches between the two.
+//! Quick matches between a network and a rival, to find out which plays better.
 
+use std::fmt;
+use std::sync::Arc;
 use std::time::Duration;
 
 use ggp_core::Moments;
 
-use super::{NetworkPlayer, begin_training};
-use crate::search::{Budget, Mcts, RandomPlay};
+use super::NetworkPlayer;
+use super::network::Network;
+use crate::search::{Budget, RandomPlay};
 use crate::{Agent, Limits, MAX_PLAYOUT_LENGTH, Observation, Position, Rng, Role, Start};
 
-/// The share of the budget for training before the trial, and the most of the rest that the trial may take.
-const TRAINING_SHARE: f64 = 0.7;
-const TRIAL_SHARE: f64 = 0.75;
-/// The trial's time is shared so that about this many matches fit in it.
-const MATCHES: u32 = 16;
-/// Tree search gets this many times the network's time, since it gains more from a real clock than the network does.
-const HANDICAP: f64 = 2.0;
 const SHORTEST_MOVE: Duration = Duration::from_micros(50);
-const RANDOM_STEPS: usize = 2;
+/// The fewest and the most random steps of an opening. With too few, players that use no chance would repeat matches.
+const RANDOM_STEPS: [usize; 2] = [2, 8];
 
-/// Trains a network within `budget`, which must have a time, and gives its player if that beats the search from `rival`.
-pub(in crate::search) fn train_and_try(
-    start: &Start,
-    mean_length: u64,
-    memory: usize,
-    rival: impl Fn() -> Mcts,
-    budget: &mut Budget,
-) -> Option<NetworkPlayer> {
-    let mut training = begin_training(start, memory / 2, budget).ok()?;
-    training.train(&mut budget.part(TRAINING_SHARE), [0.0, 1.0]);
-    (training.matches > 0 && !training.has_met_a_clash()).then_some(())?;
+/// The network's lead in each match over what a rival scores in its place. In a duel that is its score less the other's.
+#[derive(Clone, Copy, Default)]
+pub(in crate::search) struct Leads(pub Moments);
 
-    let mut trial = budget.part(TRIAL_SHARE);
-    // In play the network searches on one thread, and tree search on all.
-    let handicap = HANDICAP * start.limits.threads.max(1) as f64;
-    let time = trial.time_left()?.div_f64(f64::from(MATCHES) * mean_length as f64 * (1.0 + handicap) / 2.0);
-    let mut player = NetworkPlayer::new(&*start.game, training.network().clone(), memory / 4);
-    let limits = [time, time.mul_f64(handicap)].map(|time| Limits::time(time.max(SHORTEST_MOVE)));
-    let leads = try_out(start, &mut player, || rival().with_memory(memory / 4), &limits, &mut trial);
-    (leads.mean() > 0.0 && !player.has_met_a_clash()).then_some(())?;
-
-    drop(player);
-    training.train(&mut budget.part(1.0), [1.0, 1.0]);
-    Some(NetworkPlayer::new(&*start.game, training.network().clone(), memory))
+impl Leads {
+    /// The sum of the leads, in standard errors. One more match each way keeps a few equal results from settling it.
+    pub fn evidence(&self) -> f64 {
+        let count = self.0.count.max(1) as f64;
+        self.0.sum / (count * (self.0.scatter(count) + 2.0 * 100.0 * 100.0) / (count + 2.0)).sqrt()
+    }
 }
 
-/// The network's lead in points, in each match that fits the budget. It takes each role in turn, after the same random
-/// opening. `limits` are for one of its moves, and for one of the rival's.
-fn try_out(
-    start: &Start,
-    player: &mut NetworkPlayer,
-    rival: impl Fn() -> Mcts,
-    limits: &[Limits; 2],
-    budget: &mut Budget,
-) -> Moments {
-    let (mut leads, mut rng) = (Moments::default(), Rng::new(start.seed).fork());
-    // Two standard errors, with one more match each way so that a few equal results do not end it.
-    let is_clear = |leads: &Moments| {
-        let count = leads.count as f64;
-        leads.sum.abs() > 2.0 * (count * (leads.scatter(count) + 2.0 * 100.0 * 100.0) / (count + 2.0)).sqrt()
-    };
-    while !is_clear(&leads) {
-        let mut opening = RandomPlay::new(&*start.game, rng.next_u64()).starting_at(&start.state);
-        (0..RANDOM_STEPS).for_each(|_| _ = opening.advance());
-        for own in Role::all(start.game.roles().len()) {
-            let start = Start::new(start.game.clone(), own).with_state(opening.state()).with_seed(rng.next_u64());
-            let Some(lead) = play(&start, player, &rival, limits, budget) else { return leads };
-            leads.add(lead);
-        }
+/// As a score, where 50 is even.
+impl fmt::Display for Leads {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let plural = if self.0.count == 1 { "" } else { "es" };
+        write!(f, "{:.0} in {} quick match{plural}", 50.0 + self.0.mean() / 2.0, self.0.count)
     }
-    leads
 }
 
-/// The score of the network, in the role of `start`, less the mean of the others. `None` if the budget ends first.
-fn play(
-    start: &Start,
-    player: &mut NetworkPlayer,
-    rival: impl Fn() -> Mcts,
-    [own_limits, rival_limits]: &[Limits; 2],
-    budget: &mut Budget,
-) -> Option<f64> {
-    let (mut position, mut rng) = (Position::at(start.game.clone(), &start.state), Rng::new(start.seed));
-    let mut rivals: Vec<_> = position.roles().map(|role| (role != start.role).then(&rival)).collect();
-    for (role, rival) in position.roles().zip(&mut rivals) {
-        let start = Start::new(start.game.clone(), role).with_state(&start.state).with_seed(rng.next_u64());
-        rival.iter_mut().try_for_each(|rival| rival.start(&start)).ok()?;
-    }
-    for _ in 0..MAX_PLAYOUT_LENGTH {
-        budget.forget_pace();
-        budget.has_more().then(|| budget.spend(1))?;
-        if position.is_terminal() || position.stuck_role().is_some() {
-            break;
+/// The network takes each player's role in turn, after the same random opening, and rivals take the others.
+pub(super) struct Trial<'a> {
+    pub start: &'a Start,
+    pub network: &'a Arc<Network>,
+    /// Makes a rival that keeps to so many bytes.
+    pub rival: &'a dyn Fn(usize) -> Box<dyn Agent>,
+    pub limits: MoveLimits,
+    /// For all the players together.
+    pub memory: usize,
+}
+
+/// The limits of one move. Roles that choose in the same step share the time.
+pub(super) struct MoveLimits {
+    pub network: Limits,
+    pub rival: Limits,
+}
+
+/// Limits for a trial in which each step takes about `time`, and a rival gets `handicap` times the network's share.
+pub(super) fn clocks(time: Duration, handicap: f64) -> MoveLimits {
+    let limits = |share: f64| Limits::time(time.mul_f64(2.0 * share / (1.0 + handicap)));
+    MoveLimits { network: limits(1.0), rival: limits(handicap) }
+}
+
+impl Trial<'_> {
+    /// Plays until the budget, which counts states, ends or the result `is_settled`.
+    pub fn run(&self, rng: &mut Rng, budget: &mut Budget, is_settled: impl Fn(&Leads) -> bool) -> Leads {
+        let (mut leads, game) = (Leads::default(), &self.start.game);
+        while !is_settled(&leads) {
+            let mut opening = RandomPlay::new(&**game, rng.next_u64()).starting_at(&self.start.state);
+            let steps = RANDOM_STEPS[0] + rng.below(RANDOM_STEPS[1] - RANDOM_STEPS[0] + 1);
+            (0..steps).for_each(|_| _ = opening.advance());
+            let Some(round) = self.round(opening.state(), rng, budget) else { break };
+            round.into_iter().for_each(|lead| leads.0.add(lead));
         }
-        let choose = |(role, rival): (Role, &mut Option<Mcts>)| match (position.legal(role), rival) {
-            (&[forced], _) => Some(forced),
-            (_, Some(rival)) => rival.choose(rival_limits),
-            _ => Some(player.analyse(position.state(), &mut Budget::new(own_limits), &mut rng)?.candidates[0].action),
+        leads
+    }
+
+    /// The network's lead in each player's role. `None` if the budget ends first, since a part would favour some seats.
+    fn round(&self, state: &[u64], rng: &mut Rng, budget: &mut Budget) -> Option<Vec<f64>> {
+        let players = self.start.game.player_roles();
+        let count = players.len() as f64;
+        // Unless the scores add up to 100, only a match of the rivals alone tells what a seat is worth.
+        let usual = if self.network.outputs == 1 {
+            50.0
+        } else {
+            let goals = self.play(state, None, rng, budget)?;
+            players.iter().map(|role| f64::from(goals[role.index()])).sum::<f64>() / count
         };
-        let joint: Vec<_> = position.roles().zip(&mut rivals).map(choose).collect::<Option<_>>()?;
-        position.play(&joint).ok()?;
-        rivals.iter_mut().flatten().for_each(|rival| rival.observe(Observation::Joint(&joint)));
+        let lead = |&own: &Role| {
+            let goal = f64::from(self.play(state, Some(own), rng, budget)?[own.index()]);
+            Some(((goal - usual) * count / (count - 1.0)).clamp(-100.0, 100.0))
+        };
+        players.iter().map(lead).collect()
     }
-    let goals = position.goals();
-    let (own, all) = (f64::from(goals[start.role.index()]), goals.iter().copied().map(f64::from).sum::<f64>());
-    Some(own - (all - own) / (goals.len() - 1) as f64)
+
+    /// The scores of a match with the network in the role `own`. `None` if the budget ends first.
+    fn play(&self, state: &[u64], own: Option<Role>, rng: &mut Rng, budget: &mut Budget) -> Option<Vec<u8>> {
+        let (game, players) = (&self.start.game, self.start.game.player_roles());
+        let (mut position, mut agents) = (Position::at(Arc::clone(game), state), Vec::new());
+        for &role in &players {
+            let memory = self.memory / players.len();
+            let mut agent: Box<dyn Agent> = if Some(role) == own {
+                Box::new(NetworkPlayer::new(Arc::clone(self.network), memory))
+            } else {
+                (self.rival)(memory)
+            };
+            agent.start(&Start::new(Arc::clone(game), role).with_state(state).with_seed(rng.next_u64())).ok()?;
+            agents.push((role, agent));
+        }
+        for _ in 0..MAX_PLAYOUT_LENGTH {
+            budget.forget_pace();
+            budget.has_more().then(|| budget.spend(1))?;
+            if position.is_terminal() || position.stuck_role().is_some() {
+                break;
+            }
+            let at_random = position.roles().map(|role| rng.choose(position.legal(role)).copied());
+            let mut joint: Vec<_> = at_random.collect::<Option<_>>()?;
+            let choosers = players.iter().filter(|&&role| position.legal(role).len() > 1).count() as u32;
+            for (role, agent) in agents.iter_mut().filter(|(role, _)| position.legal(*role).len() > 1) {
+                let mut limits = if Some(*role) == own { &self.limits.network } else { &self.limits.rival }.clone();
+                limits.time = limits.time.map(|time| SHORTEST_MOVE.max(time / choosers));
+                limits.stop = budget.limits_left().stop;
+                joint[role.index()] = agent.choose(&limits)?;
+                budget.spend(limits.playouts.unwrap_or(0));
+            }
+            position.play(&joint).ok()?;
+            agents.iter_mut().for_each(|(_, agent)| agent.observe(Observation::Joint(&joint)));
+        }
+        Some(position.goals())
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use ggp_compiler::Sheet;
 
+    use super::super::optimiser::untrained;
     use super::*;
+    use crate::search::Mcts;
 
     #[test]
     fn a_trial_ends_early_in_favour_of_whoever_may_think_far_longer() {
         let rules = ggp_games::find("connect-four").unwrap().rules;
-        let start = Start::new(Sheet::parse("test.kif", rules).unwrap().load(None).unwrap(), Role::new(0));
-        for (counts, sign) in [([5_000, 1], 1.0), ([1, 500], -1.0)] {
-            let mut budget = Budget::new(&Limits::playouts(1_000));
-            let untrained = begin_training(&start, 64 << 20, &mut budget).unwrap().network().clone();
-            let mut player = NetworkPlayer::new(&*start.game, untrained, 1 << 20);
-            let leads = try_out(&start, &mut player, Mcts::new, &counts.map(Limits::playouts), &mut budget);
+        let start = &Start::new(Sheet::parse("test.kif", rules).unwrap().load(None).unwrap(), Role::new(0));
+        let (mut rng, rival) = (Rng::new(1), &|_| Box::new(Mcts::new()) as _);
+        let network = &Arc::new(untrained(&*start.game, 1, 1, &mut rng));
+        for (own, other, sign) in [(5_000, 1, 1.0), (1, 500, -1.0)] {
+            let limits = MoveLimits { network: Limits::playouts(own), rival: Limits::playouts(other) };
+            let mut budget = Budget::new(&Limits::playouts(3_000_000));
+            let trial = Trial { start, network, rival, limits, memory: 4 << 20 };
+            let Leads(leads) = trial.run(&mut rng, &mut budget, |leads| leads.evidence().abs() > 2.0);
             assert!(sign * leads.mean() > 50.0 && budget.has_more(), "{leads:?}");
         }
     }

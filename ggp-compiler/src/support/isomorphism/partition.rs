@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use ggp_core::Rng;
 
-use super::graph::{Edge, Graph, Vertex};
+use super::{Edge, Graph, Vertex};
 use crate::support::id;
 
 id! {
@@ -21,31 +21,35 @@ struct Cell {
 
 /// A partition of both halves of a graph together. A vertex can have a partner only in its own cell, so a cell
 /// with more of one half than of the other is a dead end.
-pub(super) struct Partition<'a> {
-    graph: &'a Graph,
+pub(crate) struct Partition<'a> {
+    edges: &'a Vec<Vec<Edge>>,
     /// The vertices, cell by cell.
     order: Vec<Vertex>,
     place: Vec<usize>,
     cell: Vec<CellId>,
     cells: Vec<Cell>,
-    steps_left: u64,
+    /// Is told of the steps taken, and gives `None` once there may be no more.
+    pub(super) spend: &'a mut dyn FnMut(usize) -> Option<()>,
 }
 
 /// The state of a partition, to go back to.
 #[derive(Clone, Copy)]
-pub(super) struct Mark(usize);
+pub(crate) struct Mark(usize);
 
 impl<'a> Partition<'a> {
-    /// The colours, refined. `None` at a dead end, or once `steps` are spent.
-    pub(super) fn new(graph: &'a Graph, steps: u64) -> Option<Self> {
+    /// The colours, refined. `None` at a dead end, or once the steps are spent.
+    pub(crate) fn new<C: Copy + Ord>(
+        graph: &'a Graph<C>,
+        spend: &'a mut dyn FnMut(usize) -> Option<()>,
+    ) -> Option<Self> {
         let (count, all) = (graph.colours.len(), CellId::new(0));
         let mut partition = Self {
-            graph,
+            edges: &graph.edges,
             order: (0..count).map(Vertex::new).collect(),
             place: (0..count).collect(),
             cell: vec![all; count],
             cells: vec![Cell { range: 0..count, parent: all }],
-            steps_left: steps,
+            spend,
         };
         let mut coloured: Vec<_> = graph.colours.iter().copied().zip(partition.order.iter().copied()).collect();
         coloured.sort_unstable();
@@ -53,34 +57,36 @@ impl<'a> Partition<'a> {
         partition.refine(0).map(|()| partition)
     }
 
+    /// The number of vertices in each half.
+    pub(crate) fn half(&self) -> usize {
+        self.order.len() / 2
+    }
+
     /// The cell of `vertex`.
-    pub(super) fn alike(&self, vertex: Vertex) -> &[Vertex] {
+    pub(crate) fn alike(&self, vertex: Vertex) -> &[Vertex] {
         &self.order[self.cells[self.cell[vertex]].range.clone()]
     }
 
     /// Guesses that two vertices of a larger cell are partners, and refines. `None` as for [`Self::new`].
-    pub(super) fn pair(&mut self, known: Vertex, arriving: Vertex) -> Option<()> {
+    pub(crate) fn pair(&mut self, first: Vertex, second: Vertex) -> Option<()> {
         let first_new = self.cells.len();
-        self.split(self.cell[known], &[((), known), ((), arriving)])?;
+        self.split(self.cell[first], &[((), first), ((), second)])?;
         self.refine(first_new)
     }
 
-    pub(super) fn mark(&self) -> Mark {
+    pub(crate) fn mark(&self) -> Mark {
         Mark(self.cells.len())
     }
 
     /// Joins what was split since `mark`.
-    pub(super) fn undo(&mut self, Mark(count): Mark) {
-        for Cell { range, parent } in self.cells.split_off(count).into_iter().rev() {
+    pub(crate) fn undo(&mut self, Mark(count): Mark) {
+        // A parent may be among the cells to join, so it must stay until its turn.
+        while self.cells.len() > count
+            && let Some(Cell { range, parent }) = self.cells.pop()
+        {
             self.cells[parent].range.end = range.end;
             self.order[range].iter().for_each(|&vertex| self.cell[vertex] = parent);
         }
-    }
-
-    /// `None` if that many steps are not left, and from then on.
-    pub(super) fn spend(&mut self, steps: usize) -> Option<()> {
-        self.steps_left = self.steps_left.saturating_sub(steps as u64);
-        (self.steps_left > 0).then_some(())
     }
 
     /// Splits cells by their edges to each cell from `next` on, those that this makes included.
@@ -90,8 +96,8 @@ impl<'a> Partition<'a> {
         while let Some(Cell { range, .. }) = self.cells.get(next) {
             next += 1;
             let members = &self.order[range.clone()];
-            let mut edges: Vec<Edge> = members.iter().flat_map(|&member| &self.graph.edges[member]).copied().collect();
-            self.spend(members.len() + edges.len())?;
+            let mut edges: Vec<Edge> = members.iter().flat_map(|&member| &self.edges[member]).copied().collect();
+            (self.spend)(members.len() + edges.len())?;
             edges.sort_unstable_by_key(|edge| (self.cell[edge.to], edge.to));
             let cells: Vec<_> = edges.chunk_by(|a, b| self.cell[a.to] == self.cell[b.to]).collect();
             for edges in cells {
@@ -112,7 +118,7 @@ impl<'a> Partition<'a> {
             runs.pop();
         }
         for run in runs {
-            if 2 * run.iter().filter(|(_, vertex)| self.graph.is_known(*vertex)).count() != run.len() {
+            if 2 * run.iter().filter(|(_, vertex)| vertex.index() < self.half()).count() != run.len() {
                 return None;
             }
             let (cell, end) = (CellId::new(self.cells.len()), self.cells[parent].range.end);
