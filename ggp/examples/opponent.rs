@@ -16,7 +16,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("Type a column, from 1 to 7.");
     while !Game.is_terminal(&state) {
         let Some(column) = columns.next() else { return Ok(()) };
-        if let Err(error) = Game.play_text(&mut state, &[&format!("(drop {})", column?), "noop"]) {
+        if let Err(error) = Game.play_text(&mut state, &[format!("(drop {})", column?).as_str(), "noop"]) {
             println!("{error}");
         } else if !Game.is_terminal(&state) {
             let answer = opponent.choose(&state, &Limits::time(Duration::from_millis(200))).ok_or("no move")?;

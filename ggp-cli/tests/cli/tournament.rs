@@ -1,5 +1,5 @@
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::time::Duration;
 use std::{fs, thread};
 
@@ -106,7 +106,10 @@ fn a_full_disk_is_an_error_and_loses_no_match() {
     let script = r#"trap '' XFSZ; ulimit -f 200; exec "$0" tournament t.toml"#;
     let mut limited = Command::new("sh");
     limited.args(["-c", script, env!("CARGO_BIN_EXE_ggp")]).current_dir(&folder);
-    limited.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    limited
+        .stdin(std::process::Stdio::piped())
+        .stdout(std::process::Stdio::piped())
+        .stderr(std::process::Stdio::piped());
     run(&mut limited, b"").assert_fails(1, "the recorded matches are safe");
     let kept = rows(&folder, "matches").unwrap().len();
     assert!(0 < kept && kept < MATCHES, "{kept}");

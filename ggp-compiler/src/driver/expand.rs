@@ -88,7 +88,7 @@ fn expand(Call { runtime, attributes, module, file, trained }: Call) -> syn::Res
         compilation = compilation.with_network(&path).map_err(|error| syn::Error::new(file.span(), error.reason()))?;
         inputs.push(path);
     }
-    let parts = compilation.module_parts(&quote!(#runtime));
+    let parts = compilation.module_parts(&quote!(#runtime::internal::runtime));
     // On stable Rust, a macro can warn only by using something deprecated.
     let warnings = sheet.warnings().iter().map(|warning| {
         let note = warning.reason();

@@ -232,7 +232,7 @@ macro_rules! include_games {
     () => {
         // The modules reach the runtime through this name, whatever the package calls it.
         #[allow(unused_imports)]
-        use $crate as ggp_games_runtime;
+        use $crate::internal::runtime as ggp_games_runtime;
         ::std::include!(::std::concat!(
             ::std::env!("OUT_DIR", "`include_games!` needs a build.rs that calls `ggp_compiler::compile_dir`"),
             "/ggp_games.rs"
