@@ -1,7 +1,7 @@
 //! The parts of an analysis, in the order in which they are worked out.
 
 use ggp_compiler::Sheet;
-use ggp_compiler::structure::{Clocks, Proofs, Work, find_symmetries, role_number, to_hints};
+use ggp_compiler::structure::{Clocks, Evidence, Proofs, Work, find_symmetries, role_number, to_hints};
 use ggp_runtime::search::Hints;
 use ggp_runtime::{Game, Limits, Role, Term};
 use serde::Serialize;
@@ -90,11 +90,12 @@ impl Analysis {
         Self::survey(game, &mut Work::new(limits))
     }
 
-    /// Only what the rules prove, with no random play: successors, counters, latches and subgames.
+    /// Only what the rules prove: successors, counters, latches, subgames and symmetries.
     pub fn without_play(game: &dyn Game, limits: &Limits) -> Self {
         let work = Work::new(limits);
         let (mut analysis, _) = Self::read(game, &work);
         analysis.prove(&work);
+        analysis.symmetries.retain(|symmetry| symmetry.evidence == Evidence::Proved);
         analysis
     }
 

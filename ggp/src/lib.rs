@@ -27,7 +27,7 @@
 //! | `macros` (default) | [`ggp!`] |
 //! | `load` | `load` and `compiler`, for rules that arrive at run time |
 //! | `rustc` | The `compiled` engine for such rules |
-//! | `analysis` | `analysis`: the boards, counters, latches and subgames of a game |
+//! | `analysis` | `analysis`: the boards, counters, latches, subgames and symmetries of a game |
 //! | `agents` | `agents`: agents by name, such as `"uct:c=0.7"` |
 //! | `arena` | `arena`: the referee |
 //! | `player` | `arena::server::run_player`: a tournament binary, with its command line |

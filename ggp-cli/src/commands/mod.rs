@@ -23,7 +23,7 @@ use crate::failure::Failure;
 pub enum Command {
     /// List the agents and their options
     Agents(agents::Args),
-    /// Find the boards, counters, latches and subgames of a game
+    /// Find the boards, counters, latches, subgames and symmetries of a game
     Analyze(analyze::Args),
     /// Measure random playouts a second
     Bench(bench::Args),

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::NetworkPlayer;
 use super::network::Network;
-use super::setup::{STATES_A_SECOND, TOO_WIDE, begin_training};
+use super::setup::{TOO_WIDE, begin_training, seconds_left};
 use super::training::{Gauge, Training};
 use super::trial::{Leads, MoveLimits, Trial, clocks};
 use crate::search::multiplayer::tree_search;
@@ -81,7 +81,7 @@ impl Course<'_> {
     /// Trains and assesses for about this long, and says whether another stage should follow.
     fn run_stage(&mut self, seconds: f64) -> Result<bool, Declined> {
         // A short last stage would teach little, and leave too little time for its trials.
-        let is_last = seconds_left(&self.budget) < 2.0 * seconds;
+        let is_last = seconds_left(&self.budget, 1) < 2.0 * seconds;
         let mut stage = if is_last { self.budget.part(1.0) } else { next_seconds(&self.budget, seconds) };
         let spent = self.learn(stage.part(TRAINING_SHARE))?;
         stage.spend(spent);
@@ -166,15 +166,10 @@ fn played(matches: u64) -> String {
     format!("{matches} matches of self-play")
 }
 
-fn seconds_left(budget: &Budget) -> f64 {
-    let by_count = budget.count_left().map(|count| count as f64 / STATES_A_SECOND);
-    budget.time_left().map(|time| time.as_secs_f64()).into_iter().chain(by_count).fold(f64::INFINITY, f64::min)
-}
-
 /// A part of `budget` that lasts about this long.
 fn next_seconds(budget: &Budget, seconds: f64) -> Budget {
     if budget.has_known_end() {
-        budget.part(seconds / seconds_left(budget))
+        budget.part(seconds / seconds_left(budget, 1))
     } else {
         Budget::new(&budget.limits_left().with_time(Duration::from_secs_f64(seconds)))
     }

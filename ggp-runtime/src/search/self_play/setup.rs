@@ -13,7 +13,7 @@ use crate::{Declined, Engine, Rng, Start, Weights};
 /// The random steps in which it looks for scores that do not add up to 100.
 const SAMPLED_STEPS: usize = 2_000;
 /// About the states that a thread visits in a second, by which a count is compared with a time.
-pub(super) const STATES_A_SECOND: f64 = 3e6;
+const STATES_A_SECOND: f64 = 3e6;
 /// A network has one block, and twice as many from each of these times of training on one thread, in seconds.
 const SECONDS_TO_DOUBLE: [f64; 2] = [5.0, 300.0];
 /// A new network has no more, so that its file keeps within the limit of 64 MiB.
@@ -87,8 +87,13 @@ fn is_duel(start: &Start, budget: &mut Budget) -> bool {
 }
 
 fn blocks_for(budget: &Budget, threads: usize) -> usize {
+    let seconds = seconds_left(budget, threads);
+    1 << SECONDS_TO_DOUBLE.iter().filter(|&&least| seconds >= least).count()
+}
+
+/// About the seconds of work that are left in `budget`, summed over so many threads.
+pub(super) fn seconds_left(budget: &Budget, threads: usize) -> f64 {
     let by_time = budget.time_left().map(|time| time.as_secs_f64() * threads as f64);
     let by_count = budget.count_left().map(|count| count as f64 / STATES_A_SECOND);
-    let seconds = by_time.into_iter().chain(by_count).fold(f64::MAX, f64::min);
-    1 << SECONDS_TO_DOUBLE.iter().filter(|&&least| seconds >= least).count()
+    by_time.into_iter().chain(by_count).fold(f64::INFINITY, f64::min)
 }
