@@ -1,13 +1,13 @@
 //! Runs kernels without rustc: as machine code assembled on the spot where that is possible, and
 //! otherwise one operation at a time.
 
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+mod assembled;
 #[cfg(any(target_arch = "x86_64", test))]
 mod fuse;
 mod portable;
 #[cfg(test)]
 mod tests;
-#[cfg(target_arch = "x86_64")]
-mod x86;
 
 use self::portable::Listing;
 use crate::Simd;
@@ -25,15 +25,15 @@ pub(crate) struct LaneTape(Code);
 
 enum Code {
     Listed(Listing),
-    #[cfg(target_arch = "x86_64")]
-    Assembled(x86::Executable),
+    #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+    Assembled(assembled::Executable),
 }
 
 impl Code {
     fn slots(&self) -> usize {
         match self {
             Self::Listed(listing) => listing.slots(),
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
             Self::Assembled(executable) => executable.slots(),
         }
     }
@@ -43,8 +43,8 @@ impl ScalarTape {
     /// The kernels must be within `slots` and the table.
     pub(crate) fn new(kernels: &[&Kernel], slots: usize, table: Vec<u64>) -> Self {
         let bounds = Bounds { slots, table: Some(table.len()) };
-        #[cfg(target_arch = "x86_64")]
-        if let Some(executable) = x86::assemble(kernels, bounds, x86::Class::Word) {
+        #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+        if let Some(executable) = assembled::assemble(kernels, bounds, None) {
             return Self { code: Code::Assembled(executable), table };
         }
         Self { code: Code::Listed(Listing::new(kernels, bounds.slots)), table }
@@ -59,7 +59,7 @@ impl ScalarTape {
     pub(crate) fn run(&self, kernel: usize, frame: &mut [u64]) {
         match &self.code {
             Code::Listed(listing) => listing.run(kernel, frame, &self.table),
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
             Code::Assembled(executable) => executable.run_words(kernel, frame, &self.table),
         }
     }
@@ -68,13 +68,11 @@ impl ScalarTape {
 impl LaneTape {
     /// The kernels must be within `slots`.
     pub(crate) fn new(kernels: &[&Kernel], slots: usize, simd: Simd) -> Self {
-        #[cfg(target_arch = "x86_64")]
-        if let Some(executable) =
-            x86::Class::of(simd).and_then(|class| x86::assemble(kernels, Bounds { slots, table: None }, class))
-        {
+        #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+        if let Some(executable) = assembled::assemble(kernels, Bounds { slots, table: None }, Some(simd)) {
             return Self(Code::Assembled(executable));
         }
-        // Rust compiles the listing's masks to the target's baseline vectors, such as NEON.
+        // Rust compiles the listing's masks to the target's baseline vectors.
         let _ = simd;
         Self(Code::Listed(Listing::new(kernels, slots)))
     }
@@ -88,7 +86,7 @@ impl LaneTape {
     pub(crate) fn run(&self, kernel: usize, frame: &mut [Mask]) {
         match &self.0 {
             Code::Listed(listing) => listing.run(kernel, frame, &[]),
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
             Code::Assembled(executable) => executable.run_lanes(kernel, frame),
         }
     }

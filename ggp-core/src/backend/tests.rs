@@ -8,7 +8,8 @@ use crate::program::{Binary, Block, Bounds, Kernel, Op, Unary};
 use crate::{Rng, Simd};
 
 const ROWS: u32 = 5;
-const WIDTH: u32 = 3;
+/// Past what one instruction of AArch64 reaches, as the most slots are.
+const WIDTH: u32 = 4_500;
 
 fn random_block(rng: &mut Rng, slots: usize, scalar: bool) -> Block {
     let (mut ops, mut values, mut rows) = (vec![Op::Load(0)], vec![0], Vec::new());
@@ -47,7 +48,7 @@ fn draining_loop() -> Block {
 }
 
 fn random_kernel(rng: &mut Rng, scalar: bool) -> (Kernel, usize) {
-    let slots = [4, 40, 3000][rng.below(3)];
+    let slots = [4, 40, 3000, 20_000][rng.below(4)];
     (Kernel(vec![random_block(rng, slots, scalar), draining_loop(), random_block(rng, slots, scalar)]), slots)
 }
 
@@ -90,7 +91,7 @@ fn has_bit_instructions() -> bool {
     #[cfg(target_arch = "x86_64")]
     return is_x86_feature_detected!("bmi1") && is_x86_feature_detected!("bmi2");
     #[cfg(not(target_arch = "x86_64"))]
-    false
+    cfg!(target_arch = "aarch64")
 }
 
 #[test]
@@ -123,7 +124,7 @@ fn lanes_code_runs_as_written_on_every_instruction_set() {
         }
         for simd in Simd::available() {
             let tape = LaneTape::new(&[&kernel], slots, simd);
-            assert_eq!(is_assembled(&tape.0), simd.to_string().starts_with("avx"), "seed {seed}, {simd}");
+            assert_eq!(is_assembled(&tape.0), simd.to_string() != "portable", "seed {seed}, {simd}");
             assert!(after(&frame, tape.slots(), |frame| tape.run(0, frame)) == expected, "seed {seed}, {simd}");
         }
         // AVX-512's three-input gates, emulated, so that machines without it test them too.

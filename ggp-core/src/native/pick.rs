@@ -9,7 +9,7 @@ use crate::rng::Rng;
 /// The way to find the `n`th set bit on this machine.
 #[derive(Clone, Copy)]
 pub struct Bits {
-    /// True only if the machine has BMI2.
+    /// True only if the machine has BMI2, and its `pdep` is quick.
     deposit: bool,
 }
 
@@ -34,7 +34,7 @@ pub fn with_best_bits<R>(work: impl FnOnce(Bits) -> R) -> R {
     {
         #[target_feature(enable = "popcnt,bmi1,bmi2")]
         fn with_bmi<R>(work: impl FnOnce(Bits) -> R) -> R {
-            work(Bits { deposit: true })
+            work(Bits { deposit: has_quick_deposit() })
         }
         if is_x86_feature_detected!("popcnt") && is_x86_feature_detected!("bmi1") && is_x86_feature_detected!("bmi2") {
             // SAFETY: the features were just detected.
@@ -42,6 +42,20 @@ pub fn with_best_bits<R>(work: impl FnOnce(Bits) -> R) -> R {
         }
     }
     work(Bits { deposit: false })
+}
+
+/// Before Zen 3, whose family is 0x19, AMD runs `pdep` as microcode, and a plain loop is quicker. So does Hygon.
+#[cfg(target_arch = "x86_64")]
+#[inline]
+fn has_quick_deposit() -> bool {
+    static ANSWER: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| {
+        #[allow(unused_unsafe, reason = "older Rust asks for it")]
+        // SAFETY: every x86-64 processor has these two leaves.
+        let [maker, model] = [0, 1].map(|leaf| unsafe { std::arch::x86_64::__cpuid(leaf) });
+        let family = (model.eax >> 8 & 0xf) + (model.eax >> 20 & 0xff);
+        family >= 0x19 || ![*b"Auth", *b"Hygo"].contains(&maker.ebx.to_le_bytes())
+    });
+    *ANSWER
 }
 
 /// The move behind a uniformly random set bit of `legal`, or `None` if no bit is set.

@@ -1,24 +1,18 @@
 //! Picks the instructions for each operation.
 
 use super::Class;
-use super::encode::{Assembler, Operand, Register};
-use super::registers::Registers;
+use super::encode::Assembler;
+use crate::backend::assembled::{Register, registers};
 use crate::program::{Binary, Block, Op, Value, ternary};
 
-/// Assembles `block`, spilling to slots from `first_spill` on. Returns the end of those slots, or
-/// `None` if the class has no instruction for some operation.
+type Registers<'a> = registers::Registers<'a, Assembler>;
+
+/// See `Target::block`.
 pub(super) fn block(block: &Block, assembler: &mut Assembler, first_spill: usize) -> Option<usize> {
     assembler.choose_windows(block, first_spill);
     let start = assembler.here();
     let mut registers = Registers::new(block, assembler, first_spill as u32);
-    for (&op, result) in block.ops.iter().zip(0..) {
-        if matches!(op, Op::Ternary(..)) && registers.assembler.class != Class::Avx512 {
-            return None;
-        }
-        registers.begin(op.operands());
-        let target = operation(op, result, &mut registers);
-        registers.end(result, target);
-    }
+    registers.run(block, operation)?;
     if let Some(value) = block.repeat_while {
         let register = registers.load(value);
         registers.assembler.jump_unless_zero(register, start);
@@ -26,36 +20,25 @@ pub(super) fn block(block: &Block, assembler: &mut Assembler, first_spill: usize
     Some(registers.end_of_spills as usize)
 }
 
-/// Returns the register that holds the result, if one does.
-fn operation(op: Op, result: Value, registers: &mut Registers) -> Option<Register> {
+/// Returns the register that holds the result, or `None` if the class has no such instruction.
+fn operation(op: Op, registers: &mut Registers) -> Option<Register> {
     match op {
-        Op::Load(slot) => registers.lodge(result, Operand::Slot(slot)),
-        Op::Const(word) => registers.lodge(result, Operand::Constant(word)),
-        Op::Store(slot, value) => {
-            let source = registers.load(value);
-            registers.vacate(slot);
-            registers.assembler.store(slot, source);
-            registers.lodge(value, Operand::Slot(slot));
-        }
         Op::Unary(op, value) => {
             let (source, target) = (registers.operand(value), registers.target());
             registers.assembler.unary(op, target, source);
-            return Some(target);
+            Some(target)
         }
-        Op::Binary(op, a, b) => return Some(binary(op, a, b, registers)),
-        Op::Ternary(table, operands) => return Some(three_inputs(table, operands, registers)),
+        Op::Binary(op, a, b) => Some(binary(op, a, b, registers)),
+        Op::Ternary(table, operands) if registers.assembler.class == Class::Avx512 => {
+            Some(three_inputs(table, operands, registers))
+        }
         Op::Row { slot, rows, width } => {
             let target = registers.target();
             registers.assembler.row(target, slot, rows, width);
-            return Some(target);
+            Some(target)
         }
-        Op::Lookup(row, offset) => {
-            let (row, target) = (registers.load(row), registers.target());
-            registers.assembler.load(target, Operand::Table(row, offset));
-            return Some(target);
-        }
+        _ => None,
     }
-    None
 }
 
 fn binary(op: Binary, a: Value, b: Value, registers: &mut Registers) -> Register {

@@ -6,7 +6,8 @@ use std::collections::HashMap;
 use iced_x86::{Decoder, DecoderOptions, Instruction, Mnemonic, OpKind};
 
 use super::Class;
-use super::encode::{Assembler, Operand, Register};
+use super::encode::Assembler;
+use crate::backend::assembled::{Operand, Register, Target};
 use crate::program::{Binary, Block, Kernel, Op, Unary};
 
 const CLASSES: [Class; 3] = [Class::Word, Class::Avx2, Class::Avx512];

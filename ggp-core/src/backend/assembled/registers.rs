@@ -3,14 +3,11 @@
 
 use std::collections::HashMap;
 
-use super::encode::{Assembler, Operand, Register};
-use crate::program::{Block, Value};
+use super::{Operand, Register, Target};
+use crate::program::{Block, Op, Value};
 
-/// A value in memory gets a register once it is to be read this many more times.
-const WORTH_LOADING: usize = 3;
-
-pub(super) struct Registers<'a> {
-    pub assembler: &'a mut Assembler,
+pub(super) struct Registers<'a, A> {
+    pub assembler: &'a mut A,
     /// Where each value is read, latest first.
     uses: Vec<Vec<u32>>,
     held: Vec<(Register, Option<Value>)>,
@@ -26,8 +23,8 @@ pub(super) struct Registers<'a> {
     pub end_of_spills: u32,
 }
 
-impl<'a> Registers<'a> {
-    pub(super) fn new(block: &Block, assembler: &'a mut Assembler, first_spill: u32) -> Self {
+impl<'a, A: Target> Registers<'a, A> {
+    pub(super) fn new(block: &Block, assembler: &'a mut A, first_spill: u32) -> Self {
         let mut uses = vec![Vec::new(); block.ops.len()];
         block.repeat_while.into_iter().for_each(|value| uses[value as usize].push(block.ops.len() as u32));
         for (at, op) in block.ops.iter().enumerate().rev() {
@@ -47,8 +44,34 @@ impl<'a> Registers<'a> {
         }
     }
 
+    /// Goes through `block`. It only moves values itself, and `compute` gives the register with the result of each other
+    /// operation, or `None` to give up.
+    pub(super) fn run(&mut self, block: &Block, compute: impl Fn(Op, &mut Self) -> Option<Register>) -> Option<()> {
+        for (&op, result) in block.ops.iter().zip(0..) {
+            self.begin(op.operands());
+            let mut target = None;
+            match op {
+                Op::Load(slot) => self.lodge(result, Operand::Slot(slot)),
+                Op::Const(word) => self.lodge(result, Operand::Constant(word)),
+                Op::Store(slot, value) => {
+                    let source = self.load(value);
+                    self.vacate(slot);
+                    self.assembler.store(slot, source);
+                    self.lodge(value, Operand::Slot(slot));
+                }
+                Op::Lookup(row, offset) => {
+                    let (row, register) = (self.load(row), self.target());
+                    self.assembler.load(*target.insert(register), Operand::Table(row, offset));
+                }
+                _ => target = Some(compute(op, self)?),
+            }
+            self.end(result, target);
+        }
+        Some(())
+    }
+
     /// Starts an operation that reads `operands`.
-    pub(super) fn begin(&mut self, operands: impl Iterator<Item = Value>) {
+    fn begin(&mut self, operands: impl Iterator<Item = Value>) {
         self.pinned.extend(operands);
         for &value in &self.pinned {
             self.uses[value as usize].pop();
@@ -56,7 +79,7 @@ impl<'a> Registers<'a> {
     }
 
     /// Ends it, with its result in `target`.
-    pub(super) fn end(&mut self, result: Value, target: Option<Register>) {
+    fn end(&mut self, result: Value, target: Option<Register>) {
         self.pinned.push(result);
         if let Some(target) = target {
             self.assign(target, Some(result));
@@ -84,7 +107,7 @@ impl<'a> Registers<'a> {
     }
 
     /// Notes that `value` can be read at `home`, unless it has a home already.
-    pub(super) fn lodge(&mut self, value: Value, home: Operand) {
+    fn lodge(&mut self, value: Value, home: Operand) {
         if self.homes[value as usize].is_none() {
             self.homes[value as usize] = Some(home);
             if let Operand::Slot(slot) = home {
@@ -94,7 +117,7 @@ impl<'a> Registers<'a> {
     }
 
     /// Rescues the values that live in `slot`, which is about to be written.
-    pub(super) fn vacate(&mut self, slot: u32) {
+    fn vacate(&mut self, slot: u32) {
         for value in self.lodgers.remove(&slot).unwrap_or_default() {
             if !self.is_dead(value) {
                 self.load(value);
@@ -104,13 +127,16 @@ impl<'a> Registers<'a> {
     }
 
     /// Where `value` is now.
-    pub(super) fn place(&self, value: Value) -> Operand {
+    fn place(&self, value: Value) -> Operand {
         let register = self.register(value).map(Operand::Register);
         register.or(self.homes[value as usize]).expect("a live value is in a register or at home")
     }
 
     /// Where to read `value` from, for an instruction that accepts memory.
+    #[cfg(target_arch = "x86_64")]
     pub(super) fn operand(&mut self, value: Value) -> Operand {
+        /// A value in memory gets a register once it is to be read this many more times.
+        const WORTH_LOADING: usize = 3;
         let uses = &self.uses[value as usize];
         if self.register(value).is_none()
             && let Some(soon) = uses.len().checked_sub(WORTH_LOADING - 1).map(|nth| uses[nth])
@@ -137,6 +163,7 @@ impl<'a> Registers<'a> {
     }
 
     /// A register that holds `value` and may be overwritten. It must be the last register asked for.
+    #[cfg(target_arch = "x86_64")]
     pub(super) fn copy(&mut self, value: Value) -> Register {
         self.register(value).filter(|_| self.is_dead(value)).unwrap_or_else(|| {
             let register = self.free();

@@ -4,10 +4,10 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::Class;
+use super::{Class, translate};
+use crate::backend::assembled::{Operand, Register, Target};
+use crate::backend::fuse::fuse;
 use crate::program::{Binary, Block, Kernel, Op, Unary};
-
-pub(super) type Register = u8;
 
 const RSI: Register = 6;
 const RDI: Register = 7;
@@ -17,15 +17,6 @@ const RESTORED: usize = 6;
 /// AVX-512 code points these at windows of the frame, within which a displacement takes one byte.
 const WINDOWS: [Register; 9] = [RDI, RSI, 0, 1, 2, 8, 9, 10, 11];
 const WINDOW_SLOTS: usize = 256;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Operand {
-    Register(Register),
-    Slot(u32),
-    Constant(u64),
-    /// The table's word at a register plus an offset.
-    Table(Register, u32),
-}
 
 /// An opcode with its map: 1 for `0F`, 2 for `0F38`, 3 for `0F3A`; and its prefix: 1 for `66`, 3 for `F2`.
 #[derive(Clone, Copy)]
@@ -39,16 +30,70 @@ const fn packed(map: u8, byte: u8) -> Opcode {
     Opcode { prefix: 1, map, byte }
 }
 
-pub(super) struct Assembler {
-    pub class: Class,
+pub(in super::super) struct Assembler {
+    pub(super) class: Class,
     code: Vec<u8>,
     constants: HashMap<u64, usize>,
     /// The window that each of [`WINDOWS`] points at. The first is always window 0.
     windows: Vec<usize>,
 }
 
+impl Target for Assembler {
+    fn registers(&self) -> Vec<Register> {
+        match self.class {
+            Class::Word => WORD_REGISTERS.to_vec(),
+            Class::Avx2 => (0..16).collect(),
+            Class::Avx512 => (0..32).collect(),
+        }
+    }
+
+    fn finish(self) -> Vec<u8> {
+        self.code
+    }
+
+    fn enter(&mut self) -> usize {
+        self.code.resize(self.here().next_multiple_of(64), 0xcc);
+        let entry = self.here();
+        if self.class == Class::Word {
+            WORD_REGISTERS.iter().rev().take(RESTORED).for_each(|&register| self.stack(0x50, register));
+        }
+        self.point(RDI, self.centre(0));
+        entry
+    }
+
+    fn leave(&mut self) {
+        if self.class == Class::Word {
+            WORD_REGISTERS[WORD_REGISTERS.len() - RESTORED..].iter().for_each(|&register| self.stack(0x58, register));
+        } else {
+            // vzeroupper
+            self.code.extend([0xc5, 0xf8, 0x77]);
+        }
+        self.code.push(0xc3);
+    }
+
+    fn load(&mut self, target: Register, source: Operand) {
+        match self.class {
+            _ if source == Operand::Register(target) => {}
+            Class::Word => self.legacy(&[0x8b], target, source, &[]),
+            _ => self.vector(packed(1, 0x6f), target, 0, source, &[]),
+        }
+    }
+
+    fn store(&mut self, slot: u32, source: Register) {
+        match self.class {
+            Class::Word => self.legacy(&[0x89], source, Operand::Slot(slot), &[]),
+            _ => self.vector(packed(1, 0x7f), source, 0, Operand::Slot(slot), &[]),
+        }
+    }
+
+    fn block(&mut self, block: &Block, first_spill: usize) -> Option<usize> {
+        let fused = (self.class == Class::Avx512).then(|| fuse(block));
+        translate::block(fused.as_ref().unwrap_or(block), self, first_spill)
+    }
+}
+
 impl Assembler {
-    pub(super) fn new(class: Class, kernels: &[&Kernel]) -> Self {
+    pub(in super::super) fn new(class: Class, kernels: &[&Kernel]) -> Self {
         let mut this = Self { class, code: Vec::new(), constants: HashMap::new(), windows: vec![0] };
         let words = kernels.iter().flat_map(|kernel| kernel.ops()).filter_map(|op| match *op {
             Op::Const(word) => Some(word),
@@ -65,31 +110,8 @@ impl Assembler {
         this
     }
 
-    pub(super) fn registers(&self) -> Vec<Register> {
-        match self.class {
-            Class::Word => WORD_REGISTERS.to_vec(),
-            Class::Avx2 => (0..16).collect(),
-            Class::Avx512 => (0..32).collect(),
-        }
-    }
-
     pub(super) fn here(&self) -> usize {
         self.code.len()
-    }
-
-    pub(super) fn finish(self) -> Vec<u8> {
-        self.code
-    }
-
-    /// Starts a function, and returns its address.
-    pub(super) fn enter(&mut self) -> usize {
-        self.code.resize(self.here().next_multiple_of(64), 0xcc);
-        let entry = self.here();
-        if self.class == Class::Word {
-            WORD_REGISTERS.iter().rev().take(RESTORED).for_each(|&register| self.stack(0x50, register));
-        }
-        self.point(RDI, self.centre(0));
-        entry
     }
 
     /// Points the spare registers at the windows that `block` uses most. Short code is fetched faster.
@@ -118,31 +140,6 @@ impl Assembler {
     fn point(&mut self, register: Register, distance: i64) {
         self.code.extend([0x48 | (register >> 3) << 2, 0x8d, 0x80 | (register & 7) << 3 | RDI]);
         self.code.extend((distance as i32).to_le_bytes());
-    }
-
-    pub(super) fn leave(&mut self) {
-        if self.class == Class::Word {
-            WORD_REGISTERS[WORD_REGISTERS.len() - RESTORED..].iter().for_each(|&register| self.stack(0x58, register));
-        } else {
-            // vzeroupper
-            self.code.extend([0xc5, 0xf8, 0x77]);
-        }
-        self.code.push(0xc3);
-    }
-
-    pub(super) fn load(&mut self, target: Register, source: Operand) {
-        match self.class {
-            _ if source == Operand::Register(target) => {}
-            Class::Word => self.legacy(&[0x8b], target, source, &[]),
-            _ => self.vector(packed(1, 0x6f), target, 0, source, &[]),
-        }
-    }
-
-    pub(super) fn store(&mut self, slot: u32, source: Register) {
-        match self.class {
-            Class::Word => self.legacy(&[0x89], source, Operand::Slot(slot), &[]),
-            _ => self.vector(packed(1, 0x7f), source, 0, Operand::Slot(slot), &[]),
-        }
     }
 
     /// Whether [`Self::binary`] needs its target to be its first operand.
