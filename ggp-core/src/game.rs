@@ -159,7 +159,7 @@ pub trait Game: Send + Sync {
 
     /// What the rules prove that can save a search work, as far as `limits` allow.
     ///
-    /// A puzzle gets counters, subgames and latches, and any other game its symmetries. There are none on the
+    /// A puzzle gets counters, subgames and latches, and any other game its symmetries and scopes. There are none on the
     /// interpreter, whose facts have no bits.
     fn hints(&self, _limits: &Limits) -> Hints {
         Hints::default()
@@ -203,6 +203,13 @@ pub trait Machine: Send {
 
     /// Plays a joint move: one legal move for each role.
     fn advance(&mut self, joint: &[Move]);
+
+    /// [Loads](Machine::load) `state` and [advances](Machine::advance) from it. This is quicker than those two when it
+    /// tries one move after another from the same state.
+    fn advance_from(&mut self, state: &[u64], joint: &[Move]) {
+        self.load(state);
+        self.advance(joint);
+    }
 
     /// Every goal value that holds for `role`.
     fn scores(&mut self, role: Role) -> Scores;

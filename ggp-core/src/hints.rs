@@ -11,6 +11,17 @@ pub struct Hints {
     pub(crate) subgames: Vec<BitSet>,
     pub(crate) ceilings: Vec<Ceiling>,
     pub(crate) symmetries: Vec<BitSymmetry>,
+    pub(crate) scopes: Vec<Scope>,
+}
+
+/// A few facts that one instance of a rule reads together, such as the cells of a line.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Scope {
+    /// Scopes of the same kind come from rules for one relation.
+    pub kind: usize,
+    /// The facts. Of those that differ only in their last argument, one may stand for all.
+    pub bits: Vec<usize>,
 }
 
 /// An exchange of bits and roles, after which each role's prospects belong to its image.
@@ -66,7 +77,9 @@ impl Hints {
         self
     }
 
-    /// Only learning uses this, so a false one costs strength alone. The game is the same when each of `bits` goes to its partner, and the first role to the first of `roles`, and so on.
+    /// The game is the same when each of `bits` goes to its partner, and the first role to the first of `roles`, and so on.
+    ///
+    /// Only learning uses this, so a false one costs strength alone.
     #[must_use]
     pub fn with_symmetry(
         mut self,
@@ -75,6 +88,18 @@ impl Hints {
     ) -> Self {
         self.symmetries.push(BitSymmetry { bits: Vec::from_iter(bits), roles: Vec::from_iter(roles) });
         self
+    }
+
+    /// These bits matter together, in the same way as the other scopes of this `kind`. Only learning uses this.
+    #[must_use]
+    pub fn with_scope(mut self, kind: usize, bits: impl IntoIterator<Item = usize>) -> Self {
+        self.scopes.push(Scope { kind, bits: Vec::from_iter(bits) });
+        self
+    }
+
+    /// The scopes that were given.
+    pub fn scopes(&self) -> &[Scope] {
+        &self.scopes
     }
 
     /// The symmetries that were given. Doing one after another gives more.

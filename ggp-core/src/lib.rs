@@ -30,7 +30,7 @@ pub use budget::Budget;
 pub use engine::{Engine, UnknownEngine};
 pub use game::{CheckedRules, Ending, Game, MAX_PLAYOUT_LENGTH, Machine, Playout, SheetSlot};
 pub use ground::GroundGame;
-pub use hints::{BitSymmetry, Hints, StepCounter};
+pub use hints::{BitSymmetry, Hints, Scope, StepCounter};
 pub use ids::{Move, Percept, Role};
 pub use lanes::{Choices, Lanes, Simd, Tally, UnknownSimd};
 pub use limits::{Limits, Stop};
@@ -41,7 +41,7 @@ pub use rng::Rng;
 pub use scores::{InvalidScore, Scores};
 pub use term::Term;
 pub use term_budget::TermBudget;
-pub use weights::Weights;
+pub use weights::{Pattern, Weights};
 
 /// The files of the prelude for a game that is built as a library of its own, by path below its root.
 pub const PRELUDE: &[(&str, &str)] = &[

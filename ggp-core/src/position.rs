@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::sync::Arc;
 use std::{error, fmt};
 
-use crate::{Game, InvalidScore, Machine, Move, Percept, Role, Scores, Term};
+use crate::{Game, InvalidScore, Machine, Move, Percept, Playout, Rng, Role, Scores, Term};
 
 /// A match in progress that accepts only legal moves.
 ///
@@ -45,16 +45,28 @@ impl Position {
     /// A match that has reached `state`, which is a state of `game`.
     pub fn at(game: Arc<dyn Game>, state: &[u64]) -> Self {
         let mut position = Self::new(game);
-        position.machine.get_mut().load(state);
-        position.read_machine();
+        position.jump_to(state);
         position
+    }
+
+    /// Goes to `state`, which is a state of its game.
+    pub fn jump_to(&mut self, state: &[u64]) {
+        self.machine.get_mut().load(state);
+        self.percepts.clear();
+        self.read_machine();
+    }
+
+    /// Plays uniformly random moves to the end of the game.
+    pub fn play_out(&mut self, rng: &mut Rng) -> Playout {
+        let playout = self.machine.get_mut().playout(rng);
+        self.percepts.clear();
+        self.read_machine();
+        playout
     }
 
     /// Goes back to the start of a match.
     pub fn restart(&mut self) {
-        self.machine.get_mut().load(self.game.initial());
-        self.percepts.clear();
-        self.read_machine();
+        self.jump_to(Arc::clone(&self.game).initial());
     }
 
     /// The game being played.

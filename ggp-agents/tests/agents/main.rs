@@ -12,6 +12,7 @@ mod mcts;
 mod odd_games;
 mod own_terms;
 mod policies;
+mod predictor;
 mod proofs;
 mod registry;
 mod repeated;

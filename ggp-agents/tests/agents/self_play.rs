@@ -165,3 +165,22 @@ fn a_start_that_is_stopped_at_once_is_a_shortfall() {
     agent.start(&Start::new(bundled("connect-four"), Role::new(0)).with_limits(limits)).unwrap();
     assert!(agent.shortfall().unwrap().contains("no match of self-play"));
 }
+
+/// Either role may flip a lamp for ever, or stop. Stopping while it is lit wins.
+const LAMP: &str = "
+    (role a) (role b) (rival a b) (rival b a) (init (turn a))
+    (<= (legal ?r flip) (true (turn ?r))) (<= (legal ?r keep) (true (turn ?r))) (<= (legal ?r stop) (true (turn ?r)))
+    (<= (legal ?r wait) (rival ?r ?s) (true (turn ?s)))
+    (<= (next (turn ?s)) (true (turn ?r)) (rival ?r ?s))
+    (<= (next lit) (does ?r flip) (not (true lit))) (<= (next lit) (does ?r keep) (true lit))
+    (<= (next (won ?r)) (does ?r stop) (true lit)) (<= (next (won ?s)) (does ?r stop) (not (true lit)) (rival ?r ?s))
+    (<= terminal (true (won ?r))) (<= (goal ?r 100) (true (won ?r))) (<= (goal ?s 0) (true (won ?r)) (rival ?r ?s))";
+
+#[test]
+fn a_game_that_repeats_its_states_is_searched_to_the_end_of_the_count() {
+    let game = load(LAMP);
+    for spec in ["selfplay", "selfplay:threads=2"] {
+        let mut agent = started(spec, &game, 0, 1);
+        assert_eq!(agent.choose(&Limits::playouts(5_000)), game.find_move(Role::new(0), "keep"), "{spec}");
+    }
+}

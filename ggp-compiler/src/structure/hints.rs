@@ -3,7 +3,7 @@
 use ggp_core::{Hints, Limits, Role, Term};
 use rustc_hash::FxHashMap;
 
-use super::{Clocks, Counter, Evidence, Latch, Proofs, Subgame, Symmetry, Work, find_symmetries};
+use super::{Clocks, Counter, Evidence, Latch, Proofs, Subgame, Symmetry, Work, find_symmetries, scopes};
 use crate::Sheet;
 
 /// A puzzle with more subgames than this is given none, since each costs a search.
@@ -48,9 +48,11 @@ impl Sheet {
         let bits: FxHashMap<_, _> = fact_bits.iter().map(|(bit, fact)| (fact, *bit)).collect();
         let (work, bit) = (Work::new(limits), |fact: &Term| bits.get(fact).copied());
         if self.role_terms().len() > 1 {
-            let mut found = Vec::new();
+            let rules = self.ground_rules(&work.allowance(0.8)).ok()?;
+            let (scopes, mut found) = (scopes::find(&rules, bit, &mut work.steps(0.5)), Vec::new());
             find_symmetries(self, &work, &mut found);
-            return Some(to_hints(&[], &[], &[], &found, bit));
+            let hints = to_hints(&[], &[], &[], &found, bit);
+            return Some(scopes.into_iter().fold(hints, |hints, (bits, kind)| hints.with_scope(kind, bits)));
         }
         let counters = Clocks::of(self, &work).map(|(clocks, _)| clocks.counters).unwrap_or_default();
         // Subgames and latches serve searches that pick a whole line of play in advance.

@@ -7,6 +7,7 @@ mod clocks;
 mod evidence;
 mod hints;
 mod latches;
+mod scopes;
 mod subgames;
 mod symmetries;
 mod work;

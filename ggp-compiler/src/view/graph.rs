@@ -221,6 +221,12 @@ impl GroundRules {
         Some(self.ground.names.terms.spelled_call(&rules.symbols[relation.name], self.ground.names.args(atom), rules))
     }
 
+    /// A number for the relation of a node, which must be derived.
+    pub(crate) fn relation(&self, node: usize) -> usize {
+        let defs = &self.ground.logic.defs;
+        self.ground.names.relation(defs[node + defs.len() - self.nodes.len()].atom).index()
+    }
+
     /// Proves groups of facts of which at most one holds in any state, such as the contents of a cell.
     ///
     /// Groups may overlap, and some may be missed. This can cost as much as grounding, and cannot be cancelled.

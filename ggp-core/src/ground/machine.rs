@@ -20,6 +20,8 @@ pub(super) struct GroundMachine {
     looked: bool,
     scored: bool,
     legal: Vec<Move>,
+    /// The frame of the last state that [`Machine::advance_from`] was given, as `look` left it.
+    parent: Vec<u64>,
     /// Made when first needed.
     perceiver: Option<Box<Perceiver>>,
 }
@@ -30,7 +32,8 @@ impl GroundMachine {
         let mut frame = program.initial.clone();
         frame.resize(code.scalar_tape().map_or(program.scalar.slots as usize, ScalarTape::slots) + PADDING, 0);
         let legal = Vec::with_capacity(program.moves.iter().map(Vec::len).max().unwrap_or(0));
-        Self { layout: program.frame(), code, frame, looked: false, scored: false, legal, perceiver: None }
+        let (layout, parent) = (program.frame(), Vec::new());
+        Self { layout, code, frame, looked: false, scored: false, legal, parent, perceiver: None }
     }
 
     #[inline]
@@ -107,6 +110,19 @@ impl Machine for GroundMachine {
         }
         self.run(ADVANCE);
         self.forget();
+    }
+
+    fn advance_from(&mut self, state: &[u64], joint: &[Move]) {
+        // For a few words, a loop is quicker than a call of `memcmp`.
+        if self.parent.len() > state.len() && state.iter().zip(&self.parent).all(|(new, old)| new == old) {
+            self.frame[..self.parent.len()].copy_from_slice(&self.parent);
+            self.looked = true;
+        } else {
+            self.load(state);
+            self.look();
+            self.frame[..self.code.program.scalar.slots as usize].clone_into(&mut self.parent);
+        }
+        self.advance(joint);
     }
 
     fn scores(&mut self, role: Role) -> Scores {

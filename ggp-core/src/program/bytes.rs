@@ -7,7 +7,7 @@ use super::{
     LaneProgram, Op, PerceptProgram, Place, Program, ScalarPhase, ScalarProgram, Unary,
 };
 use crate::hints::Ceiling;
-use crate::{BitSet, BitSymmetry, Hints, Move, Role, StepCounter, Term, Weights};
+use crate::{BitSet, BitSymmetry, Hints, Move, Pattern, Role, Scope, StepCounter, Term, Weights};
 
 impl Program {
     /// The bytes that [`Program::from_bytes`] reads.
@@ -115,6 +115,9 @@ macro_rules! stored_as {
 
 stored_as! {
     u32 as u64: |&number| number.into(), |number| number.try_into().ok();
+    u16 as u64: |&number| number.into(), |number| number.try_into().ok();
+    // The sign goes in the lowest bit, so that small numbers take one byte.
+    i16 as u16: |&number| (number << 1 ^ number >> 15) as u16, |code| Some((code >> 1) as i16 ^ -((code & 1) as i16));
     Move as u32: |action| action.index() as u32, |number| Some(Move::new(number as usize));
     Role as usize: |role| role.index(), |number| Some(Role::new(number));
     f32 as u32: |number| number.to_bits(), |bits| Some(f32::from_bits(bits));
@@ -145,8 +148,10 @@ macro_rules! stored_struct {
 
 stored_struct! {
     Program { rules, roles, moves, facts, initial, scalar, lanes, percepts, invalid_scores, hints, network }
-    Weights { matches, facts, bias, outputs }
-    Hints { counter, subgames, ceilings, symmetries }
+    Weights { matches, facts, bias, outputs, patterns, playout_share }
+    Pattern { family, facts, tables }
+    Scope { kind, bits }
+    Hints { counter, subgames, ceilings, symmetries, scopes }
     BitSymmetry { bits, roles }
     StepCounter { bits, steps, horizon }
     Ceiling { score, set, clear }

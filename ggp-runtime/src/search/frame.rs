@@ -48,8 +48,7 @@ impl Frame {
     #[inline]
     pub fn play(&mut self, machine: &mut dyn Machine, number: usize) {
         self.select(number);
-        machine.load(&self.state);
-        machine.advance(&self.joint);
+        machine.advance_from(&self.state, &self.joint);
     }
 }
 

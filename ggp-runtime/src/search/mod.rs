@@ -24,6 +24,7 @@ mod montecarlo;
 mod multiplayer;
 mod playout;
 mod policy;
+mod predictor;
 mod puzzle;
 mod random_play;
 mod seat;
@@ -49,15 +50,16 @@ pub use ggp_core::{Budget, Hints};
 pub use ismcts::Ismcts;
 pub use learned::Learned;
 pub use mcts::{
-    Arm, Bandit, BestMean, Cutoff, FinalChoice, LanePlayouts, Mcts, MostVisits, Pick, Rave, RegretMatching, Selection,
-    Ucb1, Ucb1Tuned,
+    Arm, Bandit, BestMean, Cutoff, FinalChoice, LanePlayouts, Mcts, MostVisits, Pick, Puct, Rave, RegretMatching,
+    Selection, Ucb1, Ucb1Tuned,
 };
 pub use montecarlo::MonteCarlo;
 pub use policy::{Decisive, LastGoodReply, Mast, NGrams, Play, Policy, Turn, Uniform};
+pub use predictor::{Predictions, Predictor};
 pub use puzzle::{Puzzle, PuzzleMethod};
 pub use random_play::{Habits, RandomPlay};
 pub use seat::Seat;
-pub use self_play::SelfPlay;
+pub use self_play::{NetworkPredictor, SelfPlay};
 pub use solve_error::SolveError;
 pub use solver::{Solution, Solver};
 pub use studied::Studied;
@@ -68,7 +70,7 @@ use self::checked::Checked;
 use self::frame::{DEEPEST, Digit, Frame, Frames};
 use self::states::StateTable;
 use self::survey::Survey;
-use self::table::{ByMove, Table, best_index, key_of, key_without, mix};
+use self::table::{ByMove, Table, best_index, key_of, key_without, mix, rough_log};
 use self::threads::{MOST_THREADS, run_all};
 
 /// The bytes that a search may use unless it is told otherwise.

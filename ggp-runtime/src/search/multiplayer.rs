@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::guidance::{Adviser, seek_hints};
 use super::learned::Learner;
 use super::learned_search::LearnedSearch;
-use super::self_play::{NetworkPlayer, player_of, train_and_try};
+use super::self_play::{NetworkPlayer, SHORTEST_WITH_TRIAL, player_of, train_and_try};
 use super::solver::Advice;
 use super::solver_scheduler::{SURVEY_PLAYOUTS, SolverScheduler};
 use super::{AlphaBeta, Budget, Evaluator, LanePlayouts, Mcts, RegretMatching, Seat, Survey, Ucb1};
@@ -18,8 +18,10 @@ const SOLVER_SHARE: f64 = 0.2;
 const STUDY_START_SHARE: f64 = 0.75;
 const STUDY_SHARE: f64 = 0.1;
 const STUDY_STEPS: u32 = 200;
-/// With less time than this left of the start clock, a network would learn too little to be worth a trial.
-const SHORTEST_SELF_PLAY: Duration = Duration::from_secs(2);
+/// With less time than this left of the start clock, a network would learn too little.
+const SHORTEST_SELF_PLAY: Duration = Duration::from_millis(250);
+/// The most of a start clock without a trial in which to find out whether the evaluator of random play fits.
+const FIRST_STUDY_SHARE: f64 = 0.3;
 /// The share of such a start clock in which to find out whether the game is small enough to need no network.
 const FIRST_SOLVER_SHARE: f64 = 0.04;
 /// A playout of a count pays for this many of a network's states at most, since each costs far more than a step in lanes.
@@ -107,31 +109,39 @@ impl MultiplayerSearch {
     }
 
     /// Trains a network by self-play, and keeps it if it beats tree search. Gives the reason for what it did.
-    fn try_network(&mut self, start: &Start, budget: &mut Budget) -> Result<String, Declined> {
+    fn try_network(&mut self, start: &Start, survey: &Survey, budget: &mut Budget) -> Result<String, Declined> {
+        let is_short = budget.time_left() < Some(SHORTEST_WITH_TRIAL);
+        if survey.is_simultaneous && is_short {
+            return Ok("where players move at once, a network needs a start clock of more than two seconds".to_owned());
+        }
         let has_time =
             budget.count_left().is_none() && budget.time_left().is_some_and(|time| time >= SHORTEST_SELF_PLAY);
         let Some(scheduler) = self.scheduler.as_mut().filter(|_| has_time) else {
-            return Ok("a network needs a start clock of more than two seconds, and no count".to_owned());
+            return Ok("a network needs a start clock of more than a quarter of a second, and no count".to_owned());
         };
         // The second attempt is made only if the first suggests that the end is within reach.
         if [FIRST_SOLVER_SHARE, SOLVER_START_SHARE].into_iter().any(|share| scheduler.consult(budget, share).is_some())
         {
             return Ok("the solver could reach the end at the start".to_owned());
         }
+        // Where that evaluator fits, it learns more in a short time than a network does.
+        if let Some(learned) = self.learned.as_mut().filter(|_| is_short) {
+            learned.study(budget, FIRST_STUDY_SHARE, STUDY_STEPS);
+            // Where lanes are too slow to tell, a network would finish few matches.
+            if !learned.is_hopeless() {
+                return Ok("the start clock was short, and went to an evaluator of random play".to_owned());
+            }
+        }
         let hints = seek_hints(Some(&self.adviser), &start.clone().with_limits(budget.rest_of(&start.limits))).0;
         let rival = |memory| Box::new(tree_search().with_memory(memory)) as Box<dyn Agent>;
         budget.forget_pace();
-        let tried = train_and_try(start, &hints, self.length, self.memory / 16 * 9, &rival, budget);
+        let (network, reason) = train_and_try(start, &hints, survey, self.memory / 16 * 9, &rival, budget);
         budget.forget_pace();
-        let (network, leads) = match tried {
-            Ok(tried) => tried,
-            Err(reason) => return Ok(reason),
-        };
         if network.is_some() {
             (self.learned, self.network) = (None, network);
             self.start_searches(start)?;
         }
-        Ok(format!("the network that it learned in the start clock scored {leads} against tree search"))
+        Ok(reason)
     }
 
     /// Keeps the report of a search, and adds which it was.
@@ -154,7 +164,8 @@ impl MultiplayerSearch {
             let report = network.analyse(&mut part, threads);
             budget.spend(part.spent() / length);
             if let Some(report) = report {
-                self.keep_report(report, "best-first search with a network");
+                let playouts = if network.blends() { " and playouts" } else { "" };
+                self.keep_report(report, &format!("best-first search with a network{playouts}"));
                 self.report.playouts = budget.spent();
                 return self.report.candidates.first().map(|best| best.action);
             }
@@ -186,8 +197,13 @@ impl MultiplayerSearch {
     }
 
     fn think(&mut self, budget: &mut Budget, threads: usize, solver_share: f64) -> Option<Move> {
+        let advice = self.scheduler.as_mut()?.consult(budget, solver_share);
+        self.follow(advice, budget, threads)
+    }
+
+    /// Plays by the solver's advice, and searches if there is none.
+    fn follow(&mut self, advice: Option<Advice>, budget: &mut Budget, threads: usize) -> Option<Move> {
         let scheduler = self.scheduler.as_mut()?;
-        let advice = scheduler.consult(budget, solver_share);
         let Some(Advice { values, joint, mixes, ties }) = advice else {
             return self.search(budget, threads);
         };
@@ -231,7 +247,7 @@ impl Agent for MultiplayerSearch {
         } else if self.network.is_none() && !survey.saw_an_end {
             "no random match ended in the start clock".clone_into(&mut self.reason);
         } else if self.network.is_none() {
-            self.reason = self.try_network(start, &mut budget)?;
+            self.reason = self.try_network(start, &survey, &mut budget)?;
         }
         if start.limits.is_set() {
             if let Some(learned) = &mut self.learned {
@@ -266,7 +282,19 @@ impl Agent for MultiplayerSearch {
     }
 
     fn ponder(&mut self, limits: &Limits) {
-        self.think(&mut Budget::new(limits), limits.threads, SOLVER_SHARE);
+        let mut budget = Budget::new(limits);
+        let Some(scheduler) = &mut self.scheduler else { return };
+        let advice = scheduler.consult(&mut budget, SOLVER_SHARE);
+        let mut states = budget.part(1.0).in_states(self.length.min(MOST_STATES_A_PLAYOUT));
+        if self
+            .network
+            .as_mut()
+            .filter(|_| advice.is_none())
+            .and_then(|it| it.reflect(&mut states, limits.threads))
+            .is_none()
+        {
+            self.follow(advice, &mut budget, limits.threads);
+        }
     }
 
     fn report(&self) -> Report {

@@ -16,6 +16,8 @@ pub(crate) struct Survey {
     pub saw_an_end: bool,
     /// Whether two players took turns, without chance, and their scores always had one sum.
     pub is_duel: bool,
+    /// Whether several players had a choice in one step.
+    pub is_simultaneous: bool,
     /// The fewest steps after which the first player's goal value changed before the end.
     pub first_goal_change: Option<u32>,
     /// Whether that value moves before the end, through several values and in small steps.
@@ -69,6 +71,7 @@ impl Survey {
         }
         whole.spend(budget.spent());
         let habits = play.habits();
+        survey.is_simultaneous = habits.is_simultaneous;
         survey.is_duel =
             game.roles().len() == 2 && game.chance().is_none() && !habits.is_simultaneous && !habits.sum_varies;
         *rng = play.rng;

@@ -92,8 +92,9 @@ impl<V> Table<V> {
     }
 
     pub fn clear(&mut self) {
-        self.shards.iter_mut().for_each(HashMap::clear);
-        self.len = 0;
+        if std::mem::take(&mut self.len) > 0 {
+            self.shards.iter_mut().for_each(HashMap::clear);
+        }
     }
 
     /// The memory taken just after growing, when only 7 slots in 16 are used.
@@ -182,6 +183,12 @@ impl Samples {
     pub fn mean_or(self, unknown: f32) -> f32 {
         if self.weight > 0.0 { self.sum / self.weight } else { unknown }
     }
+}
+
+/// The natural logarithm of a number from 1 on, to within 0.06. The bits of a float give that without a call.
+#[inline]
+pub(crate) fn rough_log(number: f32) -> f32 {
+    (number.to_bits() - 1.0_f32.to_bits()) as f32 * (std::f32::consts::LN_2 / (1 << 23) as f32)
 }
 
 /// The index of the first of the highest `values`, or 0 if there are none.

@@ -50,7 +50,7 @@ fn a_file_that_does_not_fit_is_refused_with_the_cause() {
         (SAMPLE.to_owned(), GRAB.replace("(token 3 gold)", "(token 3 tin)"), "trained on another game"),
         (SAMPLE[..SAMPLE.len() / 2].to_owned(), GRAB.to_owned(), "do not fit their hash"),
         (include_str!("samuel-1.json").to_owned(), GRAB.to_owned(), "is for the agent `samuel`"),
-        (edited(r#""version":1"#, r#""version":2"#), GRAB.to_owned(), "a network of version 2"),
+        (edited(r#""version":1"#, r#""version":3"#), GRAB.to_owned(), "a network of version 3"),
         (edited(r#""bias":[0,"#, r#""bias":["#), GRAB.to_owned(), "wrong lengths"),
         (edited(r#""bias":[0,"#, r#""bias":[1e30,"#), GRAB.to_owned(), "beyond 10^6"),
         (edited(r#""outputs""#, r#""outlets""#), GRAB.to_owned(), "missing field `outputs`"),
@@ -118,4 +118,19 @@ fn training_that_is_stopped_gives_what_it_has() {
     assert!(weights.matches > 100);
     assert_eq!(SelfPlay::new().train(&start, Some(&weights), |_| {}).unwrap(), Some(weights));
     assert_eq!(SelfPlay::new().train(&start, None, |_| {}).unwrap(), None);
+}
+
+#[test]
+fn a_pattern_of_version_2_adds_its_number_under_any_names() {
+    // The second gold token moves two places along the table for the second role's turn, to -10240 / 4096 = -2.5.
+    let pattern = r#"[0,[["(has 1 gold a)",1],["(has 2 gold a)",2]],[[],[0,0,-10240],[]]]"#;
+    let text = edited(r#""version":1"#, &format!(r#""version":2,"playout_share":0,"patterns":[{pattern}]"#));
+    let scrambled = Sheet::parse("grab.kif", GRAB).unwrap().transcript().scrambled(1).to_string();
+    for rules in [GRAB, &scrambled] {
+        let report = glance(&text, &load(rules));
+        let count = |value: f32| report.candidates.iter().filter(|it| (it.value - value).abs() < 0.01).count();
+        assert_eq!((count(96.42), count(50.0)), (2, 1), "{report:?}");
+    }
+    let ragged = edited(r#""version":1"#, r#""version":2,"playout_share":0,"patterns":[[0,[],[[1],[1,2],[]]]]"#);
+    assert!(network::from_bytes(ragged.as_bytes(), &*load(GRAB)).unwrap_err().contains("wrong lengths"));
 }

@@ -69,6 +69,10 @@ struct Memory {
     is_sum_proved: Option<bool>,
     /// Scratch space for [`Self::identity`].
     words: Vec<u64>,
+    /// Lists of moves that nodes have given back.
+    spare_lists: Vec<Vec<usize>>,
+    /// Scratch space in which replies are sorted: whether each is the table's, its cutoffs, and its number.
+    ranked: Vec<(std::cmp::Reverse<(bool, u64)>, usize)>,
 }
 
 impl Memory {

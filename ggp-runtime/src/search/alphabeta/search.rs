@@ -182,6 +182,7 @@ impl<'a> Search<'a> {
         let (estimates, hint) = (self.estimates, known.map(|entry| entry.best));
         let order = self.own_order(&frame, hint);
         let (value, best) = self.own_moves(&mut frame, &order, hint, depth, [alpha, beta])?;
+        self.memory.spare_lists.push(order);
         let depth = if estimates == self.estimates { TO_THE_END } else { depth };
         // A value that came to rest on the counter after all is true of this step alone, so only its move is shared.
         let reach = if self.reach <= room { self.reach } else { FAR };
@@ -194,11 +195,20 @@ impl<'a> Search<'a> {
         Some(value)
     }
 
-    fn own_order(&self, frame: &Frame, hint: Option<usize>) -> Vec<usize> {
+    /// An empty list that has most likely been used before, so that a node allocates nothing.
+    fn spare_list(&mut self) -> Vec<usize> {
+        let mut list = self.memory.spare_lists.pop().unwrap_or_default();
+        list.clear();
+        list
+    }
+
+    fn own_order(&mut self, frame: &Frame, hint: Option<usize>) -> Vec<usize> {
         let (role, moves) = (self.seat.role, &frame.legal[self.seat.role.index()]);
         let hinted = hint.map(|number| frame.digit(role).of(number));
-        let mut order: Vec<usize> = (0..moves.len()).collect();
-        order.sort_by_key(|&pick| Reverse((Some(pick) == hinted, self.memory.cutoffs.get(role, moves[pick]))));
+        let mut order = self.spare_list();
+        order.extend(0..moves.len());
+        let cutoffs = &self.memory.cutoffs;
+        order.sort_unstable_by_key(|&pick| (Reverse((Some(pick) == hinted, cutoffs.get(role, moves[pick]))), pick));
         order
     }
 
@@ -242,6 +252,7 @@ impl<'a> Search<'a> {
                 break;
             }
         }
+        self.memory.spare_lists.push(replies);
         Some(best)
     }
 
@@ -250,17 +261,18 @@ impl<'a> Search<'a> {
         let Digit { place, count: own } = frame.digit(self.seat.role);
         let count = frame.width() / own;
         self.estimates += u64::from(count > MOST_REPLIES);
-        let mut replies: Vec<_> = (0..count.min(MOST_REPLIES)).map(|n| n / place * place * own + n % place).collect();
-        if let Some(dice) = self.dice(frame) {
-            replies.retain(|&number| dice.of(number) == 0);
-        }
+        let (mut replies, dice) = (self.spare_list(), self.dice(frame));
+        let numbers = (0..count.min(MOST_REPLIES)).map(|n| n / place * place * own + n % place);
         let hinted = hint.map(|number| number - number / place % own * place);
-        replies.sort_by_cached_key(|&number| {
+        let Memory { ranked, cutoffs, .. } = self.memory;
+        ranked.clear();
+        ranked.extend(numbers.filter(|&number| dice.is_none_or(|dice| dice.of(number) == 0)).map(|number| {
             frame.select(number);
             let moves = Role::all(frame.joint.len()).zip(&frame.joint);
-            let cutoffs: u64 = moves.map(|(role, &action)| u64::from(self.memory.cutoffs.get(role, action))).sum();
-            Reverse((Some(number) == hinted, cutoffs))
-        });
+            (Reverse((Some(number) == hinted, moves.map(|(role, &it)| u64::from(cutoffs.get(role, it))).sum())), number)
+        }));
+        ranked.sort_unstable();
+        replies.extend(ranked.iter().map(|&(_, number)| number));
         replies
     }
 

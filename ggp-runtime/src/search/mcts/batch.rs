@@ -2,7 +2,7 @@
 
 use super::node::{NodeId, Span};
 use super::selection::Pick;
-use crate::search::{Budget, ByMove, Play, Samples};
+use crate::search::{Budget, ByMove, Play, Predictions, Samples};
 use crate::{Rng, Role};
 
 /// One role's pick in one node of a descent.
@@ -36,6 +36,8 @@ pub(super) struct Batch {
     pub plays: Vec<Play>,
     /// For each leaf, each role's score from 0 to 1.
     pub scores: Vec<f32>,
+    /// A position for each leaf, from a simulator that [gives priors](Simulator::gives_priors).
+    pub predictions: Predictions,
     /// The generation of the tree that the leaves belong to.
     pub generation: u64,
 }
@@ -47,6 +49,7 @@ impl Batch {
         self.steps.clear();
         self.plays.clear();
         self.scores.clear();
+        self.predictions.clear();
     }
 
     pub fn state(&self, leaf: &Leaf) -> &[u64] {
@@ -75,6 +78,15 @@ pub(super) trait Simulator: Send {
 
     fn wants_plays(&self) -> bool {
         false
+    }
+
+    fn gives_priors(&self) -> bool {
+        false
+    }
+
+    /// What was wrong with the user's part of it, if anything has been.
+    fn fault(&self) -> Option<String> {
+        None
     }
 
     /// Gets ready for a search whose playouts stop after `cutoff` steps. `has_moved` if the match has gone on.

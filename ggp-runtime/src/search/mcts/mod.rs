@@ -4,6 +4,7 @@ mod batch;
 mod cutoff;
 mod lanes;
 mod node;
+mod predicted;
 mod proof;
 mod scalar;
 mod selection;
@@ -17,19 +18,23 @@ pub use self::cutoff::Cutoff;
 use self::lanes::InLanes;
 pub use self::lanes::LanePlayouts;
 pub use self::node::Arm;
+use self::predicted::{Predicted, SharedPredictor};
 use self::scalar::Scalar;
 pub use self::selection::{
-    Bandit, BestMean, FinalChoice, MostVisits, Pick, Rave, RegretMatching, Selection, Ucb1, Ucb1Tuned,
+    Bandit, BestMean, FinalChoice, MostVisits, Pick, Puct, Rave, RegretMatching, Selection, Ucb1, Ucb1Tuned,
 };
 use self::tree::Tree;
 use self::worker::{Rules, Worker};
-use super::{Budget, Checked, DEFAULT_MEMORY, Evaluator, GoalValue, MOST_THREADS, Mast, Policy, Seat, Survey, run_all};
+use super::{
+    Budget, Checked, DEFAULT_MEMORY, Evaluator, GoalValue, MOST_THREADS, Mast, Policy, Predictor, Seat, Survey, run_all,
+};
 use crate::{Agent, Declined, Limits, Move, Observation, Report, Rng, Start};
 
 const SURVEY_PLAYOUTS: u32 = 32;
 /// The tree is recycled between moves once it holds this many searches' worth, so that it stays in warm memory.
 const SEARCHES_A_GENERATION: usize = 2;
 const SMALLEST_GENERATION: usize = 1 << 20;
+const LARGEST_BATCH: usize = 4096;
 const LEAST_MEMORY: usize = 1 << 16;
 
 /// An evaluator that studies the game once, and is then copied for each thread.
@@ -60,6 +65,8 @@ pub struct Mcts {
     final_choice: Box<dyn FinalChoice>,
     policy: Option<Box<dyn Fn() -> Box<dyn Policy> + Send>>,
     evaluator: Option<Box<dyn Prototype>>,
+    /// With the most positions that it is given at once.
+    predictor: Option<(Box<dyn SharedPredictor>, usize)>,
     lanes: Option<LanePlayouts>,
     cutoff: Option<Cutoff>,
     proves: bool,
@@ -104,6 +111,7 @@ impl Mcts {
             final_choice: Box::new(MostVisits),
             policy: None,
             evaluator: None,
+            predictor: None,
             lanes: None,
             cutoff: None,
             proves: false,
@@ -163,6 +171,16 @@ impl Mcts {
         Self { evaluator: Some(Box::new(Checked::new(evaluator))), ..self }
     }
 
+    /// Has `predictor` judge each leaf and give its moves their priors, in batches of up to `batch` leaves,
+    /// and at most 4,096.
+    ///
+    /// There are then no playouts, so with a part for those the agent declines to play. [`Puct`] reads the priors. A value
+    /// outside 0 to 100, or a prior that is negative, is reported as a [shortfall](Agent::shortfall).
+    #[must_use]
+    pub fn with_predictor(self, predictor: impl Predictor + Clone + 'static, batch: usize) -> Self {
+        Self { predictor: Some((Box::new(predictor), batch.clamp(1, LARGEST_BATCH))), ..self }
+    }
+
     /// Sets whether results at the end of the game are passed up as proofs (MCTS-Solver).
     #[must_use]
     pub fn with_solver(self, proves: bool) -> Self {
@@ -196,6 +214,10 @@ impl Mcts {
         if self.evaluator.is_some() && self.cutoff() == Cutoff::Never {
             return Err(Declined::new("its evaluator would never be asked, since its playouts are never cut off"));
         }
+        let has_playouts = self.policy.is_some() || self.lanes.is_some() || self.cutoff() != Cutoff::Never;
+        if self.predictor.is_some() && has_playouts {
+            return Err(Declined::new("its predictor judges every leaf, so its parts for playouts would go unused"));
+        }
         if self.lanes.is_some() && (self.policy.is_some() || self.evaluator.is_some()) {
             return Err(Declined::new(
                 "it cannot play out in lanes with a policy or an evaluator, which need a machine",
@@ -205,6 +227,11 @@ impl Mcts {
     }
 
     fn worker(&self, start: &Start, evaluator: &dyn Prototype, rng: &mut Rng) -> Worker {
+        if let Some((predictor, most_leaves)) = &self.predictor {
+            let (predictor, machine) = (predictor.copy(), start.game.machine());
+            let simulator = Predicted { predictor, most_leaves: *most_leaves, machine, fault: None, pace: None };
+            return Worker::new(Box::new(simulator), start.game.machine(), rng.fork());
+        }
         let evaluator = evaluator.copy();
         let mast = self.lanes.and_then(|lanes| lanes.epsilon).map(|epsilon| Box::new(Mast::greedy(epsilon)) as _);
         let mut policy = self.policy.as_ref().map(|make| make()).or(mast);
@@ -299,6 +326,7 @@ impl Agent for Mcts {
         self.check_parts()?;
         let mut evaluator = self.evaluator.as_deref().unwrap_or(&GoalValue).copy();
         evaluator.start(start)?;
+        self.predictor.iter_mut().try_for_each(|(predictor, _)| predictor.start(start))?;
         let mut seat = Seat::new(start);
         let tree = Mutex::new(Tree::new(seat.rewind(), start.game.chance(), self.shares_nodes, self.memory));
         // An engine may build its code for lanes on first use, which should not fall in a move's time.
@@ -350,11 +378,11 @@ impl Agent for Mcts {
     }
 
     fn shortfall(&self) -> Option<String> {
-        let Session { evaluator, survey, seat, .. } = self.session.as_ref()?;
+        let Session { evaluator, survey, seat, workers, .. } = self.session.as_ref()?;
         let never_cuts = survey.is_some() && self.cutoff().steps(survey.as_ref(), seat.game.roles().len()).is_none();
         if self.evaluator.is_some() && never_cuts {
             return Some("its evaluator was never asked, since this game has no place for an early cut-off".to_owned());
         }
-        evaluator.shortfall()
+        evaluator.shortfall().or_else(|| workers.iter().find_map(|worker| worker.simulator.fault()))
     }
 }

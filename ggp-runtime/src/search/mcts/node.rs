@@ -117,6 +117,7 @@ pub(super) struct Branch {
 pub struct Arm {
     mean: f32,
     uncertainty: f32,
+    pub(super) prior: f32,
     action: Move,
     visits: u32,
     pending: u16,
@@ -130,9 +131,10 @@ pub struct Arm {
 impl Arm {
     const UNTRIED: f32 = 1e6;
 
-    pub(super) fn new(action: Move, mean: f32) -> Self {
+    pub(super) fn new(action: Move, mean: f32, prior: f32) -> Self {
         Self {
             mean,
+            prior,
             uncertainty: Self::UNTRIED,
             action,
             visits: 0,
@@ -154,6 +156,12 @@ impl Arm {
     #[inline]
     pub fn mean(&self) -> f32 {
         self.mean
+    }
+
+    /// Its share of what a [`Predictor`](crate::search::Predictor) gave its node's moves. Without one, all are equal.
+    #[inline]
+    pub fn prior(&self) -> f32 {
+        self.prior
     }
 
     /// The simulations through it that have ended.

@@ -2,7 +2,7 @@
 
 use super::Arm;
 use crate::Rng;
-use crate::search::{Samples, best_index};
+use crate::search::{Samples, best_index, rough_log};
 
 /// A rule for choosing among one role's moves in a node. Scores run from 0 to 1.
 pub trait Selection: Send + Sync {
@@ -52,9 +52,7 @@ impl Bandit<'_> {
 
     #[inline]
     fn log_visits(&self) -> f32 {
-        // The bits of a float are its logarithm to within 0.06, which is close enough here and needs no call.
-        let bits = (self.visits as f32 + 1.0).to_bits() - 1.0_f32.to_bits();
-        bits as f32 * (std::f32::consts::LN_2 / (1 << 23) as f32)
+        rough_log(self.visits as f32 + 1.0)
     }
 
     #[inline]
@@ -118,6 +116,33 @@ impl Selection for Ucb1 {
         let untried = bandit.arms.iter().filter(|arm| arm.is_untried()).count();
         let urgency = 0.5 + bonus * untried as f32 / bandit.arms.len() as f32;
         bandit.best(|arm| if arm.is_untried() { urgency } else { arm.mean() + bonus * arm.uncertainty() })
+    }
+}
+
+/// PUCT, as in AlphaZero: the highest `mean + c * prior * sqrt(N) / (n + 1)`. An untried move has its node's mean.
+///
+/// The priors come from [`Mcts::with_predictor`](super::Mcts::with_predictor).
+#[derive(Clone, Copy, Debug)]
+pub struct Puct {
+    exploration: f32,
+}
+
+impl Puct {
+    /// The rule with the constant `c`, for scores from 0 to 1.
+    pub fn new(exploration: f32) -> Self {
+        Self { exploration }
+    }
+}
+
+impl Selection for Puct {
+    fn select(&self, bandit: &Bandit<'_>, _: &mut Rng) -> Pick {
+        let bonus = self.exploration * (bandit.visits as f32).sqrt();
+        bandit.best(|arm| {
+            // This is 1 / n, with the simulations under way.
+            let rarity = arm.uncertainty() * arm.uncertainty();
+            let mean = if arm.visits() == 0 && !arm.is_proved() { bandit.value } else { arm.mean() };
+            mean + bonus * arm.prior() * rarity / (1.0 + rarity)
+        })
     }
 }
 
@@ -258,7 +283,8 @@ pub struct MostVisits;
 impl FinalChoice for MostVisits {
     fn choose(&self, arms: &[Arm], _: &mut Rng) -> usize {
         let most = arms.iter().map(Arm::visits).max();
-        best_index(arms.iter().map(|arm| if Some(arm.visits()) == most { arm.mean() } else { -1.0 }))
+        let merit = if most == Some(0) { Arm::prior } else { Arm::mean };
+        best_index(arms.iter().map(|arm| if Some(arm.visits()) == most { merit(arm) } else { -1.0 }))
     }
 }
 

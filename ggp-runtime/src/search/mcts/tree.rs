@@ -230,7 +230,8 @@ impl Tree {
         let start = self.young.arms.len();
         for role in Role::all(self.roles).filter(|&role| kind == Kind::Joint || kind == Kind::Turn(role)) {
             let (first, value) = (self.young.arms.len(), self.sides(id)[role.index()].value);
-            self.young.arms.extend(machine.legal(role).iter().map(|&action| Arm::new(action, value)));
+            let legal = machine.legal(role);
+            self.young.arms.extend(legal.iter().map(|&action| Arm::new(action, value, 1.0 / legal.len() as f32)));
             rng.shuffle(&mut self.young.arms[first..]);
         }
         let arms = Span::of(start..self.young.arms.len());

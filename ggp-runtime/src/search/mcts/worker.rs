@@ -47,6 +47,7 @@ pub(super) struct Worker {
     credits: Credits,
     lenders: Vec<Lender>,
     borrowed: ByMove<Samples>,
+    priors: ByMove<f32>,
     amaf_threshold: Option<u32>,
     noise: f32,
 }
@@ -54,7 +55,7 @@ pub(super) struct Worker {
 impl Worker {
     pub fn new(simulator: Box<dyn Simulator>, machine: Box<dyn Machine>, rng: Rng) -> Self {
         let roles = machine.role_count();
-        let (batch, scores, credits, borrowed) = Default::default();
+        let (batch, scores, credits, borrowed, priors) = Default::default();
         let (joint, lenders) = (vec![Move::default(); roles], vec![Lender::default(); roles]);
         Self {
             simulator,
@@ -66,6 +67,7 @@ impl Worker {
             credits,
             lenders,
             borrowed,
+            priors,
             amaf_threshold: None,
             noise: 1.0,
         }
@@ -152,9 +154,10 @@ impl Worker {
         tree.descents = tree.descents.wrapping_add(1).max(1);
         let (mut at, descent) = (tree.root, tree.descents);
         loop {
-            let is_root = at == tree.root;
+            // The root needs no score, but may need priors.
+            let is_exempt = at == tree.root && !self.simulator.gives_priors();
             let node = tree.node_mut(at);
-            let is_new = node.visits == 0 && node.pending == 0 && !is_root;
+            let is_new = node.visits == 0 && node.pending == 0 && !is_exempt;
             node.pending += 1;
             if is_new || node.is_proved || std::mem::replace(&mut node.descent, descent) == descent {
                 break;
@@ -260,10 +263,28 @@ impl Worker {
                 continue;
             };
             scores.clone_into(&mut self.scores);
+            if self.simulator.gives_priors() {
+                self.set_priors(tree, leaf.node, index);
+            }
             if self.amaf_threshold.is_some() {
                 self.simulator.credit(&self.batch, index, &mut self.credits);
             }
             self.back_up(tree, rules, leaf.node, leaf.steps);
+        }
+    }
+
+    /// Gives the moves of a node the priors of a position of the batch.
+    fn set_priors(&mut self, tree: &mut Tree, node: NodeId, position: usize) {
+        if tree.node(node).kind == Kind::Leaf {
+            self.machine.load(tree.state(node));
+            tree.expand(node, &mut *self.machine, &mut self.rng);
+        }
+        for role in Role::all(tree.roles) {
+            let (predictions, arms) = (&self.batch.predictions, tree.span(node, role));
+            for (&action, &prior) in predictions.legal(position, role).iter().zip(predictions.priors(position, role)) {
+                *self.priors.get_mut(role, action) = prior;
+            }
+            tree.young.arms[arms.range()].iter_mut().for_each(|arm| arm.prior = self.priors.get(role, arm.action()));
         }
     }
 

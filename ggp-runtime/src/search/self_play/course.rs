@@ -14,8 +14,10 @@ use crate::{Agent, Declined, Limits, Rng, Start, Weights};
 
 /// Each stage is twice as long as the last, from the first of these seconds up to the second.
 const STAGE_SECONDS: [f64; 2] = [4.0, 128.0];
-/// The share of a stage for training. The rest is for the two trials.
+/// The share of a stage for training. The rest is for assessing.
 const TRAINING_SHARE: f64 = 0.88;
+/// The share of that rest in which to find out how far to trust playouts.
+const WEIGHING_SHARE: f64 = 0.2;
 /// Progress is shown about this often, in seconds.
 const SLICE_SECONDS: f64 = 0.25;
 /// What the last trials may take once the stop flag is raised.
@@ -120,7 +122,12 @@ impl Course<'_> {
         let (memory, is_enough) = (*memory, |leads: &Leads| leads.0.count >= MOST_MATCHES);
         // Only a clock can give tree search and a network the same effort, and under a count none is read.
         let is_timed = budget.count_left().is_none() && budget.is_timed();
-        let (mut part, mut new) = (budget.part(if is_timed { 0.5 } else { 1.0 }), Best::new(training.network()));
+        let mut weighing = budget.part(WEIGHING_SHARE);
+        if training.network().matches > *tried_at {
+            training.weigh_playouts(&mut weighing);
+        }
+        let (mut part, mut new) =
+            (budget.part(if is_timed { 0.5 } else { 1.0 - WEIGHING_SHARE }), Best::new(training.network()));
         if new.network.matches > std::mem::replace(tried_at, new.network.matches) {
             let is_better = best.as_ref().is_none_or(|best| {
                 let rival = &|memory| Box::new(NetworkPlayer::new(Arc::clone(&best.network), memory)) as Box<dyn Agent>;
@@ -142,7 +149,7 @@ impl Course<'_> {
             let trial = Trial { start, network: &best.network, rival, limits: clocks(TIME_A_MOVE, 1.0), memory };
             best.against_search = trial.run(rng, &mut budget.part(1.0), is_enough);
         }
-        part.spent()
+        weighing.spent() + part.spent()
     }
 }
 

@@ -1,11 +1,14 @@
 //! A player that teaches itself a game: it fits a network to its own searches, and searches with that network.
 
+mod blend;
 mod course;
 mod examples;
 mod mirrors;
 mod network;
 mod optimiser;
+mod patterns;
 mod player;
+mod predictor;
 mod search;
 mod setup;
 mod sparring;
@@ -19,14 +22,17 @@ mod trial;
 use std::sync::Arc;
 
 pub(super) use self::player::NetworkPlayer;
+pub use self::predictor::NetworkPredictor;
 pub(super) use self::setup::player_of;
 use self::setup::{TOO_WIDE, begin_training};
-pub(super) use self::start_clock::train_and_try;
+pub(super) use self::start_clock::{SHORTEST_WITH_TRIAL, train_and_try};
 use super::{Budget, DEFAULT_MEMORY, Studied, guidance};
 use crate::{Agent, Declined, Limits, Move, Observation, Report, Start, Weights};
 
-/// The share of the start clock for training. The rest is for steps that cannot be interrupted.
-const START_SHARE: f64 = 0.97;
+/// The share of the start clock for training.
+const START_SHARE: f64 = 0.94;
+/// The share of what is then left in which to find out how far to trust playouts.
+const WEIGHING_SHARE: f64 = 0.5;
 /// Under a count, training visits at least this many states, since a count that suits a move would teach it nothing.
 const LEAST_STATES: u64 = 200_000;
 
@@ -100,12 +106,15 @@ impl SelfPlay {
         // Only a flag would end it, and a match must begin.
         limits.playouts = limits.playouts.or(limits.time.is_none().then_some(LEAST_STATES));
         let (hints, start) = guidance::seek_hints(Some(&guidance::from_the_game()), &start.clone().with_limits(limits));
-        let mut budget = Budget::new(&start.limits).part(START_SHARE);
+        let mut whole = Budget::new(&start.limits);
+        let mut budget = whole.part(START_SHARE);
         let mut training = begin_training(&start, None, &hints, self.memory, &mut budget)?;
         training.train(&mut budget, [0.0, 1.0]);
         if training.has_met_a_wide_step() && training.network().matches == 0 {
             return Err(Declined::new(TOO_WIDE));
         }
+        whole.spend(budget.spent());
+        training.weigh_playouts(&mut whole.part(WEIGHING_SHARE));
         Ok(NetworkPlayer::new(Arc::new(training.network().clone()), self.memory))
     }
 }

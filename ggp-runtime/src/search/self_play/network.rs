@@ -1,10 +1,14 @@
-//! A small network from the bits of a state to each role's value, which is cheap to update from one state to the next.
+//! From the bits of a state to each role's value, by a hidden layer and tables of patterns. Both are cheap to update from
+//! one state to the next.
 //!
 //! Every sum is taken in a fixed order and without fused operations, so all instruction sets give the same numbers.
 
+use std::sync::Arc;
+
 use ggp_core::native::ones;
 
-use crate::{Game, Weights};
+use super::patterns::{Layout, Offsets};
+use crate::{Game, Pattern, Weights};
 
 /// The hidden units of a block, whose sums fit the processor's registers.
 pub(super) const WIDTH: usize = Weights::BLOCK;
@@ -69,27 +73,50 @@ impl Row {
 pub(super) struct Network {
     /// The inputs are the bits in which a state differs from this one, which are few for most of a match.
     pub origin: Vec<u64>,
-    /// Each has a row for each bit of a state, then the bias, and then the outputs for each [turn](super::steps::Choosers::turn).
+    /// Each has a row for each bit of a state, then the bias, and then the outputs of each [head](Network::head).
     pub blocks: Vec<Vec<Row>>,
-    /// The outputs for one turn: one for each player, or one in all if the second player's value is minus the first's.
+    /// The outputs of one head: one for each player, or one in all if the second player's value is minus the first's.
     pub outputs: usize,
+    /// The values that a [turn](super::steps::Choosers::turn) can have, and the steps of a turn that it tells apart.
+    turns: usize,
+    stages: usize,
     /// The matches of self-play that it has learned from.
     pub matches: u64,
+    pub layout: Arc<Layout>,
+    /// The patterns' joined tables for each output of each head.
+    pub tables: Vec<Vec<i16>>,
+    /// See [`Weights::playout_share`].
+    pub playout_share: f32,
+}
+
+/// What the network makes of one state, from which it judges the states near it.
+#[derive(Default)]
+pub(super) struct Sums {
+    /// For each block.
+    pub units: Vec<Row>,
+    pub offsets: Vec<Offsets>,
+    /// Room for the offsets in another state.
+    moved: Vec<Offsets>,
 }
 
 impl Network {
-    /// A network whose weights are all 0.
-    pub fn blank(game: &dyn Game, blocks: usize, outputs: usize) -> Self {
-        let mut network = Self { origin: game.initial().to_vec(), blocks: Vec::new(), outputs, matches: 0 };
-        network.blocks = vec![vec![Row::ZERO; network.first_output(game.roles().len() + 1)]; blocks];
-        network
+    /// A network whose hidden layer has only zeros. `None` if the patterns do not fit the game.
+    pub fn blank(game: &dyn Game, blocks: usize, [outputs, stages]: [usize; 2], patterns: &[Pattern]) -> Option<Self> {
+        let (origin, turns) = (game.initial().to_vec(), game.roles().len() + 1);
+        let all_outputs = period(game).is_multiple_of(stages).then_some(turns * stages * outputs)?;
+        let layout = Arc::new(Layout::new(patterns, 64 * origin.len())?);
+        let blocks = vec![vec![Row::ZERO; 64 * origin.len() + 1 + all_outputs]; blocks];
+        let tables = layout.join(patterns, all_outputs);
+        Some(Self { origin, blocks, outputs, turns, stages, matches: 0, layout, tables, playout_share: 0.0 })
     }
 
     /// `None` if the weights do not fit the game.
     pub fn from_weights(game: &dyn Game, weights: &Weights) -> Option<Self> {
         weights.is_sound(game.roles().len(), game.player_roles().len()).then_some(())?;
-        let blank = Self::blank(game, weights.bias.len() / WIDTH, weights.outputs[0].len());
-        let (mut network, bias) = (Self { matches: weights.matches, ..blank }, 64 * game.initial().len());
+        let shape = [weights.outputs[0].len(), weights.outputs.len() / (game.roles().len() + 1)];
+        let blank = Self::blank(game, weights.bias.len() / WIDTH, shape, &weights.patterns)?;
+        let mut network = Self { matches: weights.matches, playout_share: weights.playout_share, ..blank };
+        let bias = network.bias();
         weights.facts.iter().all(|&(bit, _)| bit < bias).then_some(())?;
         let facts = weights.facts.iter().map(|(bit, list)| (*bit, list));
         for (place, list) in
@@ -102,13 +129,20 @@ impl Network {
 
     pub fn to_weights(&self, game: &dyn Game) -> Weights {
         let list = |place: usize| self.blocks.iter().flat_map(|rows| rows[place].0).collect();
-        let outputs = |turn| (self.first_output(turn)..self.first_output(turn + 1)).map(list).collect();
+        let outputs = |head| (self.first_output(head)..self.first_output(head + 1)).map(list).collect();
         Weights {
             matches: self.matches,
             facts: game.fact_bits().into_iter().map(|(bit, _)| (bit, list(bit))).collect(),
             bias: list(self.bias()),
-            outputs: (0..=game.roles().len()).map(outputs).collect(),
+            outputs: (0..self.turns * self.stages).map(outputs).collect(),
+            patterns: self.layout.split(&self.tables),
+            playout_share: self.playout_share,
         }
+    }
+
+    /// About the bytes that a copy takes, once every output has been learned.
+    pub fn bytes(&self) -> usize {
+        self.blocks.len() * self.bias() * size_of::<Row>() + self.tables.len() * self.layout.size * size_of::<i16>()
     }
 
     /// The place of the bias among the rows.
@@ -117,29 +151,49 @@ impl Network {
         64 * self.origin.len()
     }
 
-    /// The place of the first output for a turn.
+    /// Which outputs judge a state. To place a piece and then turn the board, say, are steps that need their own.
     #[inline(always)]
-    pub fn first_output(&self, turn: usize) -> usize {
-        self.bias() + 1 + turn * self.outputs
+    pub fn head(&self, turn: usize, state: &[u64]) -> usize {
+        // With several phases, the last word of a state is its phase.
+        if self.stages == 1 { turn } else { turn + self.turns * (state[state.len() - 1] as usize % self.stages) }
     }
 
-    /// Puts the sums of each block's units in `state` into `sums`.
+    /// The place of the first output of a head.
     #[inline(always)]
-    pub fn sum(&self, state: &[u64], sums: &mut Vec<Row>) {
-        sums.clear();
+    pub fn first_output(&self, head: usize) -> usize {
+        self.bias() + 1 + head * self.outputs
+    }
+
+    /// Works out the `sums` of `state`.
+    #[inline(always)]
+    pub fn sum(&self, state: &[u64], sums: &mut Sums) {
+        self.layout.locate(state, &mut sums.offsets);
+        sums.units.clear();
         for rows in &self.blocks {
-            sums.push(shifted(rows, rows[self.bias()], &self.origin, state));
+            sums.units.push(shifted(rows, rows[self.bias()], &self.origin, state));
         }
     }
 
     /// Writes each player's value in the state `to`, given the `sums` of the state `from`.
     #[inline(always)]
-    pub fn judge(&self, sums: &[Row], [from, to]: [&[u64]; 2], turn: usize, values: &mut [f32]) {
+    pub fn judge(&self, sums: &mut Sums, [from, to]: [&[u64]; 2], turn: usize, values: &mut [f32]) {
+        let head = self.head(turn, to);
+        sums.moved.clone_from(&sums.offsets);
+        self.layout.relocate(from, to, &mut sums.moved);
+        for (total, table) in values[..self.outputs].iter_mut().zip(&self.tables[head * self.outputs..]) {
+            *total = self.layout.total(table, &sums.moved);
+        }
+        self.finish(&sums.units, [from, to], head, values);
+    }
+
+    /// The rest of [`Network::judge`], once `values` has what the patterns give for each output.
+    #[inline(always)]
+    pub fn finish(&self, sums: &[Row], [from, to]: [&[u64]; 2], head: usize, values: &mut [f32]) {
         let totals = &mut values[..self.outputs];
-        for (block, (rows, &sums)) in self.blocks.iter().zip(sums).enumerate() {
+        for (rows, &sums) in self.blocks.iter().zip(sums) {
             let units = shifted(rows, sums, from, to).activated();
-            for (total, output) in totals.iter_mut().zip(&rows[self.first_output(turn)..]) {
-                *total = units.dot(output) + if block > 0 { *total } else { 0.0 };
+            for (total, output) in totals.iter_mut().zip(&rows[self.first_output(head)..]) {
+                *total += units.dot(output);
             }
         }
         totals.iter_mut().for_each(|total| *total = squash(*total));
@@ -147,6 +201,11 @@ impl Network {
             values[1] = -values[0];
         }
     }
+}
+
+/// The steps after which the game's cycle of turns repeats.
+pub(super) fn period(game: &dyn Game) -> usize {
+    game.grounded(None).map_or(1, |game| game.program().period())
 }
 
 /// The sums of a block in the state `to`, from its `sums` in the state `from`.

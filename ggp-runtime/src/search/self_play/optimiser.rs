@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
-use super::network::{CONSTANT_UNIT, LINEAR_UNIT, Network, Row, WIDTH, for_each_change};
-use crate::{Game, Rng, Term};
+use super::network::{CONSTANT_UNIT, LINEAR_UNIT, Network, Row, Sums, WIDTH, for_each_change};
+use super::patterns::TableFitter;
+use crate::{Game, Pattern, Rng, Term};
 
 /// What a step keeps of the mean of earlier gradients, and of their squares.
 const MOMENTUM: f32 = 0.9;
@@ -13,9 +14,11 @@ const DAMPING: f32 = 1e-3;
 /// Keeps an unused weight's running means out of the denormal numbers, which are slow.
 const TINY: f32 = 1e-20;
 const DECAY: f32 = 0.01;
+/// The size of a step of the hidden layer, as a multiple of the rate.
+const STEP: f32 = 0.7;
 /// The ranges of the first weights, from a fact and to an output, and the first bias.
 const FIRST_INPUT: f32 = 0.1;
-const FIRST_OUTPUT: f32 = 0.3;
+const FIRST_OUTPUT: f32 = 0.1;
 const FIRST_BIAS: f32 = 0.1;
 /// A fact with more arguments shares weights only by its last.
 const MOST_ARGUMENTS: usize = 6;
@@ -30,7 +33,9 @@ struct Parameter {
 
 /// A fact's row in the network is the sum of its own weights and of those that it shares with facts like it.
 pub(super) struct Optimiser {
+    /// Its tables are as of the last [`Optimiser::write_tables`].
     pub network: Network,
+    tables: TableFitter,
     /// For each block: one for each of its rows, and then the shared ones.
     parameters: Vec<Vec<Parameter>>,
     /// The parameters that are in use. Most states have bits that no fact lives in.
@@ -39,13 +44,20 @@ pub(super) struct Optimiser {
     ties: Vec<(usize, usize)>,
     /// What is left of the initial squares, which were 0.
     bias_of_squares: f32,
-    sums: Vec<Row>,
+    sums: Sums,
     errors: Vec<f32>,
 }
 
-/// A network with small random weights, and this many outputs for each turn.
-pub(super) fn untrained(game: &dyn Game, blocks: usize, outputs: usize, rng: &mut Rng) -> Network {
-    let (mut network, facts) = (Network::blank(game, blocks, outputs), game.fact_bits());
+/// A network with small random weights, this many outputs for each head, and this many stages.
+pub(super) fn untrained(
+    game: &dyn Game,
+    blocks: usize,
+    shape @ [outputs, _]: [usize; 2],
+    patterns: &[Pattern],
+    rng: &mut Rng,
+) -> Network {
+    let mut network = Network::blank(game, blocks, shape, patterns).expect("it was shaped for this game");
+    let facts = game.fact_bits();
     let mut random = |range: f32| {
         let weight = |unit| if unit > CONSTANT_UNIT { (rng.fraction() as f32 - 0.5) * range } else { 0.0 };
         Row(std::array::from_fn(weight))
@@ -57,7 +69,7 @@ pub(super) fn untrained(game: &dyn Game, blocks: usize, outputs: usize, rng: &mu
         for output in 0..outputs {
             let mut row = random(FIRST_OUTPUT / (blocks as f32).sqrt());
             row.0[LINEAR_UNIT] = if output == 0 { 1.0 / blocks as f32 } else { 0.0 };
-            rows[bias + 1 + output..].iter_mut().step_by(outputs).for_each(|of_turn| *of_turn = row);
+            rows[bias + 1 + output..].iter_mut().step_by(outputs).for_each(|of_head| *of_head = row);
         }
     }
     network
@@ -84,25 +96,33 @@ impl Optimiser {
         Self {
             parameters: network.blocks.iter().map(parameters).collect(),
             used: facts.iter().map(|&(bit, _)| bit).chain(network.bias()..rows + shared.len()).collect(),
+            tables: TableFitter::new(&network.layout, &network.tables),
             network,
             ties,
             bias_of_squares: 1.0,
-            sums: Vec::new(),
+            sums: Sums::default(),
             errors: Vec::new(),
         }
     }
 
     /// Adds the gradient for one state, which should have a value of `targets` for each output.
     #[inline(always)]
-    pub fn learn(&mut self, state: &[u64], turn: usize, targets: &[f32]) {
-        let Self { network, parameters, sums, errors, .. } = self;
+    pub fn learn(&mut self, state: &[u64], turn: usize, targets: &[f32], rate: f32) {
+        let Self { network, tables, parameters, sums, errors, .. } = self;
         network.sum(state, sums);
-        errors.resize(network.outputs, 0.0);
-        network.judge(sums, [&[], &[]], turn, errors);
-        errors.iter_mut().zip(targets).for_each(|(error, target)| *error -= target);
-        for ((rows, parameters), sums) in network.blocks.iter().zip(parameters).zip(&*sums) {
+        errors.clear();
+        let head = network.head(turn, state);
+        for output in head * network.outputs..(head + 1) * network.outputs {
+            errors.push(tables.total(&network.layout, output, &sums.offsets));
+        }
+        network.finish(&sums.units, [&[], &[]], head, errors);
+        for ((error, target), output) in errors.iter_mut().zip(targets).zip(head * network.outputs..) {
+            *error -= target;
+            tables.learn(&network.layout, output, &sums.offsets, *error, rate);
+        }
+        for ((rows, parameters), sums) in network.blocks.iter().zip(parameters).zip(&sums.units) {
             let (units, mut blame) = (sums.activated(), Row::ZERO);
-            for (output, &error) in (network.first_output(turn)..).zip(&*errors) {
+            for (output, &error) in (network.first_output(head)..).zip(&*errors) {
                 parameters[output].gradient.add(error, &units);
                 blame.add(error, &rows[output]);
             }
@@ -117,12 +137,19 @@ impl Optimiser {
         }
     }
 
+    /// Brings the network's tables up to date, which costs as much as learning from an example for each hundred numbers.
+    #[inline(always)]
+    pub fn write_tables(&mut self) {
+        self.tables.write(&self.network.layout, &mut self.network.tables);
+    }
+
     /// Moves the weights against the gradients that were added since the last step.
     #[inline(always)]
     pub fn step(&mut self, rate: f32) {
+        self.tables.step(rate);
         let Self { network, parameters, used, ties, bias_of_squares, .. } = self;
         *bias_of_squares = (*bias_of_squares * MEMORY).max(TINY);
-        let rate = rate * (1.0 - *bias_of_squares).sqrt();
+        let rate = rate * STEP * (1.0 - *bias_of_squares).sqrt();
         for (rows, parameters) in network.blocks.iter_mut().zip(parameters) {
             for &(bit, shared) in &*ties {
                 let gradient = parameters[bit].gradient;

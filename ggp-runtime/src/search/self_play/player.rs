@@ -2,16 +2,25 @@
 
 use std::cmp::Reverse;
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::network::Network;
 use super::search::Search;
 use super::team;
+use super::training::Training;
 use crate::search::{Budget, Seat};
 use crate::{Agent, Candidate, Declined, Limits, Move, Observation, Report, Start};
+
+/// While others think, it trains and searches by turns, each for this long or for this many states.
+const TURN: (Duration, u64) = (Duration::from_millis(25), 100_000);
+/// How far through the course of training it takes itself to be then, which sets the size of its steps.
+const PROGRESS_IN_PLAY: f32 = 0.8;
 
 /// A network, and the tree that it keeps from move to move.
 pub(in crate::search) struct NetworkPlayer {
     pub(super) network: Arc<Network>,
+    /// It goes on while others think.
+    training: Option<Box<Training>>,
     memory: usize,
     play: Option<(Seat, Search)>,
     /// A small search for each thread but the first.
@@ -21,7 +30,42 @@ pub(in crate::search) struct NetworkPlayer {
 
 impl NetworkPlayer {
     pub(super) fn new(network: Arc<Network>, memory: usize) -> Self {
-        Self { network, memory, play: None, helpers: Vec::new(), report: Report::default() }
+        Self { network, training: None, memory, play: None, helpers: Vec::new(), report: Report::default() }
+    }
+
+    /// A player whose network goes on learning. Its search keeps to `memory`.
+    pub(super) fn in_training(training: Training, memory: usize) -> Self {
+        let player = Self::new(Arc::new(training.network().clone()), memory);
+        Self { training: Some(Box::new(training)), ..player }
+    }
+
+    /// Whether it mixes playouts into its search.
+    pub fn blends(&self) -> bool {
+        self.play.as_ref().is_some_and(|(_, search)| search.tree.playout_share > 0.0)
+    }
+
+    /// Searches while others think, and if it is still in training, learns from matches that begin in the present state.
+    ///
+    /// `None` as for [`NetworkPlayer::analyse`].
+    pub fn reflect(&mut self, budget: &mut Budget, threads: usize) -> Option<()> {
+        self.replant(budget)?;
+        while self.training.is_some() && budget.has_more() {
+            let mut part = turn(budget);
+            self.grow(&mut part, threads);
+            budget.spend(part.spent());
+            let ((seat, search), training) = (self.play.as_ref()?, self.training.as_mut()?);
+            if search.tree.summary(0).1 {
+                return Some(());
+            }
+            let mut part = turn(budget);
+            training.move_to(&seat.state);
+            training.train(&mut part, [PROGRESS_IN_PLAY; 2]);
+            self.network = Arc::new(training.network().clone());
+            budget.spend(part.spent().max(1));
+            budget.forget_pace();
+        }
+        self.grow(budget, threads);
+        Some(())
     }
 
     /// The matches of self-play that its network has learned from.
@@ -29,13 +73,15 @@ impl NetworkPlayer {
         self.network.matches
     }
 
-    /// Searches the next choice of the match, within a budget of states. The first candidate is the move to play.
-    ///
-    /// `None` if the game ends first, or the roles have too many joint moves there.
-    pub fn analyse(&mut self, budget: &mut Budget, threads: usize) -> Option<Report> {
+    /// Makes the next choice of the match the root. `None` as for [`NetworkPlayer::analyse`].
+    fn replant(&mut self, budget: &mut Budget) -> Option<()> {
         let (seat, search) = self.play.as_mut()?;
         search.stepper.machine.load(&seat.state);
-        search.replant(&self.network, budget)?;
+        search.replant(&self.network, budget)
+    }
+
+    fn grow(&mut self, budget: &mut Budget, threads: usize) {
+        let Some((seat, search)) = &mut self.play else { return };
         if threads > 1 {
             self.helpers
                 .resize_with(threads.min(team::MOST_THREADS) - 1, || Search::new(&*seat.game, seat.role, usize::MAX));
@@ -43,7 +89,15 @@ impl NetworkPlayer {
         } else {
             search.grow(usize::MAX, &self.network, budget);
         }
+    }
 
+    /// Searches the next choice of the match, within a budget of states. The first candidate is the move to play.
+    ///
+    /// `None` if the game ends first, or the roles have too many joint moves there.
+    pub fn analyse(&mut self, budget: &mut Budget, threads: usize) -> Option<Report> {
+        self.replant(budget)?;
+        self.grow(budget, threads);
+        let (seat, search) = self.play.as_mut()?;
         let (tree, score) = (&search.tree, |value| 50.0 + 50.0 * value);
         let (mut report, chosen) = (Report::default(), tree.choice(0, 0.0, &mut seat.rng));
         let mut arms: Vec<_> = tree.places(0).map(|place| (place, &tree.arms[place])).collect();
@@ -59,10 +113,22 @@ impl NetworkPlayer {
     }
 }
 
+/// The part of `budget` for one turn of searching or of training.
+fn turn(budget: &Budget) -> Budget {
+    match budget.count_left() {
+        Some(_) => budget.part(1.0).capped(TURN.1),
+        None => {
+            Budget::new(&budget.limits_left().with_time(budget.time_left().map_or(TURN.0, |left| left.min(TURN.0))))
+        }
+    }
+}
+
 impl Agent for NetworkPlayer {
     fn start(&mut self, start: &Start) -> Result<(), Declined> {
         start.require_full_state()?;
-        self.play = Some((Seat::new(start), Search::new(&*start.game, start.role, self.memory)));
+        let mut seat = Seat::new(start);
+        let search = Search::for_play(&*start.game, start.role, &self.network, self.memory, seat.rng.fork());
+        self.play = Some((seat, search));
         (self.helpers, self.report) = Default::default();
         Ok(())
     }
@@ -81,7 +147,7 @@ impl Agent for NetworkPlayer {
     }
 
     fn ponder(&mut self, limits: &Limits) {
-        self.analyse(&mut Budget::new(limits), limits.threads);
+        self.reflect(&mut Budget::new(limits), limits.threads);
     }
 
     fn report(&self) -> Report {

@@ -4,16 +4,19 @@
 
 use std::time::Duration;
 
-use super::network::{Network, Row};
+use super::blend::Blend;
+use super::network::{Network, Sums};
 use super::steps::{Choosers, Stepper};
-use super::tree::{Arm, NO_NODE, Node, Path, Tree};
+use super::tree::{Arm, Node, Path, Tree};
 use crate::search::Budget;
-use crate::{Game, Move, Role, Simd};
+use crate::{Game, Move, Rng, Role, Simd};
 
 /// About how fast a tree is copied. Copying cannot be interrupted, so it must fit the time that is left.
 const BYTES_COPIED_A_SECOND: f64 = 1e8;
 /// If only a flag ends the search, it may be raised at any moment.
-const LONGEST_PAUSE: Duration = Duration::from_millis(50);
+const LONGEST_PAUSE: Duration = Duration::from_millis(25);
+/// A game may repeat its states.
+const LONGEST_LINE: usize = 200;
 
 pub(super) struct Search {
     pub stepper: Stepper,
@@ -22,7 +25,10 @@ pub(super) struct Search {
     room: usize,
     simd: Simd,
     path: Path,
-    sums: Vec<Row>,
+    sums: Sums,
+    /// Whether paths share nodes, which does not pay in a tree of a few.
+    shares_nodes: bool,
+    blend: Option<Blend>,
 }
 
 impl Search {
@@ -35,8 +41,18 @@ impl Search {
             room: (memory / 3).min(u32::MAX as usize),
             simd: Simd::best(),
             path: Vec::new(),
-            sums: Vec::new(),
+            sums: Sums::default(),
+            shares_nodes: false,
+            blend: None,
         }
+    }
+
+    /// The same for the moves of a match, with shared nodes, and with playouts if `network` wants them.
+    pub fn for_play(game: &dyn Game, first: Role, network: &Network, memory: usize, rng: Rng) -> Self {
+        let mut search =
+            Self { shares_nodes: true, blend: Blend::new(game, network, rng), ..Self::new(game, first, memory) };
+        search.tree.playout_share = if search.blend.is_some() { network.playout_share } else { 0.0 };
+        search
     }
 
     /// Forgets everything, and makes a root of the first choice from the machine's state on. If there is none to
@@ -58,13 +74,11 @@ impl Search {
     /// Like [`Search::plant`], but it keeps what is known below that choice, if there is time to copy it.
     pub fn replant(&mut self, network: &Network, budget: &mut Budget) -> Option<()> {
         self.stepper.settle()?;
-        let (tree, state) = (&self.tree, self.stepper.machine.state());
-        let nodes = 0..if self.can_copy(budget) { tree.nodes.len() } else { 0 };
-        let same = nodes.filter(|&node| tree.state(node) == state && !tree.nodes[node].follows);
-        match same.max_by_key(|&node| tree.nodes[node].visits) {
+        self.blend.iter_mut().for_each(Blend::forget);
+        match self.tree.find(self.stepper.machine.state()) {
             Some(0) => {}
-            Some(node) => self.tree.keep(node, 0),
-            None => self.plant(network, budget)?,
+            Some(node) if self.can_copy(budget) => self.tree.keep(node, 0),
+            _ => self.plant(network, budget)?,
         }
         Some(())
     }
@@ -103,12 +117,48 @@ impl Search {
     #[inline(always)]
     fn descend(&mut self, network: &Network, budget: &mut Budget) -> Option<()> {
         let (node, place) = self.tree.select(&mut self.path)?;
-        self.play(node, place);
-        // The arm is open, so it led to a choice when it was judged.
-        let choosers = self.stepper.settle()?;
-        let child = self.expand(choosers, network, budget);
-        self.tree.back_up(&self.path, child);
+        let child = match self.tree.arms[place].child() {
+            // This counts as a state, or else a game that repeats its states could keep a count from ever ending.
+            Some(child) => {
+                budget.spend(1);
+                child
+            }
+            None => self.node_after(node, place, network, budget)?,
+        };
+        let path = std::mem::take(&mut self.path);
+        self.back_up(&path, child, budget);
+        self.path = path;
         Some(())
+    }
+
+    /// The node for an open arm that has none: one that another path has made, or a new one.
+    #[inline(always)]
+    fn node_after(&mut self, node: usize, place: usize, network: &Network, budget: &mut Budget) -> Option<usize> {
+        self.play(node, place);
+        // It led to a choice when it was judged.
+        let choosers = self.stepper.settle()?;
+        match self.known() {
+            None => Some(self.expand(choosers, network, budget)),
+            known => known,
+        }
+    }
+
+    /// The shared node for the machine's state.
+    #[inline(always)]
+    fn known(&self) -> Option<usize> {
+        self.shares_nodes.then(|| self.tree.find(self.stepper.machine.state()))?
+    }
+
+    /// Passes the values of `child` up along `path`, and has it played out.
+    #[inline(always)]
+    pub fn back_up(&mut self, path: &Path, child: usize, budget: &mut Budget) {
+        self.tree.back_up(path, child);
+        if let Some(blend) = &mut self.blend {
+            blend.add(&mut self.tree, path, child, budget);
+            if blend.is_too_slow(self.tree.playout_share) {
+                (self.blend, self.tree.playout_share) = (None, 0.0);
+            }
+        }
     }
 
     /// Makes a node of the state in which the machine has settled, and spends one from `budget` for each joint move.
@@ -138,6 +188,9 @@ impl Search {
                 }
             }
         }
+        if self.shares_nodes {
+            self.tree.share(first);
+        }
         first
     }
 
@@ -149,11 +202,10 @@ impl Search {
         let (player, later) = (stepper.player(mover).map(|player| player as u8), roles & !(1 << mover.index()));
         tree.states.extend_from_slice(stepper.machine.state());
         tree.joints.extend_from_slice(&stepper.joint);
-        let arm =
-            |&action| Arm { action, visits: 0, value: 0.0, mean: 0.0, node: NO_NODE, is_closed: false, pending: 0 };
-        tree.arms.extend(stepper.machine.legal(mover).iter().map(arm));
+        tree.arms.extend(stepper.machine.legal(mover).iter().copied().map(Arm::new));
         tree.values.resize(tree.arms.len() * tree.players, 0.0);
-        tree.nodes.push(Node { arms: first..tree.arms.len() as u32, visits: 1, mover, player, turn, follows, later });
+        let (arms, (is_closed, descent, correction)) = (first..tree.arms.len() as u32, Default::default());
+        tree.nodes.push(Node { arms, visits: 1, mover, player, turn, follows, later, is_closed, descent, correction });
         tree.nodes.len() - 1
     }
 
@@ -161,10 +213,15 @@ impl Search {
     #[inline(always)]
     fn judge(&mut self, node: usize, place: usize, network: &Network) {
         self.play(node, place);
-        let (next, Tree { states, arms, values, players, .. }) = (self.stepper.settle(), &mut self.tree);
+        let next = self.stepper.settle();
+        if let Some(known) = self.known() {
+            self.tree.adopt(node, place, known);
+            return self.tree.set_estimate(node, place);
+        }
+        let Tree { states, arms, values, players, .. } = &mut self.tree;
         let (values, state) = (&mut values[place * *players..][..*players], self.stepper.machine.state());
         match next {
-            Some(next) => network.judge(&self.sums, [&states[node * state.len()..], state], next.turn, values),
+            Some(next) => network.judge(&mut self.sums, [&states[node * state.len()..], state], next.turn, values),
             None => self.stepper.final_values(values),
         }
         arms[place].is_closed = next.is_none_or(|next| next.is_too_wide);
@@ -175,14 +232,15 @@ impl Search {
     #[inline(always)]
     pub fn play(&mut self, node: usize, place: usize) {
         self.tree.joint_of(node, place, &mut self.stepper.joint);
-        self.stepper.machine.load(self.tree.state(node));
-        self.stepper.machine.advance(&self.stepper.joint);
+        self.stepper.machine.advance_from(self.tree.state(node), &self.stepper.joint);
     }
 
     /// The joint move at `place` of the root, and then the best ones, for as long as one player chooses in each step.
     pub fn line(&mut self, mut place: usize) -> Vec<Vec<Move>> {
         let (mut node, mut line) = (0, Vec::new());
-        while let Node { player: Some(_), later: 0, .. } = self.tree.nodes[node] {
+        while let Node { player: Some(_), later: 0, .. } = self.tree.nodes[node]
+            && line.len() < LONGEST_LINE
+        {
             self.play(node, place);
             line.push(self.stepper.joint.clone());
             let child = self.tree.arms[place].child();
@@ -206,6 +264,7 @@ impl Search {
         }
         let mut visits: Vec<u32> =
             self.tree.nodes.iter().filter(|node| !node.follows).map(|node| node.visits).collect();
+        self.blend.iter_mut().for_each(Blend::forget);
         let middle = visits.len() / 2;
         self.tree.keep(0, *visits.select_nth_unstable(middle).1);
         budget.forget_pace();

@@ -6,39 +6,41 @@ use super::search::Search;
 use crate::search::Budget;
 use crate::{MAX_PLAYOUT_LENGTH, Rng, Role, Start};
 
-/// The nodes that a search expands for one move, after its root. Many matches teach more than well played ones.
-const EXPANSIONS: usize = 4;
 /// The share of random moves among the first few of a match, and among the rest. They make matches differ.
 const OPENING_MOVES: usize = 4;
 const RANDOM_MOVE_SHARES: [f64; 2] = [0.5, 0.07];
 const NOISE: f32 = 0.05;
 /// A state's target is this much of the next state's, and the rest is what its own search found.
-const LAMBDA: f32 = 0.85;
+const LAMBDA: f32 = 0.9;
 
 /// One thread's matches. A match may be left off, and taken up again.
 pub(super) struct Sparring {
     pub search: Search,
-    start: Vec<u64>,
+    /// The nodes that a search expands for one move, after its root.
+    expansions: usize,
+    /// Where each match begins.
+    pub start: Vec<u64>,
     state: Vec<u64>,
     rng: Rng,
     /// The choices of the match so far, with what their searches found.
     line: Examples,
-    /// For each of those, how much of its target comes from the next.
-    lambdas: Vec<f32>,
+    /// For each of those, whether what followed has a bearing on its target.
+    are_linked: Vec<bool>,
     values: Vec<f32>,
 }
 
 impl Sparring {
-    pub fn new(start: &Start, outputs: usize, rng: Rng) -> Self {
+    pub fn new(start: &Start, outputs: usize, expansions: usize, rng: Rng) -> Self {
         let (search, words) = (Search::new(&*start.game, start.role, usize::MAX), start.state.len());
         Self {
             values: vec![0.0; search.tree.players],
             search,
+            expansions,
             start: start.state.clone(),
             state: start.state.clone(),
             rng,
             line: Examples::new(words, outputs),
-            lambdas: Vec::new(),
+            are_linked: Vec::new(),
         }
     }
 
@@ -46,13 +48,22 @@ impl Sparring {
     ///
     /// `None` if the budget ends first, or it had no choice in it.
     pub fn finish_match(&mut self, network: &Network, budget: &mut Budget) -> Option<Examples> {
+        self.finish_with(LAMBDA, network, budget)
+    }
+
+    /// The same, but each target is the match's result, or what the search found before the next random move.
+    pub fn finish_test_match(&mut self, network: &Network, budget: &mut Budget) -> Option<Examples> {
+        self.finish_with(1.0, network, budget)
+    }
+
+    fn finish_with(&mut self, lambda: f32, network: &Network, budget: &mut Budget) -> Option<Examples> {
         self.search.stepper.machine.load(&self.state);
         while self.line.len() < MAX_PLAYOUT_LENGTH as usize {
             // Whoever chooses first in a joint move is at a disadvantage, so all take that part.
             self.search.stepper.first = Role::new(self.rng.below(self.search.stepper.joint.len()));
             let Some(()) = self.search.plant(network, budget) else { break };
             if self.search.tree.nodes[0].player.is_some() {
-                self.search.grow(EXPANSIONS, network, budget);
+                self.search.grow(self.expansions, network, budget);
             }
             self.play_step();
             self.search.stepper.machine.state().clone_into(&mut self.state);
@@ -61,12 +72,12 @@ impl Sparring {
         self.state.clone_from(&self.start);
         (self.line.len() > 0).then_some(())?;
         if self.search.stepper.settle().is_some_and(|choosers| choosers.is_too_wide) {
-            self.lambdas.clear();
+            self.are_linked.clear();
             self.line.take();
         }
         self.search.stepper.final_values(&mut self.values);
-        while let Some(lambda) = self.lambdas.pop() {
-            let step = self.lambdas.len();
+        while let Some(is_linked) = self.are_linked.pop() {
+            let (step, lambda) = (self.are_linked.len(), if is_linked { lambda } else { 0.0 });
             for (found, later) in self.line.targets_mut(step).iter_mut().zip(&mut self.values) {
                 *found += lambda * (*later - *found);
                 *later = *found;
@@ -77,7 +88,7 @@ impl Sparring {
 
     /// Notes what the search has found, and plays a joint move.
     fn play_step(&mut self) {
-        let Self { search, rng, line, lambdas, values, .. } = self;
+        let Self { search, rng, line, are_linked, values, .. } = self;
         let tree = &search.tree;
         let mut ignores_rest = tree.verdict(0, values);
         line.put(line.len(), Example { state: tree.state(0), turn: tree.nodes[0].turn, targets: values });
@@ -98,7 +109,7 @@ impl Sparring {
                 None => break place,
             }
         };
-        lambdas.push(if ignores_rest { 0.0 } else { LAMBDA });
+        are_linked.push(!ignores_rest);
         search.play(node, place);
     }
 }

@@ -73,12 +73,12 @@ fn lead(
 ) -> Option<()> {
     let all = senders.len() * BATCHES_A_HELPER;
     let mut idle: Vec<_> = (0..all).map(|nth| Batch::new(nth % senders.len(), search.tree.emptied())).collect();
-    let mut queue = Vec::new();
+    let mut scratch = Default::default();
     loop {
         // Pruning renumbers the nodes, so it waits until all batches are back.
         let goes_on =
             if idle.len() == all { search.can_grow(budget) } else { search.has_work(budget) && !search.is_full() };
-        while goes_on && let Some(batch) = idle.pop_if(|batch| batch.fill(search)) {
+        while goes_on && let Some(batch) = idle.pop_if(|batch| batch.fill(search, budget)) {
             senders[batch.helper].send(batch).ok()?;
         }
         let has_grown = goes_on && search.grow_once(network, budget).is_some();
@@ -88,7 +88,7 @@ fn lead(
         let waited = if has_grown { None } else { Some(finished.recv().ok()?) };
         for batch in waited.into_iter().chain(finished.try_iter()) {
             let mut batch = batch?;
-            batch.graft(&mut search.tree, &mut queue);
+            batch.graft(search, &mut scratch, budget);
             budget.spend(batch.spent);
             idle.push(batch);
         }
@@ -101,8 +101,7 @@ fn help(search: &mut Search, network: &Network, batches: &Receiver<Batch>, done:
         let mut budget = Budget::new(&Limits::playouts(u64::MAX));
         search.tree.clear();
         for (state, joint) in batch.states.chunks(words).zip(batch.joints.chunks(roles)) {
-            search.stepper.machine.load(state);
-            search.stepper.machine.advance(joint);
+            search.stepper.machine.advance_from(state, joint);
             batch.roots.push(search.add_root(network, &mut budget));
         }
         std::mem::swap(&mut search.tree, &mut batch.nodes);
@@ -118,9 +117,15 @@ impl Batch {
     }
 
     /// Takes the most urgent leaves, and says whether there was any.
-    fn fill(&mut self, Search { tree, stepper, .. }: &mut Search) -> bool {
+    fn fill(&mut self, search: &mut Search, budget: &mut Budget) -> bool {
         for path in &mut self.paths {
-            let Some((node, place)) = tree.select(path) else { break };
+            let Some((node, place)) = search.tree.select(path) else { break };
+            if let Some(child) = search.tree.arms[place].child() {
+                budget.spend(1);
+                search.back_up(path, child, budget);
+                break;
+            }
+            let Search { tree, stepper, .. } = search;
             path.iter().for_each(|&(_, place)| tree.arms[place].pending += 1);
             tree.joint_of(node, place, &mut stepper.joint);
             self.states.extend_from_slice(tree.state(node));
@@ -129,12 +134,14 @@ impl Batch {
         !self.joints.is_empty()
     }
 
-    fn graft(&mut self, tree: &mut Tree, queue: &mut Vec<usize>) {
+    fn graft(&mut self, search: &mut Search, scratch: &mut [Vec<u32>; 2], budget: &mut Budget) {
         for (path, root) in self.paths.iter().zip(self.roots.drain(..)) {
+            let tree = &mut search.tree;
             path.iter().for_each(|&(_, place)| tree.arms[place].pending -= 1);
             if let Some(root) = root {
-                let child = tree.copy_from(&self.nodes, root, 0, queue);
-                tree.back_up(path, child);
+                let known = tree.find(self.nodes.state(root));
+                let child = known.unwrap_or_else(|| tree.copy_from(&self.nodes, root, 0, scratch));
+                search.back_up(path, child, budget);
             }
         }
         self.states.clear();

@@ -2,13 +2,14 @@
 
 use std::sync::{Arc, Mutex};
 
+use super::blend::Forecasts;
 use super::examples::Examples;
 use super::mirrors::Mirror;
 use super::network::Network;
 use super::optimiser::Optimiser;
 use super::sparring::Sparring;
 use crate::search::{Budget, Hints, run_all};
-use crate::{Rng, Simd, Start};
+use crate::{Game, Rng, Simd, Start};
 
 /// How often an example is learned from, on average.
 const USES: usize = 4;
@@ -17,11 +18,16 @@ const BATCH: usize = 256;
 const MOST_OWED: usize = 256 * BATCH;
 /// A batch is drawn from the later half of the examples, and this many more.
 const LEAST_WINDOW: usize = 2_000;
+/// The players get a new network after one use for so many numbers of a table, since that takes a copy of them all.
+const NUMBERS_A_USE: usize = 64;
+/// The states of one match, and of all, on which forecasts are compared. Those of one match are much alike.
+const TESTED_STATES: [usize; 2] = [4, 4_096];
 const MOST_EXAMPLES: usize = 1 << 22;
 /// The size of a step falls from the first to the second in the course of training.
 const RATES: [f32; 2] = [0.002, 0.0001];
 
 pub(super) struct Training {
+    game: Arc<dyn Game>,
     fitting: Fitting,
     threads: Vec<Sparring>,
 }
@@ -37,6 +43,8 @@ struct Fitting {
     seen: usize,
     /// The uses of examples that are still owed.
     owed: usize,
+    /// The uses since the network's tables were written.
+    unwritten: usize,
 }
 
 /// What passes between the threads.
@@ -46,15 +54,22 @@ struct Exchange {
 }
 
 impl Training {
-    /// Goes on from `network`, with matches from the state of `start`, on so many threads.
-    pub fn new(start: &Start, network: Network, hints: &Hints, threads: usize, memory: usize) -> Self {
+    /// Goes on from `network`, with matches from the state of `start`, on so many threads, and with so many expansions a move.
+    pub fn new(
+        start: &Start,
+        network: Network,
+        hints: &Hints,
+        [threads, expansions]: [usize; 2],
+        memory: usize,
+    ) -> Self {
         let (game, mut rng) = (&*start.game, Rng::new(start.seed).fork());
-        let threads = (0..threads).map(|_| Sparring::new(start, network.outputs, rng.fork())).collect();
+        let threads = (0..threads).map(|_| Sparring::new(start, network.outputs, expansions, rng.fork())).collect();
         let examples = Examples::new(start.state.len(), network.outputs);
         // Vectors double as they grow.
         let capacity = (memory / 4 / examples.bytes_each()).clamp(1, MOST_EXAMPLES);
         let (optimiser, mirrors) = (Optimiser::new(game, network), Mirror::all(game, hints));
-        Self { fitting: Fitting { optimiser, mirrors, rng, examples, capacity, seen: 0, owed: 0 }, threads }
+        let fitting = Fitting { optimiser, mirrors, rng, examples, capacity, seen: 0, owed: 0, unwritten: 0 };
+        Self { game: Arc::clone(&start.game), fitting, threads }
     }
 
     pub fn network(&self) -> &Network {
@@ -64,6 +79,29 @@ impl Training {
     /// Whether a step had too many joint moves to search. A match that reaches one is dropped.
     pub fn has_met_a_wide_step(&self) -> bool {
         self.threads.iter().any(|thread| thread.search.stepper.has_met_a_wide_step)
+    }
+
+    /// Has the matches that begin from now on begin in `state`.
+    pub fn move_to(&mut self, state: &[u64]) {
+        self.threads.iter_mut().for_each(|thread| state.clone_into(&mut thread.start));
+    }
+
+    /// Sets the network's share of playouts, by new matches for which `budget` is enough. Gives it, if there were any.
+    pub fn weigh_playouts(&mut self, budget: &mut Budget) -> Option<f32> {
+        let (Fitting { optimiser: Optimiser { network, .. }, rng, .. }, game) = (&mut self.fitting, &*self.game);
+        let (mut forecasts, mut lanes) = (Forecasts::default(), game.lanes(Simd::best())?);
+        let mut results = Examples::new(network.origin.len(), network.outputs);
+        while forecasts.states < TESTED_STATES[1]
+            && let Some(line) = self.threads[0].finish_test_match(network, budget)
+        {
+            for _ in 0..TESTED_STATES[0].min(line.len()).min(Forecasts::BATCH - results.len()) {
+                results.put(results.len(), line.get(rng.below(line.len())));
+            }
+            if results.len() == Forecasts::BATCH {
+                forecasts.add(game, &mut lanes, network, &results.take(), rng, budget);
+            }
+        }
+        forecasts.playout_share().inspect(|&share| network.playout_share = share)
     }
 
     /// Trains until `budget`, which counts states, ends. That takes it from `from` to `to` of the whole course, which
@@ -84,6 +122,9 @@ impl Training {
         let spent = run_all(jobs).into_iter().sum();
         // The last matches may have ended while another thread was learning.
         exchange.lock().iter().flat_map(|exchange| &exchange.matches).for_each(|examples| self.fitting.add(examples));
+        if self.fitting.unwritten > 0 {
+            self.fitting.write_tables();
+        }
         budget.spend(spent);
         budget.forget_pace();
     }
@@ -103,7 +144,9 @@ fn take_turn(
     if let Ok(mut fitting) = fitting.try_lock() {
         let matches = std::mem::take(&mut exchange.lock().ok()?.matches);
         matches.iter().for_each(|examples| fitting.add(examples));
-        if fitting.learn(progress(budget), budget) {
+        fitting.learn(progress(budget), budget);
+        if fitting.unwritten > fitting.optimiser.network.layout.size / NUMBERS_A_USE {
+            fitting.write_tables();
             let network = Arc::new(fitting.optimiser.network.clone());
             exchange.lock().ok()?.network = network;
         }
@@ -142,17 +185,24 @@ impl Fitting {
         self.optimiser.network.matches = self.optimiser.network.matches.saturating_add((examples.len() > 0).into());
     }
 
-    /// Makes the uses that are owed, and says whether there were enough for a batch.
-    fn learn(&mut self, progress: f32, budget: &mut Budget) -> bool {
-        let (rate, owed) = (RATES[0] + (RATES[1] - RATES[0]) * progress, self.owed);
+    fn write_tables(&mut self) {
+        self.unwritten = 0;
+        Simd::best().run(
+            #[inline(always)]
+            || self.optimiser.write_tables(),
+        );
+    }
+
+    /// Makes the uses that are owed, as far as they fill batches.
+    fn learn(&mut self, progress: f32, budget: &mut Budget) {
+        let rate = RATES[0] + (RATES[1] - RATES[0]) * progress;
         while self.owed >= BATCH && budget.has_more() {
-            self.owed -= BATCH;
+            (self.owed, self.unwritten) = (self.owed - BATCH, self.unwritten + BATCH);
             Simd::best().run(
                 #[inline(always)]
                 || self.learn_from_batch(rate),
             );
         }
-        self.owed < owed
     }
 
     #[inline(always)]
@@ -163,7 +213,7 @@ impl Fitting {
         for _ in 0..BATCH {
             let example = self.examples.get((self.seen - 1 - self.rng.below(window)) % self.capacity);
             let turn = self.mirrors[self.rng.below(self.mirrors.len())].reflect(example, &mut state, &mut targets);
-            self.optimiser.learn(&state, turn, &targets);
+            self.optimiser.learn(&state, turn, &targets, rate);
         }
         self.optimiser.step(rate);
     }

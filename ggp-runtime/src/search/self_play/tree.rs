@@ -1,18 +1,23 @@
 //! The tree of a best-first search: which leaf to expand next, and how values pass up.
 //!
-//! Each player is taken to choose what is best for itself, and chance gives the mean of its moves.
+//! Each player is taken to choose what is best for itself, and chance gives the mean of its moves. Paths that reach one
+//! state may share its node. An arm then learns of its node's new values when a descent next takes it.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
+use crate::search::{Table, key_of, rough_log};
 use crate::{Move, Rng, Role};
 
-const EXPLORATION: f32 = 0.4;
+const EXPLORATION: f32 = 0.25;
 /// The weight of a move's mean value beside its minimax value, which alone would trust one lucky estimate too much.
-const MEAN_SHARE: f32 = 0.5;
+const MEAN_SHARE: f32 = 0.6;
 /// In the final choice, what a move gains when its visits grow by the factor `e`.
 const CONFIDENCE: f32 = 0.03;
 /// What an arm loses in urgency for each pending leaf below it, which spreads the threads over the tree.
 const PENDING_LOSS: f32 = 0.03;
+/// An arm's correction starts as this many samples of its node's.
+const INHERITED_SAMPLES: u32 = 2;
 pub(super) const NO_NODE: u32 = u32::MAX;
 
 /// One role's choice.
@@ -29,6 +34,26 @@ pub(super) struct Node {
     pub follows: bool,
     /// A bit for each role that chooses in the same step after it. If there is any, every arm has a node.
     pub later: u64,
+    /// Whether more search could not change its values, as of the last time that an arm took them.
+    pub is_closed: bool,
+    /// The last descent that passed, to notice a game that can repeat a state.
+    pub descent: u32,
+    pub correction: Correction,
+}
+
+/// By how much random playouts from the leaves below have beaten the network's estimates, for the player that chooses.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Correction {
+    mean: f32,
+    samples: u32,
+}
+
+impl Correction {
+    #[inline(always)]
+    fn add(&mut self, sample: f32, inherited: u32) {
+        self.samples = self.samples.saturating_add(1);
+        self.mean += (sample - self.mean) / self.samples.saturating_add(inherited) as f32;
+    }
 }
 
 /// A move. Its two values are for the player that makes it.
@@ -43,12 +68,17 @@ pub(super) struct Arm {
     pub is_closed: bool,
     /// The leaves at or below it that other threads are expanding.
     pub pending: u16,
+    /// One over the root of one more than its visits.
+    uncertainty: f32,
+    correction: Correction,
 }
 
 impl Arm {
+    /// A move that has no values yet.
     #[inline(always)]
-    fn worth(&self) -> f32 {
-        self.value + MEAN_SHARE * (self.mean - self.value)
+    pub fn new(action: Move) -> Self {
+        let (visits, value, mean, is_closed, pending, correction) = Default::default();
+        Self { action, visits, value, mean, node: NO_NODE, is_closed, pending, uncertainty: 1.0, correction }
     }
 
     #[inline(always)]
@@ -60,7 +90,7 @@ impl Arm {
 /// Each node on the way to a leaf, with the place of the arm that was taken.
 pub(super) type Path = Vec<(usize, usize)>;
 
-/// The first node is the root, and each comes after its parent.
+/// The first node is the root.
 pub(super) struct Tree {
     pub nodes: Vec<Node>,
     /// For each node: its state, and a joint move that has the moves which are forced or already chosen.
@@ -74,17 +104,27 @@ pub(super) struct Tree {
     pub players: usize,
     /// What is passed up for the means.
     sample: Vec<f32>,
+    /// The nodes that paths share, by the hash of their state.
+    shared: Table<u32>,
+    descents: u32,
+    /// The weight of the corrections.
+    pub playout_share: f32,
 }
 
 impl Tree {
     pub fn new(words: usize, roles: usize, players: usize) -> Self {
-        let (nodes, states, joints, arms, values) = Default::default();
-        Self { nodes, states, joints, arms, values, words, roles, players, sample: vec![0.0; players] }
+        let (nodes, states, joints, arms, values, shared, descents, playout_share) = Default::default();
+        let sample = vec![0.0; players];
+        Self { nodes, states, joints, arms, values, words, roles, players, sample, shared, descents, playout_share }
     }
 
     /// A tree for the same game, with no nodes.
     pub fn emptied(&self) -> Self {
-        Self::new(self.words, self.roles, self.players)
+        Self {
+            descents: self.descents,
+            playout_share: self.playout_share,
+            ..Self::new(self.words, self.roles, self.players)
+        }
     }
 
     pub fn clear(&mut self) {
@@ -93,6 +133,19 @@ impl Tree {
         self.joints.clear();
         self.arms.clear();
         self.values.clear();
+        self.shared.clear();
+    }
+
+    /// Lets other paths find `node`.
+    #[inline(always)]
+    pub fn share(&mut self, node: usize) {
+        self.shared.insert(key_of(self.state(node)), node as u32);
+    }
+
+    /// The shared node for `state`.
+    #[inline(always)]
+    pub fn find(&self, state: &[u64]) -> Option<usize> {
+        self.shared.get(key_of(state)).map(|&node| node as usize).filter(|&node| self.state(node) == state)
     }
 
     #[inline(always)]
@@ -114,29 +167,39 @@ impl Tree {
     }
 
     /// Finds the leaf that most deserves a node, and gives the last step of `path`. `None` if all are closed or pending.
+    ///
+    /// It also stops at an arm whose node another path has closed, or which it has passed already.
     #[inline(always)]
-    pub fn select(&self, path: &mut Path) -> Option<(usize, usize)> {
+    pub fn select(&mut self, path: &mut Path) -> Option<(usize, usize)> {
         path.clear();
+        self.descents = self.descents.wrapping_add(1).max(1);
         let mut node = 0;
         loop {
+            self.nodes[node].descent = self.descents;
             let place = self.most_urgent(node)?;
             path.push((node, place));
-            let Some(child) = self.arms[place].child() else { return Some((node, place)) };
+            let is_fresh = |child: &usize| !self.nodes[*child].is_closed && self.nodes[*child].descent != self.descents;
+            let Some(child) = self.arms[place].child().filter(is_fresh) else { return Some((node, place)) };
             node = child;
         }
+    }
+
+    /// What an arm of `node` that is not closed seems to be worth to its player.
+    #[inline(always)]
+    fn worth(&self, node: &Node, arm: &Arm) -> f32 {
+        let correction = select_unpredictable(arm.correction.samples == 0, node.correction.mean, arm.correction.mean);
+        arm.value + MEAN_SHARE * (arm.mean - arm.value) + self.playout_share * correction
     }
 
     /// Chance has no values, so this takes its least visited arm.
     #[inline(always)]
     fn most_urgent(&self, node: usize) -> Option<usize> {
-        let reach = EXPLORATION * (self.nodes[node].visits as f32 + 1.0).ln().sqrt();
-        let (places, mut best) = (self.places(node), (f32::MIN, usize::MAX));
+        let (places, node, mut best) = (self.places(node), &self.nodes[node], (f32::MIN, usize::MAX));
+        let reach = EXPLORATION * rough_log(node.visits as f32 + 1.0).sqrt();
         for (arm, place) in self.arms[places.clone()].iter().zip(places) {
-            let urgency =
-                arm.worth() + reach / (arm.visits as f32 + 1.0).sqrt() - PENDING_LOSS * f32::from(arm.pending);
-            if urgency > best.0 && !arm.is_closed && (arm.pending == 0 || arm.node != NO_NODE) {
-                best = (urgency, place);
-            }
+            let urgency = self.worth(node, arm) + reach * arm.uncertainty - PENDING_LOSS * f32::from(arm.pending);
+            let is_free = !arm.is_closed & ((arm.pending == 0) | (arm.node != NO_NODE));
+            best = select_unpredictable(is_free & (urgency > best.0), (urgency, place), best);
         }
         Some(best.1).filter(|&place| place != usize::MAX)
     }
@@ -152,10 +215,25 @@ impl Tree {
             }
             let (parent, arm) = (&mut self.nodes[node], &mut self.arms[place]);
             (parent.visits, arm.visits) = (parent.visits.saturating_add(1), arm.visits.saturating_add(1));
+            arm.uncertainty = 1.0 / (arm.visits as f32 + 1.0).sqrt();
             if let Some(player) = parent.player {
                 arm.mean += (self.sample[usize::from(player)] - arm.mean) / arm.visits as f32;
             }
             child = node;
+        }
+    }
+
+    /// Notes along `path` by how much each player's playouts from its leaf beat the estimate.
+    #[inline(always)]
+    pub fn correct(&mut self, path: &[(usize, usize)], surprise: impl Fn(usize) -> f32) {
+        for &(node, place) in path {
+            let (node, arm) = (&mut self.nodes[node], &mut self.arms[place]);
+            let Some(sample) = node.player.map(|player| surprise(player.into())) else { continue };
+            if arm.correction.samples == 0 {
+                arm.correction.mean = node.correction.mean;
+            }
+            arm.correction.add(sample, INHERITED_SAMPLES);
+            node.correction.add(sample, 0);
         }
     }
 
@@ -170,12 +248,23 @@ impl Tree {
     /// Makes `child` the node of an arm, and gives the arm its values.
     #[inline(always)]
     pub fn adopt(&mut self, node: usize, place: usize, child: usize) {
-        let ((best, is_closed), players, places) = (self.summary(child), self.players, self.places(child));
-        let (earlier, later) = self.values.split_at_mut(places.start * players);
-        let values = &mut earlier[place * players..][..players];
-        blend(&later[..places.len() * players], self.nodes[child].player.map(|_| best - places.start), values);
-        let value = self.nodes[node].player.map_or(0.0, |player| values[usize::from(player)]);
+        let ((best, is_closed), players) = (self.summary(child), self.players);
+        self.nodes[child].is_closed = is_closed;
+        for player in 0..players {
+            self.values[place * players + player] = self.value_of(child, best, player);
+        }
+        let value = self.nodes[node].player.map_or(0.0, |player| self.values[place * players + usize::from(player)]);
         self.arms[place] = Arm { value, is_closed, node: child as u32, ..self.arms[place] };
+    }
+
+    /// A player's value at a node: that of its `best` arm, or for chance the mean of all.
+    #[inline(always)]
+    fn value_of(&self, node: usize, best: usize, player: usize) -> f32 {
+        let (value, places) = (|place: usize| self.values[place * self.players + player], self.places(node));
+        match self.nodes[node].player {
+            Some(_) => value(best),
+            None => places.clone().map(value).sum::<f32>() / places.len() as f32,
+        }
     }
 
     /// A node's arm of the highest value, and whether more search could not change the node's values.
@@ -187,21 +276,15 @@ impl Tree {
                 return (place, true);
             }
             are_closed &= arm.is_closed;
-            if arm.value > best.0 {
-                best = (arm.value, place);
-            }
+            best = select_unpredictable(arm.value > best.0, (arm.value, place), best);
         }
         (best.1, are_closed)
     }
 
     /// Writes each player's minimax value at a node, and says whether more search could not change them.
     pub fn verdict(&self, node: usize, values: &mut [f32]) -> bool {
-        let ((best, is_closed), Range { start, end }) = (self.summary(node), self.places(node));
-        blend(
-            &self.values[start * self.players..end * self.players],
-            self.nodes[node].player.map(|_| best - start),
-            values,
-        );
+        let (best, is_closed) = self.summary(node);
+        values.iter_mut().enumerate().for_each(|(player, value)| *value = self.value_of(node, best, player));
         is_closed
     }
 
@@ -213,7 +296,7 @@ impl Tree {
             // The loss that took longest to prove is the likeliest to be missed by a rival.
             true if arm.value <= -1.0 => -2.0 + arm.visits as f32 / all,
             true => arm.value + CONFIDENCE * all.ln(),
-            false => arm.worth() + CONFIDENCE * (arm.visits as f32 + 1.0).ln(),
+            false => self.worth(&self.nodes[node], arm).max(-1.0) + CONFIDENCE * (arm.visits as f32 + 1.0).ln(),
         };
         let merits = self.places(node).map(|place| (place, merit(&self.arms[place]) + noise * rng.fraction() as f32));
         merits.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(place, _)| place)
@@ -225,45 +308,42 @@ impl Tree {
             + size_of_val(&*self.joints)
             + size_of_val(&*self.arms)
             + size_of_val(&*self.values)
+            + self.shared.bytes()
     }
 
     /// Makes `root` the root, and keeps the nodes below it that have more than `visits`.
     pub fn keep(&mut self, root: usize, visits: u32) {
         let old = std::mem::replace(self, self.emptied());
-        self.copy_from(&old, root, visits, &mut Vec::new());
+        self.copy_from(&old, root, visits, &mut Default::default());
     }
 
-    /// Adds a copy of `root` of another tree, and of the nodes below it that have more than `visits`. Gives its place.
-    pub fn copy_from(&mut self, other: &Self, root: usize, visits: u32, queue: &mut Vec<usize>) -> usize {
-        let (copy, roles, players) = (self.nodes.len(), self.roles, self.players);
+    /// Adds a shared copy of `root` of another tree, and of the nodes below it that have more than `visits`. Gives its place.
+    pub fn copy_from(&mut self, other: &Self, root: usize, visits: u32, [queue, copies]: &mut [Vec<u32>; 2]) -> usize {
+        let (first_copy, roles, players) = (self.nodes.len(), self.roles, self.players);
         queue.clear();
-        queue.push(root);
-        while let Some(&node) = queue.get(self.nodes.len() - copy) {
+        queue.push(root as u32);
+        copies.clear();
+        copies.resize(other.nodes.len(), NO_NODE);
+        copies[root] = first_copy as u32;
+        while let Some(node) = queue.get(self.nodes.len() - first_copy).map(|&node| node as usize) {
             let (Range { start, end }, first) = (other.places(node), self.arms.len());
             self.states.extend_from_slice(other.state(node));
             self.joints.extend_from_slice(&other.joints[node * roles..][..roles]);
             self.values.extend_from_slice(&other.values[start * players..end * players]);
             self.arms.extend_from_slice(&other.arms[start..end]);
             self.nodes.push(Node { arms: first as u32..self.arms.len() as u32, ..other.nodes[node] });
+            if !other.nodes[node].follows {
+                self.share(self.nodes.len() - 1);
+            }
             for arm in &mut self.arms[first..] {
-                let child =
-                    arm.child().filter(|&child| other.nodes[child].follows || other.nodes[child].visits > visits);
-                arm.node = child.map_or(NO_NODE, |_| (copy + queue.len()) as u32);
-                queue.extend(child);
+                let Some(child) = arm.child() else { continue };
+                if copies[child] == NO_NODE && (other.nodes[child].follows || other.nodes[child].visits > visits) {
+                    copies[child] = (first_copy + queue.len()) as u32;
+                    queue.push(child as u32);
+                }
+                arm.node = copies[child];
             }
         }
-        copy
-    }
-}
-
-/// Writes the values of the `chosen` one of some arms, or else their means.
-#[inline(always)]
-fn blend(arms: &[f32], chosen: Option<usize>, values: &mut [f32]) {
-    let players = values.len();
-    for (player, value) in values.iter_mut().enumerate() {
-        *value = match chosen {
-            Some(arm) => arms[arm * players + player],
-            None => arms[player..].iter().step_by(players).sum::<f32>() / (arms.len() / players) as f32,
-        };
+        first_copy
     }
 }

@@ -140,7 +140,7 @@ mod tests {
         let rules = ggp_games::find("connect-four").unwrap().rules;
         let start = &Start::new(Sheet::parse("test.kif", rules).unwrap().load(None).unwrap(), Role::new(0));
         let (mut rng, rival) = (Rng::new(1), &|_| Box::new(Mcts::new()) as _);
-        let network = &Arc::new(untrained(&*start.game, 1, 1, &mut rng));
+        let network = &Arc::new(untrained(&*start.game, 1, [1, 1], &[], &mut rng));
         for (own, other, sign) in [(5_000, 1, 1.0), (1, 500, -1.0)] {
             let limits = MoveLimits { network: Limits::playouts(own), rival: Limits::playouts(other) };
             let mut budget = Budget::new(&Limits::playouts(3_000_000));
