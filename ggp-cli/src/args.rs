@@ -32,6 +32,12 @@ impl EngineArg {
     pub fn get(&self) -> Option<Engine> {
         self.engine.engine()
     }
+
+    /// The same, but `auto` is the tape if lanes are asked for, since the interpreter has none.
+    pub fn for_mode(&self, mode: Option<Mode>) -> Self {
+        let needs_tape = self.engine == EngineChoice::Auto && mode == Some(Mode::Lanes);
+        Self { engine: if needs_tape { EngineChoice::Tape } else { self.engine }, ..*self }
+    }
 }
 
 #[derive(Args)]

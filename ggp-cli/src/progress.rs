@@ -28,9 +28,11 @@ impl Progress {
             Event::Optimising if is_slow => note("optimising"),
             Event::Building => note("building with rustc; the result is cached"),
             Event::FallingBack(refusal) if self.verbose => {
-                note(format_args!("note: the tape cannot be used, as {}", refusal.reason()));
+                note(format_args!("note: the tape is not used, as {}", refusal.reason()));
             }
-            Event::FallingBack(_) if is_slow => note("the game is too large to ground, so it runs on the interpreter"),
+            Event::FallingBack(_) if is_slow => {
+                note("the game does not ground to faster code, so it runs on the interpreter")
+            }
             _ => return,
         }
         self.last_note = Instant::now();

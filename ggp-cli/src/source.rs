@@ -2,10 +2,12 @@
 
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Duration;
 
-use ggp_compiler::Sheet;
+use ggp_arena::hosting::{LoadOrder, Loader, Slots};
+use ggp_compiler::{Allowance, Sheet};
 use ggp_games::Bundled;
-use ggp_runtime::{Engine, Game};
+use ggp_runtime::{Engine, Game, Stop};
 
 use crate::args::{EngineArg, GameArg};
 use crate::failure::Failure;
@@ -14,11 +16,31 @@ use crate::progress::Progress;
 
 /// The game that the arguments name, ready to run.
 pub fn load(game: &GameArg, engine: &EngineArg) -> Result<Arc<dyn Game>, Failure> {
+    load_sheet(&sheet_for_play(game)?, engine)
+}
+
+/// The same, but if `auto` is not ready in a moment, this gives the interpreter, and the faster engine on its way.
+pub fn load_at_once(game: &GameArg, engine: &EngineArg) -> Result<(Arc<dyn Game>, Option<Loader>), Failure> {
+    const PATIENCE: Duration = Duration::from_millis(500);
+    let sheet = sheet_for_play(game)?;
+    if engine.get().is_some() || engine.verbose {
+        return Ok((load_sheet(&sheet, engine)?, None));
+    }
+    let (allowance, stop, compilers) = (Allowance::new(), Stop::new(), Slots::new(1));
+    let loader =
+        Loader::start(LoadOrder { sheet: sheet.clone(), allowance, stop, compilers, simd: None }, |_| None, drop);
+    Ok(match loader.wait(PATIENCE, || true) {
+        Some(game) => (game, None),
+        None => (sheet.load(Some(Engine::Interpreter))?, Some(loader)),
+    })
+}
+
+fn sheet_for_play(game: &GameArg) -> Result<Sheet, Failure> {
     let sheet = sheet(game)?;
     for warning in sheet.warnings().iter().filter(|warning| warning.is_about_percepts()) {
         note(format_args!("{warning}\n"));
     }
-    load_sheet(&sheet, engine)
+    Ok(sheet)
 }
 
 /// The game of a sheet, with a word on progress if that takes long.
@@ -27,7 +49,7 @@ pub fn load_sheet(sheet: &Sheet, engine: &EngineArg) -> Result<Arc<dyn Game>, Fa
     let game = sheet.load_with(engine.get(), &mut |event| progress.show(event))?;
     let reason = match (engine.get(), game.engine()) {
         (Some(_), _) => "as asked",
-        (None, Engine::Interpreter) => "since the game cannot be grounded",
+        (None, Engine::Interpreter) => "since the game does not ground to faster code",
         (None, _) => "since the game grounds, and `compiled` would wait for rustc",
     };
     if engine.verbose {

@@ -10,7 +10,7 @@ use crate::cost::budget::{Allowance, Exceeded, Limit};
 use crate::cost::meter::Meter;
 use crate::cost::stats::Stats;
 use crate::diagnostics::render::Diagnostic;
-use crate::ground::ground;
+use crate::ground::{Ground, ground};
 use crate::logic::{Phased, split_into_phases, without_the_impossible};
 use crate::lower::invalid_scores::InvalidScoreRules;
 use crate::lower::words::Words;
@@ -55,11 +55,19 @@ impl Sheet {
     /// The same as [`Sheet::compile`], within an allowance, and telling `observe` how it is going.
     pub fn compile_within(&self, allowance: &Allowance, observe: &mut dyn FnMut(Event)) -> Result<Compilation, Error> {
         let mut meter = Meter::new(allowance, observe);
-        self.run_stages(&mut meter).map_err(|exceeded| self.too_large(meter.blame(exceeded)))
+        let ground = meter.with_budget(|budget| ground(self.rules(), budget));
+        ground
+            .and_then(|ground| self.run_stages(ground, &mut meter))
+            .map_err(|exceeded| self.too_large(meter.blame(exceeded)))
     }
 
-    fn run_stages(&self, meter: &mut Meter) -> Result<Compilation, Exceeded> {
-        let ground = meter.with_budget(|budget| ground(self.rules(), budget))?;
+    #[cfg(test)]
+    pub(crate) fn compile_ground(&self, ground: Ground) -> Compilation {
+        self.run_stages(ground, &mut Meter::new(&Allowance::new(), &mut |_| {})).unwrap()
+    }
+
+    /// The stages after grounding.
+    fn run_stages(&self, ground: Ground, meter: &mut Meter) -> Result<Compilation, Exceeded> {
         let invalid_scores = InvalidScoreRules::of(self, &ground);
         meter.after_grounding(self, &ground)?;
 

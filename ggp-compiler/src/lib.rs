@@ -25,6 +25,7 @@ mod interpreter;
 mod logic;
 mod lower;
 mod recognise;
+mod rewrite;
 mod rules;
 mod sheet;
 pub mod structure;

@@ -281,7 +281,10 @@ fn load(
         let allowance = Allowance::new().with_stop(halt.flag());
         let tape = || sheet.compile_within(&allowance, &mut |_| {}).map(Compilation::into_game);
         let core = match engine {
-            None => tape().or_else(|_| sheet.interpret_within(&allowance)),
+            None => sheet
+                .compile_if_faster(&allowance, &mut |_| {})
+                .map(Compilation::into_game)
+                .or_else(|_| sheet.interpret_within(&allowance)),
             Some(Engine::Tape) => tape(),
             Some(Engine::Interpreter) => sheet.interpret_within(&allowance),
             Some(_) => sheet.load(engine),

@@ -64,7 +64,7 @@ impl Loader {
             let compile = || {
                 // Without a slot the flag is raised, and the compiler returns at once.
                 let _slot = compilers.wait(&stop);
-                sheet.compile_within(&allowance.with_stop(stop.clone()), &mut |_| {}).map(Compilation::into_game)
+                sheet.compile_if_faster(&allowance.with_stop(stop.clone()), &mut |_| {}).map(Compilation::into_game)
             };
             let game = find(&sheet).map_or_else(compile, Ok);
             if !stop.is_raised() {

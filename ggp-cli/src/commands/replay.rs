@@ -6,6 +6,7 @@ use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use encoding_rs_io::DecodeReaderBytes;
+use ggp_arena::hosting::Loader;
 use ggp_arena::{BaseRecord, RecordError};
 use ggp_runtime::{PlayError, Position};
 use serde::{Deserialize, Serialize};
@@ -38,7 +39,11 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<(), Failure> {
     let simd = args.simd.get();
-    let game = source::load(&args.game, &args.engine)?;
+    if args.record.is_none() && args.mode.mode != Some(Mode::Lanes) {
+        let (game, loader) = source::load_at_once(&args.game, &args.engine)?;
+        return replay(&mut Position::new(game), loader);
+    }
+    let game = source::load(&args.game, &args.engine.for_mode(args.mode.mode))?;
     let no_lanes = Failure::no_lanes(game.engine());
     let mut position = Position::new(match args.mode.mode.unwrap_or_default() {
         Mode::Scalar => game,
@@ -46,7 +51,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     });
     match &args.record {
         Some(path) => replay_records(&mut position, path),
-        None => replay(&mut position),
+        None => replay(&mut position, None),
     }
 }
 
@@ -122,7 +127,8 @@ impl Answer {
     }
 }
 
-fn replay(position: &mut Position) -> Result<(), Failure> {
+/// Moves to the game of `loader` at the first start of a match after it has come.
+fn replay(position: &mut Position, mut loader: Option<Loader>) -> Result<(), Failure> {
     let mut input = io::stdin().lock();
     let mut line = String::new();
     let (mut started, mut has_warned) = (false, false);
@@ -142,6 +148,8 @@ fn replay(position: &mut Position) -> Result<(), Failure> {
         let Request { after } = serde_json::from_str(line.trim_end()).map_err(|error| fault(explain(&error)))?;
         let after = match &after {
             None => {
+                let faster = loader.take_if(|loader| !loader.is_pending()).and_then(|loader| loader.outcome()?.ok());
+                faster.into_iter().for_each(|game| *position = Position::new(game));
                 position.restart();
                 None
             }

@@ -6,6 +6,7 @@ use std::time::Instant;
 
 use ggp_core::Stop;
 
+use crate::ground::Ground;
 use crate::rules::RuleId;
 
 /// What a stored row and a ground condition are taken to cost while grounding, in bytes.
@@ -32,7 +33,7 @@ const TABLE_WORD_BYTES: usize = 16;
 pub struct Allowance {
     pub(crate) memory: Option<usize>,
     pub(crate) stop: Stop,
-    work: Option<usize>,
+    pub(crate) work: Option<usize>,
     pub(crate) deadline: Option<Instant>,
 }
 
@@ -56,6 +57,8 @@ impl Allowance {
     }
 
     /// Sets the most work for grounding, in steps of joining. Each row and ground condition counts as several.
+    ///
+    /// A large sheet is ground up to four times, as written and rewritten, and this holds for each.
     #[must_use]
     pub fn with_work(self, work: usize) -> Self {
         Self { work: Some(work), ..self }
@@ -99,13 +102,20 @@ pub(crate) enum Limit {
     Memory(usize),
     /// The work of an [`Allowance`].
     Work(usize),
+    /// The work of one [`Budget::attempt`].
+    Attempt,
     Cancelled,
 }
 
 impl Limit {
+    /// Whether the caller set it, so that it says nothing of the sheet.
+    pub(crate) fn is_allowance(self) -> bool {
+        matches!(self, Self::Memory(_) | Self::Work(_) | Self::Cancelled)
+    }
+
     pub(crate) const fn most(self) -> usize {
         match self {
-            Self::JoinSteps => 400_000_000,
+            Self::JoinSteps => 100_000_000,
             Self::Rows => 12_000_000,
             Self::Conditions => 24_000_000,
             Self::TermDepth => 512,
@@ -113,7 +123,7 @@ impl Limit {
             Self::Operations => 8_000_000,
             Self::TableWords => 32_000_000,
             Self::Memory(most) | Self::Work(most) => most,
-            Self::Cancelled => 0,
+            Self::Attempt | Self::Cancelled => 0,
         }
     }
 
@@ -133,6 +143,7 @@ impl fmt::Display for Limit {
             Self::Operations => "operations",
             Self::TableWords => "words of move tables",
             Self::Memory(bytes) => return write!(f, "{} MiB of memory", bytes >> 20),
+            Self::Attempt => return f.write_str("one attempt"),
             Self::Cancelled => return f.write_str("its time"),
         };
         write!(f, "{} {unit}", self.most())
@@ -151,6 +162,9 @@ pub(crate) struct Budget<'a> {
     steps: usize,
     rows: usize,
     conditions: usize,
+    /// The most work of one of its attempts, and the work at which it is given up if it is one itself.
+    most_work: usize,
+    last_work: usize,
     next_check: usize,
     next_report: usize,
     allowance: &'a Allowance,
@@ -165,7 +179,34 @@ const STEPS_TO_STORE: usize = 4;
 
 impl<'a> Budget<'a> {
     pub(crate) fn new(allowance: &'a Allowance, report: &'a mut dyn FnMut(f64)) -> Self {
-        Self { steps: 0, rows: 0, conditions: 0, next_check: 0, next_report: STEPS_BETWEEN_REPORTS, allowance, report }
+        let (last_work, next_report) = (usize::MAX, STEPS_BETWEEN_REPORTS);
+        Self {
+            steps: 0,
+            rows: 0,
+            conditions: 0,
+            most_work: 0,
+            last_work,
+            next_check: 0,
+            next_report,
+            allowance,
+            report,
+        }
+    }
+
+    /// Runs one grounding, which ends with [`Limit::Attempt`] after the `most` work. Each has the whole allowance.
+    pub(crate) fn attempt(
+        &mut self,
+        most: Option<usize>,
+        ground: impl FnOnce(Budget) -> Result<Ground, Exceeded>,
+    ) -> Result<Ground, Exceeded> {
+        let last_work = most.unwrap_or(usize::MAX);
+        let outcome = ground(Budget { last_work, ..Budget::new(self.allowance, self.report) });
+        self.most_work = self.most_work.max(outcome.as_ref().map_or(last_work, |ground| ground.work));
+        outcome
+    }
+
+    pub(crate) fn most_work(&self) -> usize {
+        self.most_work
     }
 
     #[inline]
@@ -179,9 +220,7 @@ impl<'a> Budget<'a> {
         if self.allowance.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
             return Err(Exceeded { limit: Limit::Cancelled, rule: None });
         }
-        if let Some(most) = self.allowance.work {
-            Limit::Work(most).check(self.work())?;
-        }
+        self.check_work(self.work())?;
         if self.steps < self.next_report {
             return Ok(());
         }
@@ -203,6 +242,21 @@ impl<'a> Budget<'a> {
         self.conditions += count;
         self.check_allowance()?;
         Limit::Conditions.check(self.conditions)
+    }
+
+    /// Fails if so many more conditions would pass a limit.
+    pub(crate) fn foresee(&self, conditions: usize) -> Result<(), Exceeded> {
+        self.check_work(self.work().saturating_add(conditions.saturating_mul(STEPS_TO_STORE)))?;
+        Limit::Conditions.check(self.conditions.saturating_add(conditions))
+    }
+
+    fn check_work(&self, work: usize) -> Result<(), Exceeded> {
+        // An estimate may pass both at once, and then the lower one counts.
+        match self.allowance.work {
+            Some(most) if most < self.last_work => Limit::Work(most).check(work),
+            _ if work > self.last_work => Err(Exceeded { limit: Limit::Attempt, rule: None }),
+            _ => Ok(()),
+        }
     }
 
     /// What has been spent of the work of an [`Allowance`].

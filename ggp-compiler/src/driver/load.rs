@@ -19,7 +19,7 @@ pub fn load(path: impl AsRef<Path>) -> Result<Arc<dyn Game>, Error> {
 }
 
 impl Sheet {
-    /// The game on `engine`. Without one, it is on the tape if it grounds, and else on the interpreter.
+    /// The game on `engine`. Without one, it is on the tape, unless it does not ground or the interpreter is faster.
     ///
     /// [`Engine::Compiled`] needs this crate's feature `rustc`, and a Rust toolchain at run time.
     ///
@@ -39,7 +39,7 @@ impl Sheet {
     pub fn load_with(&self, engine: Option<Engine>, observe: &mut dyn FnMut(Event)) -> Result<Arc<dyn Game>, Error> {
         let allowance = &Allowance::new();
         match engine {
-            None => self.compile_within(allowance, observe).map(Compilation::into_game).or_else(|refusal| {
+            None => self.compile_if_faster(allowance, observe).map(Compilation::into_game).or_else(|refusal| {
                 observe(Event::FallingBack(&refusal));
                 self.interpret_within(allowance)
             }),

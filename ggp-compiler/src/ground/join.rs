@@ -93,6 +93,9 @@ pub(super) struct Join<'r> {
 /// A run remembers its branches once it has made this many bindings, and up to this many of them.
 const LONG_RUN: u64 = 5_000;
 const MOST_REMEMBERED: usize = 1 << 20;
+/// After this many it goes for the head's variables first, in a source of up to so many times the fewest rows.
+const VERY_LONG_RUN: u64 = 50_000;
+const WIDER_FOR_THE_HEAD: u32 = 16;
 
 impl<'r> Join<'r> {
     pub(super) fn new(variables: usize, sources: Vec<Source>, tests: Vec<Test<'r>>) -> Self {
@@ -200,7 +203,7 @@ impl<'r> Join<'r> {
 
     /// Returns whether to go on.
     fn search<'a>(&mut self, store: &mut Store<'a>, wanting: bool, visit: Visitor<'_, 'a>) -> Result<bool, Exceeded> {
-        let Some(nth) = self.narrowest() else {
+        let Some(mut nth) = self.narrowest() else {
             return visit(store, Solution { values: &self.values, matches: &self.matches });
         };
         if wanting
@@ -214,6 +217,9 @@ impl<'r> Join<'r> {
         }
         if wanting && self.bindings - self.run_start > LONG_RUN && self.is_explored() {
             return Ok(true);
+        }
+        if wanting && self.bindings - self.run_start > VERY_LONG_RUN {
+            nth = self.narrow_for_the_head(nth);
         }
         let (matches, bound, replaced) = (self.matches[nth], self.bound.len(), self.replaced.len());
         for choice in 0..matches.count {
@@ -254,6 +260,17 @@ impl<'r> Join<'r> {
     fn narrowest(&self) -> Option<usize> {
         let open = self.matches.iter().enumerate().filter(|(_, matches)| matches.exact_row().is_none());
         open.min_by_key(|(_, matches)| matches.count).map(|(nth, _)| nth)
+    }
+
+    /// A source that binds a variable of the wanted atom, if one is nearly as narrow as `narrowest`, and else that one.
+    ///
+    /// Once the atom is known, one solution is enough.
+    fn narrow_for_the_head(&self, narrowest: usize) -> usize {
+        let head = self.wanted.iter().flat_map(|(_, head)| head).filter(|&&variable| self.values[variable] == UNBOUND);
+        let best =
+            head.flat_map(|&variable| &self.mentions[variable].0).copied().min_by_key(|&nth| self.matches[nth].count);
+        best.filter(|&nth| self.matches[nth].count / WIDER_FOR_THE_HEAD <= self.matches[narrowest].count)
+            .unwrap_or(narrowest)
     }
 
     /// Takes a row of a source, and says whether everything else can still be satisfied.

@@ -27,6 +27,7 @@ pub(crate) use self::terms::{TermId, Terms};
 pub(crate) use self::tuples::Tuples;
 use crate::cost::budget::{Budget, Exceeded, Limit};
 use crate::logic::Logic;
+use crate::rewrite::{Draft, Plan};
 use crate::rules::{Atom, Dependence, RelationId, RuleId, Rules};
 
 /// A game without variables.
@@ -44,7 +45,7 @@ pub(crate) struct Ground {
 #[derive(Clone)]
 pub(crate) struct Names {
     pub terms: Terms,
-    /// A relation, then the arguments. Relations past the sheet's own come from splitting rules.
+    /// A relation, then the arguments. Relations past the sheet's own come from rewriting or splitting rules.
     pub atoms: Tuples,
     pub roles: Vec<TermId>,
     pub facts: Vec<TermId>,
@@ -84,7 +85,53 @@ struct Grounder<'r, 'b> {
     spent: Vec<usize>,
 }
 
-pub(crate) fn ground(rules: &Rules, budget: Budget) -> Result<Ground, Exceeded> {
+/// A sheet that takes no more work than this as it is written is not rewritten.
+const LITTLE_WORK: usize = 1_000_000;
+/// Rewritten rules give slower code unless they save work. Up to the first of these, the sheet is taken as written if that
+/// takes no more than the second times their work.
+const MOST_WORK_COMPARED: usize = 12_000_000;
+const LEAST_GAIN: f64 = 1.3;
+
+pub(crate) fn ground(rules: &Rules, mut budget: Budget) -> Result<Ground, Exceeded> {
+    let as_written = |budget: &mut Budget, most| budget.attempt(most, |budget| ground_as_written(rules, budget));
+    let is_of_terms = |exceeded: &Exceeded| matches!(exceeded.limit, Limit::TermDepth | Limit::TermSize);
+    let refusal = match as_written(&mut budget, Some(LITTLE_WORK)) {
+        Err(Exceeded { limit: Limit::Attempt, .. }) => None,
+        Err(exceeded) if is_of_terms(&exceeded) => Some(exceeded),
+        outcome => return outcome,
+    };
+    let Some(plan) = Plan::of(rules) else { return refusal.map_or_else(|| as_written(&mut budget, None), Err) };
+    let draft = plan.carry_out(&mut budget)?;
+    let mut ground = match budget.attempt(None, |budget| ground_draft(&draft, budget)) {
+        // A rewritten rule may build a term before the conditions that would have ruled it out.
+        Err(exceeded) if is_of_terms(&exceeded) => refusal.map_or_else(|| as_written(&mut budget, None), Err),
+        outcome => outcome,
+    }?;
+    let enough = (ground.work as f64 * LEAST_GAIN) as usize;
+    if ground.work <= MOST_WORK_COMPARED && enough > LITTLE_WORK {
+        match as_written(&mut budget, Some(enough)) {
+            Ok(plain) => ground = plain,
+            Err(exceeded @ Exceeded { limit: Limit::Cancelled, .. }) => return Err(exceeded),
+            Err(_) => {}
+        }
+    }
+    Ok(Ground { work: budget.most_work(), ..ground })
+}
+
+/// The result speaks of the sheet's own rules.
+pub(crate) fn ground_draft(draft: &Draft, budget: Budget) -> Result<Ground, Exceeded> {
+    let (rules, origins) = draft.to_rules();
+    let blame = |exceeded: Exceeded| Exceeded { rule: exceeded.rule.map(|rule| origins[rule]), ..exceeded };
+    let mut ground = ground_as_written(&rules, budget).map_err(blame)?;
+    let Names { clauses, invalid_goals, .. } = Arc::make_mut(&mut ground.names);
+    clauses
+        .iter_mut()
+        .chain(invalid_goals.iter_mut().map(|goal| &mut goal.rule))
+        .for_each(|rule| *rule = origins[*rule]);
+    Ok(ground)
+}
+
+pub(crate) fn ground_as_written(rules: &Rules, budget: Budget) -> Result<Ground, Exceeded> {
     let mut grounder = Grounder::new(rules, budget);
     match grounder.run() {
         Ok(roles) => Ok(collect::collect(rules, grounder.store, grounder.instances, &grounder.goal_rules, roles)),

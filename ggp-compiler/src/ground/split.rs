@@ -27,6 +27,10 @@ const LEAST_GAIN: f64 = 1.6;
 /// How many variables are tried at each turn, which keeps long rules from taking cubic time.
 const MOST_CANDIDATES: usize = 24;
 
+/// A join is estimated before it is run if its tables have this many rows together, and may be this many times smaller.
+const WORTH_FORESEEING: f64 = 1e6;
+const MOST_OVERESTIMATE: f64 = 4.0;
+
 /// The instances found so far.
 #[derive(Default)]
 pub(super) struct Instances {
@@ -202,6 +206,19 @@ impl<'r> Grounder<'r, '_> {
         Ok(Part::Changing(source))
     }
 
+    /// Fails at once if `body` clearly has more instances than the limits leave room for.
+    fn foresee(&mut self, rule: RuleId, body: &[Part<'r>]) -> Result<(), Exceeded> {
+        let rows = body.iter().filter_map(Part::source).map(|source| self.store.tables[source.table].rows.len() as f64);
+        if rows.product::<f64>() < WORTH_FORESEEING {
+            return Ok(());
+        }
+        let instances =
+            join(self.rules.rules[rule].variables.len(), body).estimate(&mut self.store)? / MOST_OVERESTIMATE;
+        let conditions = (instances as usize)
+            .saturating_mul(1 + body.iter().filter(|part| matches!(part, Part::Changing(_))).count());
+        self.store.budget.foresee(conditions).map_err(|exceeded| Exceeded { rule: Some(rule), ..exceeded })
+    }
+
     /// Records every instance of `body`, as a new clause.
     fn record(
         &mut self,
@@ -209,6 +226,7 @@ impl<'r> Grounder<'r, '_> {
         body: &[Part<'r>],
         head: &mut dyn FnMut(&mut Store, &Solution) -> Result<AtomId, Exceeded>,
     ) -> Result<(), Exceeded> {
+        self.foresee(rule, body)?;
         let instances = &mut self.instances;
         let clause = ClauseId::new(instances.clauses.len());
         instances.clauses.push(rule);

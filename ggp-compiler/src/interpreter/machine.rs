@@ -6,7 +6,7 @@ use ggp_core::{Machine, Move, Percept, Role, Scores};
 
 use super::numbers::Numbers;
 use super::shape::{Shape, ShapeId, Source};
-use super::solver::Solver;
+use super::solver::{Solver, Work};
 use super::tables::RowId;
 use super::terms::TermId;
 use super::tuner::Tuner;
@@ -73,6 +73,10 @@ impl Prover {
         };
         prover.enter_state();
         prover
+    }
+
+    pub(super) fn work(&self) -> Work {
+        self.solver.work
     }
 
     fn enter_state(&mut self) {

@@ -53,7 +53,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use ggp_core::{
-    Engine, Game, GroundGame, InvalidScore, Machine, Move, Percept, Role, Scores, SheetSlot, Stop, Term, TermBudget,
+    Engine, Game, GroundGame, InvalidScore, Machine, Move, Percept, Rng, Role, Scores, SheetSlot, Stop, Term,
+    TermBudget,
 };
 
 use self::catalog::Catalog;
@@ -62,17 +63,43 @@ use self::limits::{Limits, Overrun};
 use self::machine::Prover;
 use self::solver::Solver;
 use self::terms::TermId;
+use crate::rewrite::with_fixtures_static;
 use crate::rules::{GoalValue, RelationId, RuleId, Rules};
 use crate::{Allowance, Error, ErrorKind, Location, Sheet};
 
 /// The memory for compiling a game that is being interpreted, when an agent asks for its ground program.
 const GROUNDING_BYTES: usize = 128 << 20;
 
+/// The most states, and steps of proof, from which the cost of a state is judged.
+const SAMPLED_STATES: usize = 1_000;
+const SAMPLED_STEPS: u64 = 4_000_000;
+
 /// Makes a game of `sheet`. This evaluates `init` and nothing else.
 pub(crate) fn load(sheet: &Sheet, allowance: &Allowance) -> Result<Arc<dyn Game>, Error> {
     let usual = Limits::default();
     let words = allowance.memory.map_or(usual.words, |bytes| usual.words.min(bytes / 4));
     Ok(Arc::new(Interpreter::with_stop(sheet, Limits { words, ..usual }, allowance.stop.clone())?))
+}
+
+/// About the steps of proof that a state of random play takes, or `None` if they are too many to sample.
+pub(crate) fn steps_a_state(sheet: &Sheet, allowance: &Allowance) -> Option<u64> {
+    let limits = Limits { steps: SAMPLED_STEPS, words: SAMPLED_STEPS as usize };
+    let game = Interpreter::with_stop(sheet, limits, allowance.stop.clone()).ok()?;
+    let (mut prover, mut rng) = (Prover::new(&game.shared, &game.roles, &game.initial), Rng::new(0));
+    let mut costs = Vec::new();
+    while costs.len() < SAMPLED_STATES && prover.work().total < SAMPLED_STEPS {
+        let (before, is_over) = (prover.work().total, prover.is_terminal());
+        let choose = |role| rng.choose(prover.legal(role)).copied();
+        match Role::all(game.roles.len()).map(choose).collect::<Option<Vec<_>>>().filter(|_| !is_over) {
+            Some(joint) => prover.advance(&joint),
+            None if prover.failure().is_some() => return None,
+            None => prover.load(&game.initial),
+        }
+        costs.push(prover.work().total - before);
+    }
+    // The first states fill tables that last.
+    let later = costs.get(costs.len() / 2..).filter(|_| costs.len() > 1 && prover.failure().is_none())?;
+    Some(later.iter().sum::<u64>() / later.len() as u64)
 }
 
 /// What each fact or rule for `goal` gives `role` after the joint moves of `line`, if those can be played.
@@ -92,6 +119,8 @@ pub(crate) fn scores_by_rule(sheet: &Sheet, line: &[Vec<String>], role: Role) ->
 /// What the machines of one game share.
 struct Shared {
     sheet: Sheet,
+    /// What it runs in place of the sheet's own rules, if anything.
+    rewritten: Option<Arc<Rules>>,
     limits: Limits,
     /// Fails the questions of all machines, for good.
     stop: Stop,
@@ -104,7 +133,7 @@ struct Shared {
 
 impl Shared {
     fn rules(&self) -> &Rules {
-        self.sheet.rules()
+        self.rewritten.as_deref().unwrap_or(self.sheet.rules())
     }
 
     fn refusal(&self, overrun: Overrun) -> Error {
@@ -130,9 +159,11 @@ impl Interpreter {
     }
 
     fn with_stop(sheet: &Sheet, limits: Limits, stop: Stop) -> Result<Self, Error> {
-        let rules = sheet.rules();
+        let rewritten = with_fixtures_static(sheet.rules()).map(Arc::new);
+        let rules = rewritten.as_deref().unwrap_or(sheet.rules());
         let shared = Arc::new(Shared {
             sheet: sheet.clone(),
+            rewritten: rewritten.clone(),
             limits,
             stop,
             catalog: Catalog::new(rules),
@@ -234,12 +265,13 @@ impl Game for Interpreter {
     }
 
     fn fork(&self, budget: &Arc<TermBudget>) -> Option<Arc<dyn Game>> {
-        let Shared { sheet, limits, stop, terms, moves, percepts, .. } = &*self.shared;
+        let Shared { sheet, rewritten, limits, stop, terms, moves, percepts, .. } = &*self.shared;
         // The numbers come first, so that each has its term even if another thread is adding both.
         let (moves, percepts) = (moves.fork(), percepts.fork());
-        let (terms, catalog) = (terms.fork(Arc::clone(budget)), Catalog::new(sheet.rules()));
+        let (terms, catalog) = (terms.fork(Arc::clone(budget)), Catalog::new(self.shared.rules()));
         let shared = Shared {
             sheet: sheet.clone(),
+            rewritten: rewritten.clone(),
             limits: *limits,
             stop: stop.clone(),
             catalog,

@@ -23,7 +23,7 @@ const MOST_CASES: usize = 4;
 pub(super) struct Exclusive(Vec<SmallVec<[u32; 2]>>);
 
 /// The groups of one relation's facts that agree in all arguments but some. They stand or fall together.
-type Scheme = Vec<Vec<FactId>>;
+pub(super) type Scheme = Vec<Vec<FactId>>;
 
 impl Exclusive {
     /// Whether the two never hold together.
@@ -42,25 +42,32 @@ impl Exclusive {
 
     /// `phases` are the steps that play can take.
     pub(super) fn prove<'l>(names: &Names, initial: &[bool], phases: impl Iterator<Item = &'l Logic>) -> Self {
-        let mut schemes = candidates(names);
-        schemes
-            .retain(|groups| groups.iter().all(|group| group.iter().filter(|fact| initial[fact.index()]).count() < 2));
+        Self::prove_schemes(&mut candidates(names).into_iter().map(Some).collect::<Vec<_>>(), initial, phases)
+    }
+
+    /// Takes away those of `schemes` that it cannot prove.
+    pub(super) fn prove_schemes<'l>(
+        schemes: &mut [Option<Scheme>],
+        initial: &[bool],
+        phases: impl Iterator<Item = &'l Logic>,
+    ) -> Self {
+        let starts_twice = |group: &Vec<FactId>| group.iter().filter(|fact| initial[fact.index()]).count() > 1;
+        schemes.iter_mut().for_each(|scheme| _ = scheme.take_if(|groups| groups.iter().any(starts_twice)));
         let (steps, mut budget): (Vec<Implied>, _) = (phases.map(Implied::of_everything).collect(), PROOF_BUDGET);
         loop {
             let mut assumed = Self(vec![SmallVec::new(); initial.len()]);
-            for (group, number) in schemes.iter().flatten().zip(0..) {
+            for (group, number) in schemes.iter().flatten().flatten().zip(0..) {
                 group.iter().for_each(|&fact| assumed.0[fact].push(number));
             }
-            let before = schemes.len();
-            schemes.retain(|groups| {
+            let mut fails = |groups: &mut Scheme| {
                 // Each scheme has a share of the budget, so that a hard one does not starve the others.
                 let share = budget.min(PROOF_BUDGET / 4);
                 let mut proof = Proof { assumed: &assumed, budget: share };
                 let holds = groups.iter().all(|group| steps.iter().all(|step| proof.keeps(step, group)));
                 budget -= share - proof.budget;
-                holds
-            });
-            if schemes.len() == before {
+                !holds
+            };
+            if schemes.iter_mut().filter_map(|scheme| scheme.take_if(&mut fails)).count() == 0 {
                 return assumed;
             }
         }

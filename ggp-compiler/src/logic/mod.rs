@@ -19,7 +19,9 @@ use smallvec::SmallVec;
 
 pub(crate) use self::alternatives::Alternatives;
 pub(crate) use self::moves::MoveSets;
-pub(crate) use self::phases::{Phase, Phased, exclusive_groups, split_into_phases, without_the_impossible};
+pub(crate) use self::phases::{
+    Phase, Phased, are_exclusive, exclusive_groups, split_into_phases, without_the_impossible,
+};
 use crate::ground::{AtomId, ClauseId};
 use crate::support::{for_each_component, id};
 

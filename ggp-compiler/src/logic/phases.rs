@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::exclusive::Exclusive;
+use super::exclusive::{Exclusive, Scheme};
 use super::simplify::{Given, simplify};
 use super::values::{Readers, Values};
 use super::{FactId, Lit, Logic, MoveId, MoveSets, Outputs, Subject};
@@ -77,9 +77,7 @@ pub(crate) fn split_into_phases(ground: &Ground) -> Phased {
 pub(crate) fn exclusive_groups(names: &Names, initial: &[bool], logic: &Logic) -> Vec<Vec<usize>> {
     let mut groups = Vec::new();
     if logic.size() <= MOST_TO_PROVE {
-        let values = best_period(logic, initial);
-        let phases: Vec<_> = values.iter().map(|values| specialised(logic, values, &Exclusive::default())).collect();
-        let exclusive = Exclusive::prove(names, initial, phases.iter().map(|phase| &phase.logic));
+        let exclusive = Exclusive::prove(names, initial, plain_phases(logic, initial).iter());
         for fact in 0..initial.len() {
             for &group in exclusive.groups(FactId::new(fact)) {
                 groups.resize(groups.len().max(group as usize + 1), Vec::new());
@@ -88,6 +86,17 @@ pub(crate) fn exclusive_groups(names: &Names, initial: &[bool], logic: &Logic) -
         }
     }
     groups
+}
+
+/// Whether, for each of `schemes`, it can prove that no two facts of one group ever hold together.
+pub(crate) fn are_exclusive(Ground { logic, initial, .. }: &Ground, schemes: Vec<Scheme>) -> Vec<bool> {
+    let mut schemes: Vec<_> = schemes.into_iter().map(Some).collect();
+    Exclusive::prove_schemes(&mut schemes, initial, plain_phases(logic, initial).iter());
+    schemes.iter().map(Option::is_some).collect()
+}
+
+fn plain_phases(logic: &Logic, initial: &[bool]) -> Vec<Logic> {
+    best_period(logic, initial).iter().map(|values| specialised(logic, values, &Exclusive::default()).logic).collect()
 }
 
 /// Drops the facts, the moves and the percepts that never come up, which grounding lets through.

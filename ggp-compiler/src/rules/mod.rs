@@ -71,7 +71,24 @@ impl Term {
     }
 }
 
+impl Atom {
+    /// See [`Term::substitute`].
+    pub(crate) fn substitute(&self, value: &mut impl FnMut(Variable) -> Term) -> Self {
+        Self { relation: self.relation, args: self.args.iter().map(|arg| arg.substitute(value)).collect() }
+    }
+}
+
 impl Literal {
+    /// See [`Term::substitute`].
+    pub(crate) fn substitute(&self, value: &mut impl FnMut(Variable) -> Term) -> Self {
+        match self {
+            Self::Holds(atom) => Self::Holds(atom.substitute(value)),
+            Self::Not(atom) => Self::Not(atom.substitute(value)),
+            Self::Distinct(left, right) => Self::Distinct(left.substitute(value), right.substitute(value)),
+            Self::Same(left, right) => Self::Same(left.substitute(value), right.substitute(value)),
+        }
+    }
+
     /// The atom that it reads, negated or not.
     pub(crate) fn atom(&self) -> Option<&Atom> {
         if let Self::Holds(atom) | Self::Not(atom) = self { Some(atom) } else { None }

@@ -53,7 +53,7 @@ struct Measurement {
 
 pub fn run(args: &Args) -> Result<(), Failure> {
     let (simd, started) = (args.simd.get(), Instant::now());
-    let game = source::load(&args.game, &args.engine)?;
+    let game = source::load(&args.game, &args.engine.for_mode(args.mode.mode))?;
     let loading = started.elapsed();
     let modes = match args.mode.mode {
         Some(mode) => vec![mode],
