@@ -75,3 +75,27 @@ macro_rules! ggp {
         $crate::game_module! { $crate $($arguments)* }
     };
 }
+
+/// Declares a public module for each game that this package's build script compiled with
+/// `ggp_compiler::compile_dir` or `ggp_compiler::Build`.
+#[macro_export]
+macro_rules! include_games {
+    () => {
+        $crate::internal::runtime::include_games!(@with $crate::with_interpreter);
+    };
+}
+
+/// The rest of the module of a game that runs on the interpreter.
+#[cfg(feature = "load")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! with_interpreter {
+    ($file:literal, $roles:literal) => {
+        $crate::implement_interpreted!(
+            $roles,
+            $crate::compiler::Sheet::parse($file, Game.rules())
+                .and_then(|sheet| sheet.load(Some($crate::Engine::Interpreter)))
+                .expect("the rules were checked when the module was made")
+        );
+    };
+}

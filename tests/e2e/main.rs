@@ -3,6 +3,7 @@
 mod allocation;
 mod bundled;
 mod hidden;
+mod interpreted;
 mod known_values;
 mod lanes;
 mod position;

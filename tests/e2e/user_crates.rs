@@ -16,6 +16,7 @@ use crate::support::sheet;
 const INSTANT: &str = "(role solo) (legal solo wait) terminal (goal solo SCORE)";
 const UNSAFE: &str = "(role solo)\n(<= terminal (not (true ?what)))";
 const DOUBTFUL: &str = "(role solo) (legal solo wait) (goal solo 3)\n(<= terminal undefined)";
+const ENDLESS: &str = include_str!("../sheets/endless.kif");
 
 struct Workspace(PathBuf);
 
@@ -153,7 +154,8 @@ fn the_script_follows_its_folder(user: &Workspace) {
     user.write("with-script/games/added.kif", UNSAFE);
     user.expect(false, "with-script", &["error: `?what` is never bound", "--> games/added.kif:2:25"]);
     fs::remove_file(user.0.join("with-script/games/added.kif")).unwrap();
-    user.expect(true, "with-script", &["score [3]"]);
+    user.write("with-script/games/endless.kif", ENDLESS);
+    user.expect(true, "with-script", &["score [3]", "endless.kif runs on the interpreter"]);
     fs::remove_file(user.0.join("with-script/games/instant.kif")).unwrap();
     user.expect(false, "with-script", &["`instant`"]);
 }

@@ -6,18 +6,23 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use super::cache::{Module, Recipe};
 use crate::emit::names::{check_module_name, module_name};
 use crate::files::folder::{self, ListedGame};
 use crate::files::output::{FileKind, OutputFile};
-use crate::{Compilation, Error, ErrorKind, Sheet};
+use crate::{Error, ErrorKind, Sheet};
 
 /// The file in `OUT_DIR` that `include_games!` reads, and the name that it gives the runtime.
 const OUTPUT: &str = "ggp_games.rs";
-pub(crate) const RUNTIME: &str = "super::ggp_games_runtime";
+const RUNTIME: &str = "super::ggp_games_runtime";
+/// The same for the macro that brings in the interpreter.
+const INTERPRETER: &str = "super::ggp_games_interpreter";
+/// The folder beside that file, with a file for each module.
+pub(super) const MODULE_FOLDER: &str = "ggp_games";
 
 /// What [`Build`] or [`compile_repertoire`](crate::compile_repertoire) writes.
 const MODULES: FileKind = FileKind::new("the output of a build script", |text| {
-    ["pub mod ", "mod game_", "fn compiled_games"].iter().any(|opening| text.starts_with(opening))
+    ["#[path", "pub mod ", "mod game_", "fn compiled_games"].iter().any(|opening| text.starts_with(opening))
 });
 
 /// From a build script, compiles each `.kif` and `.gdl` file of a folder to a module.
@@ -100,12 +105,13 @@ impl Build {
 
     /// Writes the modules, and passes the sheets' warnings to Cargo. The error has the faults of all sheets.
     ///
-    /// Cargo runs the script again when a sheet is edited, added or removed. A script calls this once.
+    /// Cargo runs the script again when a sheet is edited, added or removed, and then only that sheet is compiled. One that
+    /// is too large to compile gets a module for the interpreter, and a warning. A script calls this once.
     pub fn compile(self) -> Result<(), Error> {
-        write_output(|tell_cargo| self.generate(tell_cargo))
+        write_output(|out, tell_cargo| self.generate(out, tell_cargo))
     }
 
-    fn generate(mut self, tell_cargo: &mut dyn FnMut(String)) -> Result<String, Error> {
+    fn generate(mut self, out: &Path, tell_cargo: &mut dyn FnMut(String)) -> Result<String, Error> {
         let files = self.inputs.iter().filter(|input| input.text.is_none()).map(|input| &input.path);
         self.folders
             .iter()
@@ -144,8 +150,9 @@ impl Build {
         }
         let mut text = String::new();
         for (name, input) in modules {
-            match input.to_rust(tell_cargo) {
-                Ok(module) => text += &format!("pub mod {name} {{\n{module}}}\n"),
+            let file = format!("{MODULE_FOLDER}/{name}.rs");
+            match input.write(&out.join(&file), tell_cargo) {
+                Ok(()) => text += &format!("#[path = {file:?}]\npub mod {name};\n"),
                 Err(error) => faults.push(error),
             }
         }
@@ -171,22 +178,34 @@ impl Input {
         fault(message).with(|it| it.help(format!("choose a name with `ggp_compiler::Build::file_as({path:?}, NAME)`")))
     }
 
-    fn to_rust(&self, tell_cargo: &mut dyn FnMut(String)) -> Result<String, Error> {
+    fn write(&self, file: &Path, tell_cargo: &mut dyn FnMut(String)) -> Result<(), Error> {
         let sheet = match &self.text {
             Some(text) => Sheet::parse(&self.path.to_string_lossy(), text)?,
             None => Sheet::read(&self.path)?,
         };
-        for warning in sheet.warnings() {
-            // Cargo puts its own "warning" before each line.
-            warning.reason().lines().for_each(|line| tell_cargo(format!("warning={line}")));
-        }
-        self.network.iter().try_fold(sheet.compile()?, Compilation::with_network)?.to_rust(RUNTIME)
+        // Cargo puts its own "warning" before each line.
+        let mut warn = |text: String| text.lines().for_each(|line| tell_cargo(format!("warning={line}")));
+        sheet.warnings().iter().for_each(|warning| warn(warning.reason()));
+        let module = write_module(&Recipe::new(&sheet, self.network.as_deref()), file)?;
+        module.note(&sheet).into_iter().for_each(warn);
+        Ok(())
     }
 }
 
-/// Writes the file that `include_games!` reads. `generate` gives its text, and may pass instructions to Cargo.
+/// Makes `file` the module of `recipe`, unless it is already.
+pub(super) fn write_module(recipe: &Recipe<'_>, file: &Path) -> Result<Module, Error> {
+    if let Some(module) = recipe.read(file) {
+        return Ok(module);
+    }
+    let interpreted = || recipe.sheet.to_interpreted_rust(RUNTIME, INTERPRETER);
+    let module = recipe.make(|compilation| compilation.map_or_else(interpreted, |it| it.to_rust(RUNTIME)))?;
+    recipe.write(file, &module).map_err(|cause| fault(format_args!("cannot write {}: {cause}", file.display())))?;
+    Ok(module)
+}
+
+/// Writes the file that `include_games!` reads. `generate` gives its text, given its folder, and may pass instructions to Cargo.
 pub(crate) fn write_output(
-    generate: impl FnOnce(&mut dyn FnMut(String)) -> Result<String, Error>,
+    generate: impl FnOnce(&Path, &mut dyn FnMut(String)) -> Result<String, Error>,
 ) -> Result<(), Error> {
     static HAS_RUN: AtomicBool = AtomicBool::new(false);
     let folder = env::var_os("OUT_DIR").ok_or_else(|| fault("OUT_DIR is not set: call this from build.rs"))?;
@@ -196,7 +215,7 @@ pub(crate) fn write_output(
         );
     }
     let file = OutputFile::claim(Path::new(&folder).join(OUTPUT), MODULES, &[]).map_err(fault)?;
-    file.write(generate(&mut |instruction| println!("cargo::{instruction}"))?).map_err(fault)
+    file.write(generate(Path::new(&folder), &mut |instruction| println!("cargo::{instruction}"))?).map_err(fault)
 }
 
 fn fault(message: impl Display) -> Error {
@@ -218,16 +237,47 @@ mod tests {
     }
 
     fn error(build: Build) -> String {
-        build.generate(&mut |_| {}).unwrap_err().to_string()
+        generate(build).unwrap_err().to_string()
+    }
+
+    fn generate(build: Build) -> Result<String, Error> {
+        build.generate(tempfile::tempdir().unwrap().path(), &mut |_| {})
+    }
+
+    #[test]
+    fn only_an_edited_sheet_is_compiled_again_and_one_that_is_too_large_gets_a_note_each_time() {
+        let (games, out) = (folder(&["kept.kif", "edited.kif"]), folder(&[]));
+        let endless = format!("{RULES} (init (n 0)) (<= (next (n (s ?x))) (true (n ?x)))");
+        fs::write(games.path().join("endless.kif"), endless).unwrap();
+        let module = |name: &str| out.path().join(format!("ggp_games/{name}.rs"));
+        let run = || {
+            let mut told = String::new();
+            Build::new().dir(&games).generate(out.path(), &mut |line| told += &line).unwrap();
+            assert!(
+                told.contains("endless.kif runs on the interpreter") && told.contains("ever larger terms"),
+                "{told}"
+            );
+        };
+        run();
+        let names = ["kept", "edited", "endless"];
+        names
+            .iter()
+            .for_each(|name| fs::write(module(name), fs::read_to_string(module(name)).unwrap() + "// seen").unwrap());
+        fs::write(games.path().join("edited.kif"), RULES.replace("100", "99")).unwrap();
+        run();
+        assert_eq!(
+            names.map(|name| fs::read_to_string(module(name)).unwrap().ends_with("// seen")),
+            [true, false, true]
+        );
     }
 
     #[test]
     fn a_folder_gives_its_sheets_and_a_chosen_name_wins() {
         let folder = folder(&["b-two.kif", "aOne.GDL", "8puzzle.kif", ".#lock.kif", "notes.txt"]);
         let build = Build::new().dir(&folder).dir(&folder).file_as(folder.path().join("./8puzzle.kif"), "puzzle");
-        let text = build.generate(&mut |_| {}).unwrap();
+        let text = generate(build).unwrap();
         let modules: Vec<_> = text.lines().filter_map(|line| line.strip_prefix("pub mod ")).collect();
-        assert_eq!(modules, ["a_one {", "b_two {", "puzzle {"]);
+        assert_eq!(modules, ["a_one;", "b_two;", "puzzle;"]);
         assert!(!text.contains(folder.path().to_str().unwrap()));
     }
 
@@ -255,7 +305,7 @@ mod tests {
         fs::create_dir_all(&game).unwrap();
         fs::write(game.join("METADATA"), r#"{"rulesheet":"rules.kif"}"#).unwrap();
         fs::write(game.join("rules.kif"), RULES).unwrap();
-        assert!(Build::new().dir(&clone).generate(&mut |_| {}).unwrap().starts_with("pub mod long_wait {"));
+        assert!(generate(Build::new().dir(&clone)).unwrap().contains("pub mod long_wait;"));
     }
 
     #[test]

@@ -8,7 +8,9 @@ use quote::{quote, quote_spanned};
 use syn::parse::{Parse, ParseStream};
 use syn::{Attribute, LitStr, Token, Visibility};
 
+use super::cache::{Module, Recipe};
 use crate::emit::names::module_name;
+use crate::files::trained::checksum;
 use crate::{Error, Sheet};
 
 /// `RUNTIME "FILE"` or `RUNTIME ATTRIBUTES VISIBILITY mod NAME = "FILE"`. The facade supplies the first.
@@ -66,6 +68,25 @@ fn locate(file: &LitStr) -> syn::Result<PathBuf> {
     Ok(path)
 }
 
+/// The tokens of a module, from the cache if this sheet was compiled before. `path` says whose place there is whose.
+fn module_of(recipe: &Recipe<'_>, path: &Path) -> Result<Module, Error> {
+    // A macro is given no folder. The one that rustc writes to is the same for a check and a build, and is cleaned with them.
+    let folder = env::args_os().skip_while(|argument| argument != "--out-dir").nth(1).map(PathBuf::from);
+    let name = checksum(format!("{path:?} {:?}", recipe.network).as_bytes());
+    let file = folder.map(|folder| folder.join(format!("ggp-{name:x}.tokens")));
+    if let Some(module) = file.as_ref().and_then(|file| recipe.read(file)) {
+        return Ok(module);
+    }
+    let (runtime, interpreter) = (quote!(self::ggp_runtime_crate), quote!(self::ggp_interpreter));
+    let module = recipe.make(|compilation| {
+        let interpreted = || recipe.sheet.interpreted_parts(&runtime, &interpreter);
+        Ok(TokenStream::from_iter(compilation.map_or_else(interpreted, |it| it.module_parts(&runtime))).to_string())
+    })?;
+    // Without the cache the next build is only slower.
+    file.iter().for_each(|file| _ = recipe.write(file, &module));
+    Ok(module)
+}
+
 fn expand(Call { runtime, attributes, module, file, trained }: Call) -> syn::Result<TokenStream> {
     let (written, span, path) = (file.value(), file.span(), locate(&file)?);
     let (visibility, name) = match module {
@@ -82,16 +103,11 @@ fn expand(Call { runtime, attributes, module, file, trained }: Call) -> syn::Res
     let refusal = |error: Error| syn::Error::new(span, error.reason());
     let near = env::current_dir().ok().and_then(|folder| path.strip_prefix(folder).ok());
     let sheet = Sheet::read(near.unwrap_or(&path)).map_err(refusal)?;
-    let (mut compilation, mut inputs) = (sheet.compile().map_err(refusal)?, vec![path]);
-    if let Some(file) = trained {
-        let path = locate(&file)?;
-        compilation = compilation.with_network(&path).map_err(|error| syn::Error::new(file.span(), error.reason()))?;
-        inputs.push(path);
-    }
-    let parts = compilation.module_parts(&quote!(#runtime::internal::runtime));
+    let weights = trained.as_ref().map(locate).transpose()?;
+    let made = module_of(&Recipe::new(&sheet, weights.as_deref()), &path).map_err(refusal)?;
+    let (parts, inputs) = (made.text.parse::<TokenStream>()?, [path].into_iter().chain(weights).collect::<Vec<_>>());
     // On stable Rust, a macro can warn only by using something deprecated.
-    let warnings = sheet.warnings().iter().map(|warning| {
-        let note = warning.reason();
+    let warnings = sheet.warnings().iter().map(|warning| warning.reason()).chain(made.note(&sheet)).map(|note| {
         quote_spanned! {span=>
             const _: () = {
                 #[deprecated(note = #note)]
@@ -104,7 +120,9 @@ fn expand(Call { runtime, attributes, module, file, trained }: Call) -> syn::Res
     Ok(quote! {
         #(#attributes)*
         #visibility mod #name {
-            #(#parts)*
+            #parts
+            #[allow(unused_imports)]
+            use #runtime::{internal::runtime as ggp_runtime_crate, with_interpreter as ggp_interpreter};
             #(#warnings)*
             // This makes Cargo build again when a file changes.
             #(const _: &[u8] = ::std::include_bytes!(#inputs);)*

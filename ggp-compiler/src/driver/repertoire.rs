@@ -2,8 +2,10 @@
 
 use std::path::Path;
 
-use crate::driver::build::{RUNTIME, write_output};
-use crate::{Compilation, Error, ErrorKind, Sheet, folder};
+use super::build::{MODULE_FOLDER, write_module, write_output};
+use super::cache::Recipe;
+use crate::files::trained::checksum;
+use crate::{Error, ErrorKind, Sheet, folder};
 
 /// From a build script, compiles the `.kif` and `.gdl` files of a folder for a [`Repertoire`](crate::Repertoire).
 ///
@@ -18,26 +20,30 @@ use crate::{Compilation, Error, ErrorKind, Sheet, folder};
 /// }
 /// ```
 pub fn compile_repertoire(folder: impl AsRef<Path>) -> Result<(), Error> {
-    write_output(|tell_cargo| generate(folder.as_ref(), tell_cargo))
+    write_output(|out, tell_cargo| generate(folder.as_ref(), out, tell_cargo))
 }
 
-fn generate(folder: &Path, tell_cargo: &mut dyn FnMut(String)) -> Result<String, Error> {
+fn generate(folder: &Path, out: &Path, tell_cargo: &mut dyn FnMut(String)) -> Result<String, Error> {
     tell_cargo(format!("rerun-if-changed={}", folder.display()));
     let (mut modules, mut entries) = (String::new(), String::new());
     let networks = folder::networks(folder)?;
     for (number, (file, sheet)) in Sheet::read_dir(folder)?.into_iter().enumerate() {
         let name = file.to_string_lossy();
-        match sheet.compile() {
-            Ok(compilation) => {
-                let compilation = networks.get(&file).into_iter().try_fold(compilation, Compilation::with_network)?;
-                modules += &format!("mod game_{number} {{\n{}}}\n", compilation.to_rust(RUNTIME)?);
-                entries += &format!("        ({name:?}, game_{number}::Game.to_dyn()),\n");
-            }
-            Err(error) if error.kind() == ErrorKind::Limit => {
-                let warning = format!("{name:?} is left out, and will be interpreted: {}", error.reason());
+        let path = format!("{MODULE_FOLDER}/{:x}.rs", checksum(file.as_encoded_bytes()));
+        let recipe = Recipe::new(&sheet, networks.get(&file).map(AsRef::as_ref));
+        let refusal = match write_module(&recipe, &out.join(&path)) {
+            Err(error) if error.kind() == ErrorKind::Limit => Some(error.reason()),
+            module => module?.refusal,
+        };
+        match refusal {
+            Some(refusal) => {
+                let warning = format!("{name:?} is left out, and will be interpreted: {refusal}");
                 warning.lines().for_each(|line| tell_cargo(format!("warning={line}")));
             }
-            Err(error) => return Err(error),
+            None => {
+                modules += &format!("#[path = {path:?}]\nmod game_{number};\n");
+                entries += &format!("        ({name:?}, game_{number}::Game.to_dyn()),\n");
+            }
         }
     }
     let list = "::std::vec::Vec<(&'static str, ::std::sync::Arc<dyn ggp_games_runtime::Game>)>";

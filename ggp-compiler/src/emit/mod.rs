@@ -2,6 +2,7 @@
 
 mod block;
 mod docs;
+mod interpreted;
 pub(crate) mod kernels;
 mod lanes;
 mod module;

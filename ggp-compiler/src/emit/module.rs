@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use ggp_core::Limits;
 use ggp_core::native::InstructionSet;
 use ggp_core::program::{Choice, INTERFACE, Program};
+use ggp_core::{Limits, Term};
 use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote};
 
@@ -32,10 +32,7 @@ impl Compilation {
     /// # Ok::<(), ggp_compiler::Error>(())
     /// ```
     pub fn to_rust(&self, runtime: &str) -> Result<String, Error> {
-        let path = syn::parse::Parser::parse_str(syn::Path::parse_mod_style, runtime)
-            .map_err(|_| Error::plain(ErrorKind::Fault, format_args!("`{runtime}` is not a path to a crate")))?;
-        let format = |part| prettyplease::unparse(&syn::parse2(part).expect("the compiler writes valid Rust"));
-        Ok(self.module_parts(&quote!(#path)).into_iter().map(format).collect::<Vec<_>>().join("\n"))
+        Ok(formatted(self.module_parts(&crate_path(runtime)?)))
     }
 
     /// The inside of the module, in the parts between which a reader expects a blank line.
@@ -48,40 +45,14 @@ impl Compilation {
         program.hints = self.sheet.hints(&program.fact_bits(), &Limits::playouts(PLAYOUTS_FOR_HINTS));
         let about = spaced(docs::module(&file, &program));
         let (facts, moves) = (spaced(docs::facts(&program)), spaced(docs::moves(&program)));
-        let variants: Vec<_> =
-            names::role_variants(&program.roles).iter().map(|name| format_ident!("{name}")).collect();
-        let role_docs = spaced(program.roles.iter().map(|role| names::code(role)).collect());
-        let (roles, words) = (number(variants.len()), number(program.initial.len()));
+        let (roles, words) = (number(program.roles.len()), number(program.initial.len()));
         let initial = program.initial.iter().copied().map(word);
         let (cursor, legal_words) = if has_scalar { on_stack(&program) } else { on_thread(&program) };
         let (legal_words, bytes) = (number(legal_words.max(1)), Literal::byte_string(&program.to_bytes()));
         let percepts = spaced(docs::percepts(&program));
         let percept_words = number(program.percept_slots().map(|slots| slots.len()).max().unwrap_or(0));
-        let interface = number(INTERFACE);
-        vec![
-            quote! { #(#![doc = #about])* },
-            quote! {
-                #![allow(dead_code, unreachable_pub, unused_qualifications)]
-                #![allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
-            },
-            quote! { use #runtime as runtime; },
-            quote! {
-                const _: () = ::core::assert!(
-                    runtime::internal::INTERFACE == #interface,
-                    "this module was generated for another version of ggp; generate it again from its rule sheet"
-                );
-            },
-            quote! {
-                /// The rules, as methods: [`initial`](Self::initial), [`is_terminal`](Self::is_terminal),
-                /// [`legal`](Self::legal), [`next`](Self::next), [`goals`](Self::goals) and more.
-                #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-                pub struct Game;
-            },
-            quote! {
-                /// A role. It prints and parses as GDL.
-                #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-                pub enum Role { #(#[doc = #role_docs] #variants,)* }
-            },
+        let mut parts = opening(&about, runtime, &program.roles);
+        parts.extend([
             quote! {
                 /// The [`Fact`]s that hold at one point of a match. It is `Copy`, and prints as GDL.
                 pub type State = runtime::typed::State<Game>;
@@ -103,7 +74,6 @@ impl Compilation {
                 pub type Joint = [Move; #roles];
             },
             quote! {
-                const ROLES: [Role; #roles] = [#(Role::#variants),*];
                 self::runtime::implement_game!(#roles);
             },
             quote! {
@@ -117,8 +87,57 @@ impl Compilation {
                 /// The rule text, the names, and the code that the tape runs.
                 static PROGRAM: &[u8] = #bytes;
             },
-        ]
+        ]);
+        parts
     }
+}
+
+pub(super) fn crate_path(path: &str) -> Result<TokenStream, Error> {
+    let parsed = syn::parse::Parser::parse_str(syn::Path::parse_mod_style, path)
+        .map_err(|_| Error::plain(ErrorKind::Fault, format_args!("`{path}` is not a path to a crate")))?;
+    Ok(quote!(#parsed))
+}
+
+pub(super) fn formatted(parts: Vec<TokenStream>) -> String {
+    let format = |part| prettyplease::unparse(&syn::parse2(part).expect("the compiler writes valid Rust"));
+    parts.into_iter().map(format).collect::<Vec<_>>().join("\n")
+}
+
+/// What every module starts with, up to its `Game` and its `Role`.
+pub(super) fn opening(about: &[String], runtime: &TokenStream, roles: &[Term]) -> Vec<TokenStream> {
+    let variants: Vec<_> = names::role_variants(roles).iter().map(|name| format_ident!("{name}")).collect();
+    let (role_docs, role_names) =
+        (spaced(roles.iter().map(|role| names::code(role)).collect()), roles.iter().map(Term::as_str));
+    let (count, interface) = (number(roles.len()), number(INTERFACE));
+    vec![
+        quote! { #(#![doc = #about])* },
+        quote! {
+            #![allow(dead_code, unreachable_pub, unused_qualifications)]
+            #![allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
+        },
+        quote! { use #runtime as runtime; },
+        quote! {
+            const _: () = ::core::assert!(
+                runtime::internal::INTERFACE == #interface,
+                "this module was generated for another version of ggp; generate it again from its rule sheet"
+            );
+        },
+        quote! {
+            /// The rules, as methods: `initial`, `is_terminal`, `legal`, `next`, `goals` and more.
+            #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+            pub struct Game;
+        },
+        quote! {
+            /// A role. It prints and parses as GDL.
+            #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+            pub enum Role { #(#[doc = #role_docs] #variants,)* }
+        },
+        quote! {
+            const ROLES: [Role; #count] = [#(Role::#variants),*];
+            const ROLE_NAMES: [&str; #count] = [#(#role_names),*];
+            self::runtime::implement_role!(#count);
+        },
+    ]
 }
 
 /// Where the rules hide the state, the player's type has no way to take one.
@@ -136,7 +155,7 @@ fn player(program: &Program) -> TokenStream {
 }
 
 /// Lines as `///` gives them to a `doc` attribute.
-fn spaced(lines: Vec<String>) -> Vec<String> {
+pub(super) fn spaced(lines: Vec<String>) -> Vec<String> {
     lines.into_iter().map(|line| if line.is_empty() { line } else { format!(" {line}") }).collect()
 }
 

@@ -1,7 +1,7 @@
 //! The part of a generated module that is the same for every game.
 
 /// Implements [`Generated`](super::Generated) for the `Game` in scope, gives it that trait's methods
-/// as its own, and completes `Role`. It takes the number of roles, and reads the module's `Player`, `ROLES`,
+/// as its own. It takes the number of roles, and reads the module's `Player`, `ROLES`,
 /// `INITIAL`, `LEGAL_WORDS`, `PERCEPT_WORDS`, `cursor`, `kernels` and `PROGRAM`.
 #[doc(hidden)]
 #[macro_export]
@@ -167,7 +167,14 @@ macro_rules! implement_game {
                 Player::new(role, agent, seed)
             }
         }
+    };
+}
 
+/// Completes the `Role` in scope. It takes the number of roles, and reads the module's `ROLES` and `ROLE_NAMES`.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! implement_role {
+    ($roles:literal) => {
         impl Role {
             /// The roles, in the order of a joint move. A role indexes any array of this length.
             pub const ALL: [Self; $roles] = ROLES;
@@ -175,10 +182,10 @@ macro_rules! implement_game {
             /// The role in GDL.
             #[must_use]
             pub fn as_str(self) -> &'static str {
-                &<Game as $crate::typed::Generated>::ground().program().roles[self as usize]
+                ROLE_NAMES[self as usize]
             }
 
-            /// The role of this number in [`Game::to_dyn`], if there is one. The way back is [`From`].
+            /// The role of this number in `Game::to_dyn`, if there is one. The way back is [`From`].
             #[inline]
             #[must_use]
             pub fn from_dyn(role: $crate::Role) -> Option<Self> {
@@ -203,7 +210,7 @@ macro_rules! implement_game {
             type Err = $crate::typed::ParseError;
 
             fn from_str(text: &str) -> Result<Self, $crate::typed::ParseError> {
-                $crate::internal::parse_role::<Game>(text)
+                $crate::internal::parse_role(text, &ROLE_NAMES).map(|place| Self::ALL[place])
             }
         }
 
@@ -225,14 +232,24 @@ macro_rules! implement_game {
     };
 }
 
+/// The rest of a module for the interpreter, which this crate lacks. `ggp` has its own under the feature `load`.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! with_interpreter {
+    ($file:literal, $roles:literal) => {};
+}
+
 /// Declares a public module for each game that this package's build script compiled with
 /// `ggp_compiler::compile_dir` or `ggp_compiler::Build`.
 #[macro_export]
 macro_rules! include_games {
     () => {
-        // The modules reach the runtime through this name, whatever the package calls it.
+        $crate::include_games!(@with $crate::with_interpreter);
+    };
+    (@with $($interpreter:tt)*) => {
+        // The modules reach ggp through these names, whatever the package calls it.
         #[allow(unused_imports)]
-        use $crate::internal::runtime as ggp_games_runtime;
+        use {$crate::internal::runtime as ggp_games_runtime, $($interpreter)* as ggp_games_interpreter};
         ::std::include!(::std::concat!(
             ::std::env!("OUT_DIR", "`include_games!` needs a build.rs that calls `ggp_compiler::compile_dir`"),
             "/ggp_games.rs"

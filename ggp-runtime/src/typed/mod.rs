@@ -5,6 +5,7 @@
 
 mod api;
 pub(crate) mod cursor;
+pub mod interpreted;
 mod moves;
 mod percepts;
 mod player;

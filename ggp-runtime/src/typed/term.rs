@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use std::str::FromStr;
 
 use super::Generated;
-use crate::{Game, Term};
+use crate::Term;
 
 /// Defines a term that each role numbers for itself.
 macro_rules! term_of_role {
@@ -149,11 +149,11 @@ macro_rules! terms {
 
 terms!(Move, Percept, Fact);
 
-/// The role that `text` spells.
-pub fn parse_role<G: Generated>(text: &str) -> Result<G::Role, ParseError> {
-    let game = G::ground();
-    let unknown = || ParseError::new(text, format!("a role; the roles are {}", game.roles().join(", ")));
-    game.find_role(text).map(|role| G::ROLES[role.index()]).ok_or_else(unknown)
+/// The place among `names` of the role that `text` spells.
+pub fn parse_role(text: &str, names: &[&str]) -> Result<usize, ParseError> {
+    let unknown = || ParseError::new(text, format!("a role; the roles are {}", names.join(", ")));
+    let roles: Vec<_> = names.iter().filter_map(|name| Term::parse(name)).collect();
+    Term::parse(text).and_then(|term| term.find_in(&roles)).ok_or_else(unknown)
 }
 
 /// Text that names no role, move, percept or fact of a game.
