@@ -9,7 +9,7 @@ use unicode_width::UnicodeWidthStr;
 use crate::failure::Failure;
 use crate::menu::Menu;
 use crate::narrate;
-use crate::output::padded;
+use crate::output::{note, padded};
 
 const LINE_WIDTH: usize = 100;
 /// A longer list would push the board off the screen, so it waits for `moves`.
@@ -31,6 +31,8 @@ pub struct TerminalMatch<'a> {
     out: &'a mut dyn Write,
     /// A line for each step so far, if people may see only their own moves and percepts.
     seen: Option<Vec<String>>,
+    /// The method last shown for each role, if methods are shown.
+    methods: Vec<Option<String>>,
 }
 
 enum Reply {
@@ -40,8 +42,10 @@ enum Reply {
 }
 
 impl<'a> TerminalMatch<'a> {
-    pub fn new(contest: &'a mut Match, board: &'a Diagram, out: &'a mut dyn Write) -> Self {
-        Self { seen: narrate::has_secrets(contest).then(Vec::new), contest, board, out }
+    pub fn new(contest: &'a mut Match, board: &'a Diagram, out: &'a mut dyn Write, is_verbose: bool) -> Self {
+        let seen = narrate::has_secrets(contest).then(Vec::new);
+        let methods = vec![None; if is_verbose && seen.is_none() { contest.players().len() } else { 0 }];
+        Self { contest, board, out, seen, methods }
     }
 
     /// Plays until the match is over, or someone quits.
@@ -54,6 +58,7 @@ impl<'a> TerminalMatch<'a> {
             let Some(role) = narrate::people(self.contest).filter(has_choice).nth(given.len()) else {
                 self.contest.step(&std::mem::take(&mut given))?;
                 self.tell_step()?;
+                self.tell_methods();
                 continue;
             };
             match self.ask(role)? {
@@ -89,6 +94,15 @@ impl<'a> TerminalMatch<'a> {
         writeln!(self.out, "{line}")?;
         seen.push(line);
         Ok(())
+    }
+
+    fn tell_methods(&mut self) {
+        for (role, shown) in Role::all(self.methods.len()).zip(&mut self.methods) {
+            if let Some(method) = self.contest.method(role).filter(|method| shown.as_ref() != Some(method)) {
+                note(format_args!("{} plays by {method}", self.contest.position().role_name(role)));
+                *shown = Some(method);
+            }
+        }
     }
 
     fn ask(&mut self, role: Role) -> Result<Reply, Failure> {

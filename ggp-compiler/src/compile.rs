@@ -54,11 +54,17 @@ impl Sheet {
 
     /// The same as [`Sheet::compile`], within an allowance, and telling `observe` how it is going.
     pub fn compile_within(&self, allowance: &Allowance, observe: &mut dyn FnMut(Event)) -> Result<Compilation, Error> {
+        self.try_to_compile(allowance, observe).map_err(|exceeded| self.too_large(exceeded))
+    }
+
+    pub(crate) fn try_to_compile(
+        &self,
+        allowance: &Allowance,
+        observe: &mut dyn FnMut(Event),
+    ) -> Result<Compilation, Exceeded> {
         let mut meter = Meter::new(allowance, observe);
         let ground = meter.with_budget(|budget| ground(self.rules(), budget));
-        ground
-            .and_then(|ground| self.run_stages(ground, &mut meter))
-            .map_err(|exceeded| self.too_large(meter.blame(exceeded)))
+        ground.and_then(|ground| self.run_stages(ground, &mut meter)).map_err(|exceeded| meter.blame(exceeded))
     }
 
     #[cfg(test)]

@@ -112,6 +112,14 @@ impl AgentThread {
         (self.review, self.unseen) = (answer.map(|answer| answer.value).unwrap_or_default(), unseen);
     }
 
+    /// The method in the agent's last report. `limits` bound only the wait.
+    pub(crate) fn method(&mut self, limits: Limits) -> Option<String> {
+        let unseen = std::mem::take(&mut self.unseen);
+        let answer = self.ask(limits, |agent, _| agent.report().method);
+        self.unseen = unseen;
+        answer?.value
+    }
+
     /// This thread, if its agent remembers. The agent is then shown the last steps. `limits` bound only the wait.
     pub(crate) fn keep(mut self, limits: Limits) -> Option<Self> {
         let unseen = std::mem::take(&mut self.unseen);

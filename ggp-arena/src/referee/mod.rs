@@ -210,6 +210,11 @@ impl Match {
         Ok(())
     }
 
+    /// How the agent of `role` last chose a move and why, if it [reports that](ggp_runtime::Report::method).
+    pub fn method(&mut self, role: Role) -> Option<String> {
+        self.seats.get_mut(role.index())?.as_mut()?.method(self.settings.move_limits())
+    }
+
     /// Plays on to the end, with no moves from the caller.
     pub fn play_out(&mut self) -> Result<(), MatchError> {
         while self.ending().is_none() {

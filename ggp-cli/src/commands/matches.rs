@@ -119,8 +119,8 @@ fn play_all(args: &Args, series: &mut Series, board: Option<&Diagram>, seed: u64
         output::status(&format!("match {number} of {}", args.matches));
         let mut contest = series.start_match().inspect_err(|_| output::status(""))?;
         let played = match board {
-            Some(board) if args.json => show(&mut contest, board, &mut stderr(), seed),
-            Some(board) => show(&mut contest, board, &mut stdout(), seed),
+            Some(board) if args.json => show(&mut contest, board, &mut stderr(), seed, args),
+            Some(board) => show(&mut contest, board, &mut stdout(), seed, args),
             None => contest.play_out().map_err(Failure::from),
         };
         output::status("");
@@ -137,12 +137,12 @@ fn play_all(args: &Args, series: &mut Series, board: Option<&Diagram>, seed: u64
     Ok(())
 }
 
-fn show(contest: &mut Match, board: &Diagram, out: &mut dyn Write, seed: u64) -> Result<(), Failure> {
+fn show(contest: &mut Match, board: &Diagram, out: &mut dyn Write, seed: u64, args: &Args) -> Result<(), Failure> {
     output::status("");
     // The seed would give away what chance hides.
     let seed = if narrate::has_secrets(contest) { String::new() } else { format!(", seed {seed}") };
     writeln!(out, "{} ({} engine{seed})\n", narrate::seating(contest), contest.position().game().engine())?;
-    TerminalMatch::new(contest, board, out).play()
+    TerminalMatch::new(contest, board, out, args.engine.verbose).play()
 }
 
 fn record(contest: &Match, records: &mut OutputFile) -> Result<(), Failure> {

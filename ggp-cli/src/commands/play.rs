@@ -38,7 +38,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let mut series = Series::new(game, players, settings, args.seed.get())?;
     let mut contest = series.start_match()?;
     writeln!(stdout(), "{}. Type `help` for help.", narrate::seating(&contest))?;
-    TerminalMatch::new(&mut contest, &board, &mut stdout()).play()?;
+    TerminalMatch::new(&mut contest, &board, &mut stdout(), args.engine.verbose).play()?;
     if contest.ending().is_some() {
         series.finish_match(contest)?;
         narrate::warn(series.notices());

@@ -162,3 +162,10 @@ fn a_person_is_not_asked_during_the_opening_and_cannot_take_it_back() {
     assert_eq!(opening.matches(" [random opening]\n").count(), 2, "{output}");
     assert!(rest.contains("There is no move to take back."), "{output}");
 }
+
+#[test]
+fn a_verbose_match_tells_of_each_change_of_method() {
+    let arguments = ["match", "connect-four", "default", "legal", "--playouts", "10", "--max-steps", "5", "-v"];
+    let notes = ggp(&arguments, "").stderr;
+    assert_eq!(notes.matches("plays by tree search, since no network is trained under a count").count(), 1, "{notes}");
+}

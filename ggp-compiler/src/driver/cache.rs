@@ -93,6 +93,6 @@ impl Module {
     /// What to tell the user of a game that runs on the interpreter.
     pub(crate) fn note(&self, sheet: &Sheet) -> Option<String> {
         let (name, refusal) = (sheet.name(), self.refusal.as_ref()?);
-        Some(format!("{name} runs on the interpreter, which needs the feature `load` of `ggp`, since {refusal}"))
+        Some(format!("{name} runs on the interpreter (under the feature `load` of `ggp`), since {refusal}"))
     }
 }

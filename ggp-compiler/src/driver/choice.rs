@@ -3,6 +3,7 @@
 //! Ground code does the work of every instance of a rule in every state, and the interpreter only of those that hold. So
 //! rules over wide ranges of numbers can be quicker to interpret, and long to compile as well.
 
+use crate::cost::budget::{Exceeded, Limit};
 use crate::{Allowance, Compilation, Error, ErrorKind, Event, Sheet, interpreter};
 
 /// A game that grounds within this work, to no more operations a step than this, is not tried on the interpreter.
@@ -24,15 +25,24 @@ impl Sheet {
         observe: &mut dyn FnMut(Event),
     ) -> Result<Compilation, Error> {
         let within = |work: usize| allowance.clone().with_work(allowance.work.map_or(work, |most| most.min(work)));
-        let small = match self.compile_within(&within(LITTLE_WORK), observe) {
+        let small = match self.try_to_compile(&within(LITTLE_WORK), observe) {
             Ok(compilation) if compilation.stats().scalar_operations <= FEW_OPERATIONS => return Ok(compilation),
+            Err(exceeded @ Exceeded { limit: Limit::Cancelled, .. }) => return Err(self.too_large(exceeded)),
             outcome => outcome.ok(),
         };
         let Some(steps) = interpreter::steps_a_state(self, allowance) else {
             return small.map_or_else(|| self.compile_within(allowance, observe), Ok);
         };
         let most_work = (steps * WORK_A_STEP).min(MOST_WORK) as usize;
-        let compilation = small.map_or_else(|| self.compile_within(&within(most_work), observe), Ok)?;
+        let refusal = |exceeded: Exceeded| match exceeded.limit {
+            Limit::Work(most) if most == most_work => {
+                let reason = format_args!("grounding takes more than {most} steps, which is not worth the wait");
+                Error::plain(ErrorKind::Limit, reason)
+            }
+            _ => self.too_large(exceeded),
+        };
+        let compilation =
+            small.map_or_else(|| self.try_to_compile(&within(most_work), observe), Ok).map_err(refusal)?;
         let operations = compilation.stats().scalar_operations;
         if operations as u64 <= OPERATIONS_A_STEP * steps {
             return Ok(compilation);

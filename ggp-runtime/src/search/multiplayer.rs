@@ -112,12 +112,15 @@ impl MultiplayerSearch {
     fn try_network(&mut self, start: &Start, survey: &Survey, budget: &mut Budget) -> Result<String, Declined> {
         let is_short = budget.time_left() < Some(SHORTEST_WITH_TRIAL);
         if survey.is_simultaneous && is_short {
-            return Ok("where players move at once, a network needs a start clock of more than two seconds".to_owned());
+            return Ok("where players move at once, a network needs two seconds, and less of the start clock was left"
+                .to_owned());
         }
-        let has_time =
-            budget.count_left().is_none() && budget.time_left().is_some_and(|time| time >= SHORTEST_SELF_PLAY);
+        if budget.count_left().is_some() {
+            return Ok("no network is trained under a count of playouts".to_owned());
+        }
+        let has_time = budget.time_left().is_some_and(|time| time >= SHORTEST_SELF_PLAY);
         let Some(scheduler) = self.scheduler.as_mut().filter(|_| has_time) else {
-            return Ok("a network needs a start clock of more than a quarter of a second, and no count".to_owned());
+            return Ok("a network needs a quarter of a second, and less of the start clock was left".to_owned());
         };
         // The second attempt is made only if the first suggests that the end is within reach.
         if [FIRST_SOLVER_SHARE, SOLVER_START_SHARE].into_iter().any(|share| scheduler.consult(budget, share).is_some())
