@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::guidance::{Adviser, seek_hints};
 use super::learned::Learner;
 use super::learned_search::LearnedSearch;
-use super::self_play::{NetworkPlayer, SHORTEST_WITH_TRIAL, player_of, train_and_try};
+use super::self_play::{NetworkPlayer, player_of, train_and_try};
 use super::solver::Advice;
 use super::solver_scheduler::{SURVEY_PLAYOUTS, SolverScheduler};
 use super::{AlphaBeta, Budget, Evaluator, LanePlayouts, Mcts, RegretMatching, Seat, Survey, Ucb1};
@@ -18,10 +18,8 @@ const SOLVER_SHARE: f64 = 0.2;
 const STUDY_START_SHARE: f64 = 0.75;
 const STUDY_SHARE: f64 = 0.1;
 const STUDY_STEPS: u32 = 200;
-/// With less time than this left of the start clock, a network would learn too little.
-const SHORTEST_SELF_PLAY: Duration = Duration::from_millis(250);
-/// The most of a start clock without a trial in which to find out whether the evaluator of random play fits.
-const FIRST_STUDY_SHARE: f64 = 0.3;
+/// With less time than this left of the start clock, a network would learn too little, and could have no trial.
+const SHORTEST_SELF_PLAY: Duration = Duration::from_secs(2);
 /// The share of such a start clock in which to find out whether the game is small enough to need no network.
 const FIRST_SOLVER_SHARE: f64 = 0.04;
 /// A playout of a count pays for this many of a network's states at most, since each costs far more than a step in lanes.
@@ -110,30 +108,17 @@ impl MultiplayerSearch {
 
     /// Trains a network by self-play, and keeps it if it beats tree search. Gives the reason for what it did.
     fn try_network(&mut self, start: &Start, survey: &Survey, budget: &mut Budget) -> Result<String, Declined> {
-        let is_short = budget.time_left() < Some(SHORTEST_WITH_TRIAL);
-        if survey.is_simultaneous && is_short {
-            return Ok("where players move at once, a network needs two seconds, and less of the start clock was left"
-                .to_owned());
-        }
         if budget.count_left().is_some() {
             return Ok("no network is trained under a count of playouts".to_owned());
         }
         let has_time = budget.time_left().is_some_and(|time| time >= SHORTEST_SELF_PLAY);
         let Some(scheduler) = self.scheduler.as_mut().filter(|_| has_time) else {
-            return Ok("a network needs a quarter of a second, and less of the start clock was left".to_owned());
+            return Ok("a network needs two seconds, and less of the start clock was left".to_owned());
         };
         // The second attempt is made only if the first suggests that the end is within reach.
         if [FIRST_SOLVER_SHARE, SOLVER_START_SHARE].into_iter().any(|share| scheduler.consult(budget, share).is_some())
         {
             return Ok("the solver could reach the end at the start".to_owned());
-        }
-        // Where that evaluator fits, it learns more in a short time than a network does.
-        if let Some(learned) = self.learned.as_mut().filter(|_| is_short) {
-            learned.study(budget, FIRST_STUDY_SHARE, STUDY_STEPS);
-            // Where lanes are too slow to tell, a network would finish few matches.
-            if !learned.is_hopeless() {
-                return Ok("the start clock was short, and went to an evaluator of random play".to_owned());
-            }
         }
         let hints = seek_hints(Some(&self.adviser), &start.clone().with_limits(budget.rest_of(&start.limits))).0;
         let rival = |memory| Box::new(tree_search().with_memory(memory)) as Box<dyn Agent>;

@@ -25,7 +25,7 @@ pub(super) use self::player::NetworkPlayer;
 pub use self::predictor::NetworkPredictor;
 pub(super) use self::setup::player_of;
 use self::setup::{TOO_WIDE, begin_training};
-pub(super) use self::start_clock::{SHORTEST_WITH_TRIAL, train_and_try};
+pub(super) use self::start_clock::train_and_try;
 use super::{Budget, DEFAULT_MEMORY, Studied, guidance};
 use crate::{Agent, Declined, Limits, Move, Observation, Report, Start, Weights};
 

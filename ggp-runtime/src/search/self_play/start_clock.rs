@@ -1,22 +1,19 @@
 //! How [`Auto`](crate::search::Auto) spends a start clock on a network: it trains one, and tests whether to play with it.
 //!
 //! There are two tests. Forecasts are compared on thousands of states, but leave out the searches. A trial against tree
-//! search leaves out nothing, but has time for few matches, or for none.
+//! search leaves out nothing, but has time for few matches. Forecasts alone would pass a network that is too young to win.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use super::NetworkPlayer;
 use super::setup::begin_training;
-use super::trial::{Leads, Trial, clocks};
+use super::trial::{Trial, clocks};
 use crate::search::{Budget, Hints, Survey};
 use crate::{Agent, Rng, Start};
 
-/// A shorter start clock has no time for a trial.
-pub(in crate::search) const SHORTEST_WITH_TRIAL: Duration = Duration::from_secs(2);
 /// The shares of what is left for training, for comparing forecasts, for the trial, and for more training.
 const TRAINING_SHARE: f64 = 0.82;
-const WEIGHING_SHARES: [f64; 2] = [0.8, 0.2];
+const WEIGHING_SHARE: f64 = 0.2;
 const TRIAL_SHARE: f64 = 0.85;
 const LAST_SHARE: f64 = 0.7;
 /// The trial's time is shared so that about this many matches fit in it.
@@ -27,6 +24,8 @@ const HANDICAP: f64 = 2.0;
 const MOST_PLAYOUT_SHARE: f32 = 0.5;
 /// The lead in the trial, in standard errors, that it needs if it does not, and if it does.
 const LEAST_EVIDENCE: [f64; 2] = [1.0, -1.5];
+/// A trial of fewer matches could not show that a network loses.
+const FEWEST_MATCHES: u64 = 4;
 /// The trial ends at a lead of so many standard errors, either way.
 const CLEAR: f64 = 2.0;
 
@@ -40,7 +39,6 @@ pub(in crate::search) fn train_and_try(
     rival: &dyn Fn(usize) -> Box<dyn Agent>,
     budget: &mut Budget,
 ) -> (Option<NetworkPlayer>, String) {
-    let has_trial = budget.time_left().is_some_and(|time| time >= SHORTEST_WITH_TRIAL);
     let mut training = match begin_training(start, None, hints, memory / 2, budget) {
         Ok(training) => training,
         Err(reason) => return (None, reason.to_string()),
@@ -53,18 +51,15 @@ pub(in crate::search) fn train_and_try(
         return (None, "no match of self-play ended in the start clock".to_owned());
     }
 
-    let share = training.weigh_playouts(&mut budget.part(WEIGHING_SHARES[usize::from(has_trial)]));
+    let share = training.weigh_playouts(&mut budget.part(WEIGHING_SHARE));
     let foresees = share.is_some_and(|share| share < MOST_PLAYOUT_SHARE);
-    let mut leads = Leads::default();
-    if has_trial {
-        let (mut part, network) = (budget.part(TRIAL_SHARE), &Arc::new(training.network().clone()));
-        let limits = clocks(
-            part.time_left().unwrap_or_default().div_f64(MATCHES * f64::from(survey.mean_length.max(1.0))),
-            HANDICAP,
-        );
-        let trial = Trial { start, network, rival, limits, memory: memory / 2 };
-        leads = trial.run(&mut Rng::new(start.seed).fork(), &mut part, |leads| leads.evidence().abs() > CLEAR);
-    }
+    let (mut part, network) = (budget.part(TRIAL_SHARE), &Arc::new(training.network().clone()));
+    let limits = clocks(
+        part.time_left().unwrap_or_default().div_f64(MATCHES * f64::from(survey.mean_length.max(1.0))),
+        HANDICAP,
+    );
+    let trial = Trial { start, network, rival, limits, memory: memory / 2 };
+    let leads = trial.run(&mut Rng::new(start.seed).fork(), &mut part, |leads| leads.evidence().abs() > CLEAR);
     let forecasts = if foresees {
         "foresaw results better than playouts"
     } else {
@@ -73,7 +68,8 @@ pub(in crate::search) fn train_and_try(
     let trial = if leads.0.count > 0 { format!(", and scored {leads} against tree search") } else { String::new() };
     let reason = format!("the network that it learned in the start clock {forecasts}{trial}");
     // Where players move at once the search cannot mix its moves, and no forecast shows what that costs.
-    if leads.evidence() < LEAST_EVIDENCE[usize::from(foresees && !survey.is_simultaneous)] {
+    let is_favoured = foresees && !survey.is_simultaneous && leads.0.count >= FEWEST_MATCHES;
+    if leads.evidence() < LEAST_EVIDENCE[usize::from(is_favoured)] {
         return (None, reason);
     }
     training.train(&mut budget.part(LAST_SHARE), [1.0, 1.0]);
