@@ -115,7 +115,7 @@ fn threads_find_what_one_does_and_keep_to_the_count() {
 #[test]
 fn default_says_which_method_it_chose() {
     for (name, words) in [
-        ("breakthrough", "since a network needs a start clock"),
+        ("breakthrough", "since no network is trained under a count"),
         ("nim", "the solver"),
         ("eight-puzzle", "one role"),
         ("kuhn-poker", "hides the state"),
