@@ -8,6 +8,7 @@ mod playouts;
 mod sampler;
 mod simd;
 mod single;
+mod sliced;
 
 use std::sync::Arc;
 
