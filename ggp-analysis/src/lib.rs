@@ -1,11 +1,12 @@
 //! What a game is made of, found from its structure and never from its names.
 //!
-//! [`Analysis`] has the findings, and [`features`] turns states into numbers for evaluators.
+//! [`Analysis`] has the findings. [`features`] turns states into numbers for evaluators, and [`encoding`] for networks.
 
 mod analysis;
 mod board;
 mod conduct;
 mod constant_sum;
+pub mod encoding;
 pub mod features;
 mod orders;
 mod players;

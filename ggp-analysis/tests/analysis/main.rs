@@ -2,6 +2,7 @@
 
 mod boards;
 mod chance;
+mod encoding;
 mod reading;
 mod structures;
 mod views;

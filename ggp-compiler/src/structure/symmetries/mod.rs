@@ -27,7 +27,7 @@ const MOST_PRODUCTS: usize = 128;
 /// A game may have very many symmetries of play that change the scores. The search ends after so many.
 const MOST_REFUSALS: usize = 16;
 
-/// The image of each fact, and then of each role, as the vertices of the graph number them.
+/// The image of each fact, of each role, of the ending and of each move, as the vertices of the graph number them.
 type Images = Vec<usize>;
 
 /// An exchange of facts and roles under which play goes on alike. If play can reach both a state and its image, each
@@ -40,6 +40,9 @@ pub struct Symmetry {
     pub facts: Vec<(Term, Term)>,
     /// The image of each role, as its place among the roles.
     pub roles: Vec<usize>,
+    /// Each move that it changes or gives to another role: the move's role, the move, and its image.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub moves: Vec<(Role, Term, Term)>,
     /// Whether the initial state is its own image.
     pub keeps_start: bool,
     /// Sampled if only moves and endings are proved to be kept, and the scores were kept at the end of random matches.
@@ -66,7 +69,7 @@ pub fn find_symmetries(sheet: &Sheet, work: &Work, found: &mut Vec<Symmetry>) ->
     let (play, mut endings, mut refusals) = (graph::draw(rules, circuit, &[], chance, steps)?, None, 0);
     let done = search(&play, rules, &mut known, steps, &mut |images| {
         let endings = endings.get_or_insert_with(|| Endings::sample(rules, &mut work.steps(0.8))).as_ref()?;
-        let roles: Vec<_> = images[facts..].iter().map(|image| image - facts).collect();
+        let roles: Vec<_> = images[facts..][..rules.role_count()].iter().map(|image| image - facts).collect();
         let is_kept = endings.keep_scores(rules, &images[..facts], &roles);
         found.extend(is_kept.then(|| describe(rules, images, Evidence::Sampled)));
         refusals += usize::from(!is_kept);
@@ -102,7 +105,7 @@ fn search(
             if !reached.contains(candidate)
                 && let Some(mut images) = complete(graph, &mut partition, Vertex::new(base), twin(candidate))
             {
-                images.truncate(facts + rules.role_count());
+                images.truncate(first_move(rules) + rules.moves().len());
                 if accept(&images)? {
                     known.push(images.clone());
                     (known.len() < MOST_GENERATORS).then_some(())?;
@@ -147,12 +150,21 @@ fn orbit(fact: usize, generators: &[Images]) -> BitSet {
     members
 }
 
+fn first_move(rules: &GroundRules) -> usize {
+    rules.facts().len() + rules.role_count() + 1
+}
+
 fn describe(rules: &GroundRules, images: &Images, evidence: Evidence) -> Symmetry {
     let facts = rules.facts();
     let moved = || facts.iter().zip(images).enumerate().filter(|(fact, (_, image))| fact != *image).map(|(_, it)| it);
+    let (moves, first) = (rules.moves(), first_move(rules));
+    let changed = (0..moves.len()).map(|own| (own, images[first + own] - first)).filter(|(own, image)| own != image);
     Symmetry {
+        moves: changed
+            .map(|(own, image)| (moves[own].role, moves[own].term.clone(), moves[image].term.clone()))
+            .collect(),
         facts: moved().map(|(fact, &image)| (fact.term.clone(), facts[image].term.clone())).collect(),
-        roles: images[facts.len()..].iter().map(|image| image - facts.len()).collect(),
+        roles: images[facts.len()..][..rules.role_count()].iter().map(|image| image - facts.len()).collect(),
         keeps_start: moved().all(|(fact, &image)| fact.initial == facts[image].initial),
         evidence,
     }
