@@ -11,7 +11,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pytest
+from numpy.typing import NDArray
 
 import ggp
 
@@ -53,6 +55,16 @@ FAULTY_IN_PLAY = """
 """
 
 
+def random_actions(masks: NDArray[np.int8], rng: np.random.Generator) -> NDArray[np.intp]:
+    actions: NDArray[np.intp] = (masks * rng.uniform(1, 2, masks.shape)).argmax(axis=-1)
+    return actions
+
+
+def ignorant(observations: NDArray[Any], masks: NDArray[np.int8]) -> tuple[NDArray[Any], NDArray[Any]]:
+    """A network that knows nothing."""
+    return np.ones(masks.shape), np.zeros(len(masks))
+
+
 class Last(ggp.Agent):
     def choose(self, state: ggp.State, limits: ggp.Limits) -> str:
         return state.legal(self.role)[-1]
@@ -69,10 +81,11 @@ class Cheat(ggp.Agent):
 
 
 def rows(results: Path) -> dict[str, list[Any]]:
-    """Every row of a results file, in an order that does not depend on the run."""
+    """Every row of a results file, in an order that does not depend on the run. Only times do."""
     with contextlib.closing(sqlite3.connect(results)) as file:
         tables = [name for (name,) in file.execute("SELECT name FROM sqlite_schema WHERE type = 'table'")]
-        return {table: sorted(file.execute(f"SELECT * FROM {table}"), key=repr) for table in tables}
+        columns = dict.fromkeys(tables, "*") | {"times": "match_id, role"}
+        return {table: sorted(file.execute(f"SELECT {columns[table]} FROM {table}"), key=repr) for table in tables}
 
 
 @contextlib.contextmanager

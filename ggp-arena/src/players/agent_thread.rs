@@ -26,6 +26,9 @@ pub(crate) struct AgentThread {
     /// Steps that the agent is told of when it is next asked for a move.
     unseen: Vec<StepSeen>,
     patience: Duration,
+    budget: Option<Limits>,
+    /// In the latest match.
+    pub(crate) effort: Effort,
     /// Of the latest match, once that is over.
     pub(crate) review: Review,
 }
@@ -35,6 +38,16 @@ pub(crate) struct AgentThread {
 pub(crate) struct Review {
     pub(crate) is_deterministic: bool,
     pub(crate) shortfall: Option<String>,
+}
+
+/// What an agent used in a match.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub(crate) struct Effort {
+    /// Those in which it had a choice, and answered.
+    pub(crate) moves: u32,
+    pub(crate) playouts: u64,
+    pub(crate) move_time: Duration,
+    pub(crate) start_time: Duration,
 }
 
 struct Worker {
@@ -57,7 +70,7 @@ impl AgentThread {
     pub(crate) fn new(entrant: &Entrant, game: &Arc<dyn Game>, settings: &Settings) -> Self {
         let (jobs, inbox) = mpsc::channel::<Job>();
         let (alive, gone) = mpsc::channel();
-        let entrant = entrant.clone();
+        let (budget, entrant) = (entrant.budget.clone(), entrant.clone());
         let thread = thread::Builder::new().name("agent".to_owned()).stack_size(STACK_BYTES).spawn(move || {
             let _alive = alive;
             let mut agent = entrant.agent();
@@ -69,6 +82,8 @@ impl AgentThread {
             view: AgentView::new(game, settings.simd),
             unseen: Vec::new(),
             patience: settings.patience,
+            budget,
+            effort: Effort::default(),
             review: Review::default(),
         }
     }
@@ -83,7 +98,13 @@ impl AgentThread {
         self.unseen.clear();
         self.review = Review::default();
         let start = Start::new(Arc::clone(&self.view.game), role).with_seed(seed);
-        self.ask(limits, |agent, limits| agent.start(&start.with_limits(limits)))
+        // Without a start clock, an agent studies for as long as it may think about a move.
+        let limits = if limits.playouts.is_some() { self.own(limits) } else { limits };
+        self.effort = Effort::default();
+        let Answer { value: (value, time), late } =
+            self.ask(limits, |agent, limits| timed(|| agent.start(&start.with_limits(limits))))?;
+        self.effort.start_time = time;
+        Some(Answer { value, late })
     }
 
     /// Notes the step by which `joint` led to `position`.
@@ -92,12 +113,18 @@ impl AgentThread {
     }
 
     pub(crate) fn choose(&mut self, position: &Position, role: Role, limits: Limits) -> Result<Move, Rejection> {
-        match self.ask(limits, |agent, limits| agent.choose(&limits)) {
-            Some(Answer { late: true, .. }) => Err((Lapse::Late, None)),
-            Some(Answer { value: Some(action), .. }) => {
-                self.view.vet(position, role, action).map_err(|name| (Lapse::Illegal, Some(name)))
-            }
-            Some(Answer { value: None, .. }) | None => Err((Lapse::Missing, None)),
+        let question = |agent: &mut dyn Agent, limits| (timed(|| agent.choose(&limits)), agent.report().playouts);
+        let answer = self.ask(self.own(limits), question).ok_or((Lapse::Missing, None))?;
+        let Answer { value: ((action, time), playouts), late } = answer;
+        if position.legal(role).len() > 1 {
+            self.effort.moves += 1;
+            self.effort.playouts = self.effort.playouts.saturating_add(playouts);
+            self.effort.move_time += time;
+        }
+        match action {
+            _ if late => Err((Lapse::Late, None)),
+            Some(action) => self.view.vet(position, role, action).map_err(|name| (Lapse::Illegal, Some(name))),
+            None => Err((Lapse::Missing, None)),
         }
     }
 
@@ -127,6 +154,11 @@ impl AgentThread {
             agent.remembers().then(|| unseen.iter().for_each(|seen| agent.observe(seen.observation())))
         });
         answer?.value.map(|()| self)
+    }
+
+    /// The limits for a move, given those of the match.
+    fn own(&self, limits: Limits) -> Limits {
+        self.budget.clone().map(|budget| budget.with_threads(limits.threads)).unwrap_or(limits)
     }
 
     /// Puts a question to the agent and waits. `None` if the agent has crashed, now or before.
@@ -179,6 +211,11 @@ impl Drop for AgentThread {
             let _ = gone.recv_timeout(self.patience);
         }
     }
+}
+
+fn timed<T>(work: impl FnOnce() -> T) -> (T, Duration) {
+    let began = Instant::now();
+    (work(), began.elapsed())
 }
 
 pub(crate) fn panic_message(panic: &(dyn Any + Send)) -> String {

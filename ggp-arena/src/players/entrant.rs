@@ -5,7 +5,7 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use ggp_agents::{Spec, SpecError};
-use ggp_runtime::Agent;
+use ggp_runtime::{Agent, Limits};
 
 /// A name, and a way to make agents. Each match gets a new agent, except that a [`Series`](crate::Series) and a
 /// [`Server`](crate::server::Server) keep one that [remembers](Agent::remembers).
@@ -21,12 +21,14 @@ use ggp_runtime::Agent;
 pub struct Entrant {
     name: String,
     make: Arc<dyn Fn() -> Box<dyn Agent> + Send + Sync>,
+    /// What it gets for each move, in place of the match's count or clock.
+    pub(crate) budget: Option<Limits>,
 }
 
 impl Entrant {
     /// An entrant whose agents come from `make`.
     pub fn new<A: Agent + 'static>(name: impl Into<String>, make: impl Fn() -> A + Send + Sync + 'static) -> Self {
-        Self { name: name.into(), make: Arc::new(move || Box::new(make())) }
+        Self { name: name.into(), make: Arc::new(move || Box::new(make())), budget: None }
     }
 
     /// The name in results.
@@ -41,7 +43,7 @@ impl Entrant {
 
 impl From<Spec> for Entrant {
     fn from(spec: Spec) -> Self {
-        Self { name: spec.to_string(), make: Arc::new(move || spec.build()) }
+        Self { name: spec.to_string(), make: Arc::new(move || spec.build()), budget: None }
     }
 }
 

@@ -54,8 +54,10 @@ impl Halt {
             }
             player => return player,
         };
-        let (name, halt) = (entrant.name().to_owned(), self.clone());
-        Entrant::new(name, move || Guarded { agent: entrant.agent(), halt: halt.clone() }).into()
+        let (name, budget, halt) = (entrant.name().to_owned(), entrant.budget.clone(), self.clone());
+        let mut guarded = Entrant::new(name, move || Guarded { agent: entrant.agent(), halt: halt.clone() });
+        guarded.budget = budget;
+        guarded.into()
     }
 }
 

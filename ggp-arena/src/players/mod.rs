@@ -8,9 +8,9 @@ mod halt;
 mod player;
 mod remote;
 
-#[cfg(feature = "tournament")]
-pub(crate) use agent_thread::panic_message;
 pub(crate) use agent_thread::{AgentThread, Answer, Rejection, Review, STACK_BYTES};
+#[cfg(feature = "tournament")]
+pub(crate) use agent_thread::{Effort, panic_message};
 pub(crate) use agent_view::{StepSeen, find_percepts};
 pub use engagement::release_remote_players_for_exit;
 pub use entrant::Entrant;

@@ -41,6 +41,12 @@ impl Match {
         }
     }
 
+    /// What the local agent of `role` has used.
+    #[cfg(feature = "tournament")]
+    pub(crate) fn effort(&self, role: Role) -> Option<crate::players::Effort> {
+        self.seats[role.index()].as_ref().map(|seat| seat.effort)
+    }
+
     /// Fails if a remote player took no part. Random moves in its name would say nothing about it.
     pub(super) fn check_attendance(&self) -> Result<(), MatchError> {
         self.absentees.first().map_or(Ok(()), |(role, reason)| {

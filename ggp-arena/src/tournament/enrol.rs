@@ -56,8 +56,14 @@ pub(super) fn enter(connection: &Connection, plan: &Plan, pending: &[Job]) -> Re
         verify_game(connection, name, None)?;
     }
     for agent in &plan.agents {
-        connection.execute("INSERT OR IGNORE INTO agents VALUES (?, ?)", [&agent.name, &agent.spec])?;
-        verify_agent(connection, agent)?;
+        if connection.execute("INSERT OR IGNORE INTO agents VALUES (?, ?)", [&agent.name, &agent.spec])? == 0 {
+            verify_agent(connection, agent)?;
+        }
+        let (budget, swept) = (agent.budget.map(|it| it.to_string()), serde_json::to_string(&agent.swept)?);
+        connection.execute(
+            "INSERT OR REPLACE INTO variants VALUES (?, ?, ?, ?)",
+            params![agent.name, agent.family, budget, swept],
+        )?;
     }
 
     let test = plan.sprt.as_ref().map(serde_json::to_string).transpose()?;
@@ -112,11 +118,17 @@ fn verify_game(connection: &Connection, name: &str, sha256: Option<&str>) -> Res
     Err(StorageError::Changed(format!("the sheet of `{name}` differs from the one in these results")))
 }
 
-fn verify_agent(connection: &Connection, Contestant { name, spec, .. }: &Contestant) -> Result<(), StorageError> {
-    match look_up(connection, "SELECT spec FROM agents WHERE name = ?", name)? {
-        Some(then) if then == *spec => Ok(()),
+fn verify_agent(
+    connection: &Connection,
+    Contestant { name, spec, budget, .. }: &Contestant,
+) -> Result<(), StorageError> {
+    let query =
+        "SELECT spec || ifnull(' ' || budget, '') FROM agents LEFT JOIN variants ON agent = name WHERE name = ?";
+    let now = budget.map_or_else(|| spec.clone(), |budget| format!("{spec} {budget}"));
+    match look_up(connection, query, name)? {
+        Some(then) if then == now => Ok(()),
         Some(then) => {
-            Err(StorageError::Changed(format!("`{name}` is `{then}` in these results, but `{spec}` in this run")))
+            Err(StorageError::Changed(format!("`{name}` is `{then}` in these results, but `{now}` in this run")))
         }
         None => Err(StorageError::Changed(format!("`{name}` is not an agent of these results"))),
     }

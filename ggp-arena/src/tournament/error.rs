@@ -40,7 +40,7 @@ pub enum Error {
     },
     /// New matches would not be comparable with the recorded ones.
     #[error(
-        "{}: {change}\n  = help: undo the change, or choose another results file; no result was altered",
+        "{}: {change}\n  = help: undo the change, choose another results file, or redo a changed agent's matches; no result was altered",
         path.display()
     )]
     #[non_exhaustive]
@@ -53,6 +53,9 @@ pub enum Error {
     /// A sequential test makes no sense.
     #[error("{0}")]
     Test(String),
+    /// An agent whose matches were to be deleted is not there.
+    #[error("{0}")]
+    NoAgent(String),
     /// The system will not start a thread.
     #[error("cannot start a thread: {0}")]
     Thread(io::Error),

@@ -1,8 +1,11 @@
 //! A tournament's TOML file, as it is written.
 
+use serde_json::Value;
+use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 use std::fs;
 use std::io::{self, Read};
+use std::marker::PhantomData;
 use std::ops::{Range, RangeInclusive};
 use std::path::{Path, PathBuf};
 
@@ -18,7 +21,8 @@ use crate::EngineChoice;
 
 const VERSION: u32 = 1;
 const LARGEST_FILE: u64 = 1 << 20;
-const CLOCKS: RangeInclusive<f64> = 0.001..=86_400.0;
+pub(super) const PLAYOUTS: RangeInclusive<u64> = 1..=i64::MAX as u64;
+pub(super) const CLOCKS: RangeInclusive<f64> = 0.001..=86_400.0;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
@@ -26,8 +30,8 @@ pub(super) struct File {
     /// [`Heading`] has checked it.
     #[serde(rename = "version")]
     _version: Option<u32>,
-    pub(super) games: Spanned<Vec<Spanned<Listed>>>,
-    pub(super) agents: Spanned<Vec<Spanned<Listed>>>,
+    pub(super) games: List<GameEntry>,
+    pub(super) agents: List<AgentEntry>,
     pub(super) matches: Spanned<u32>,
     #[serde(default)]
     pub(super) pairing: Pairing,
@@ -59,14 +63,32 @@ struct Heading {
 pub(super) enum Pairing {
     #[default]
     RoundRobin,
-    /// The first agent meets each of the others.
+    /// The agents of the first entry meet each of the others.
     Gauntlet,
 }
 
-/// A game or an agent: a string, or a table that also gives it a name.
-pub(super) struct Listed {
+pub(super) type List<T> = Spanned<Vec<Spanned<Listed<T>>>>;
+
+/// A game or an agent: a string, which stands for the table that has only `from`, or a table.
+pub(super) struct Listed<T>(pub(super) T);
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct GameEntry {
     pub(super) name: Option<String>,
     pub(super) from: String,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub(super) struct AgentEntry {
+    pub(super) name: Option<String>,
+    pub(super) from: String,
+    /// Each of these has a value, or a list of values to sweep.
+    #[serde(default)]
+    pub(super) options: BTreeMap<String, Spanned<Value>>,
+    pub(super) playouts: Option<Spanned<Value>>,
+    pub(super) play_clock: Option<Spanned<Value>>,
 }
 
 /// What is wrong with some bytes of the file.
@@ -117,7 +139,7 @@ impl File {
             }
             _ => within(key, given.as_ref(), CLOCKS),
         };
-        let playouts = within("playouts", self.playouts.as_ref(), 1..=i64::MAX as u64)?;
+        let playouts = within("playouts", self.playouts.as_ref(), PLAYOUTS)?;
         let play_clock = clock("play-clock", &self.play_clock)?;
         if play_clock.is_none() && has_remote {
             return Err(Mistake::at(&self.agents, "a remote player needs `play-clock`"));
@@ -142,7 +164,7 @@ impl File {
     }
 }
 
-fn within<T: Copy + Display + PartialOrd>(
+pub(super) fn within<T: Copy + Display + PartialOrd>(
     key: &str,
     given: Option<&Spanned<T>>,
     range: RangeInclusive<T>,
@@ -156,33 +178,26 @@ fn within<T: Copy + Display + PartialOrd>(
 }
 
 // By hand, since an untagged enum would hide what is wrong inside the table.
-impl<'de> Deserialize<'de> for Listed {
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for Listed<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(StringOrTable)
+        deserializer.deserialize_any(StringOrTable(PhantomData)).map(Self)
     }
 }
 
-struct StringOrTable;
+struct StringOrTable<T>(PhantomData<T>);
 
-impl<'de> Visitor<'de> for StringOrTable {
-    type Value = Listed;
+impl<'de, T: Deserialize<'de>> Visitor<'de> for StringOrTable<T> {
+    type Value = T;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a string, or a table with `name` and `from`")
+        f.write_str("a string, or a table with `from`")
     }
 
-    fn visit_str<E: de::Error>(self, from: &str) -> Result<Listed, E> {
-        Ok(Listed { name: None, from: from.to_owned() })
+    fn visit_str<E: de::Error>(self, from: &str) -> Result<T, E> {
+        T::deserialize(Value::from_iter([("from", from)])).map_err(E::custom)
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Listed, A::Error> {
-        #[derive(Deserialize)]
-        #[serde(deny_unknown_fields)]
-        struct Named {
-            name: String,
-            from: String,
-        }
-        let Named { name, from } = Named::deserialize(MapAccessDeserializer::new(map))?;
-        Ok(Listed { name: Some(name), from })
+    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<T, A::Error> {
+        T::deserialize(MapAccessDeserializer::new(map))
     }
 }

@@ -35,24 +35,6 @@ impl Report {
         html + "</div>\n"
     }
 
-    pub(super) fn html_page(&self) -> String {
-        format!(
-            r#"<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>Tournament results</title>
-<style>
-{PAGE_CSS}{}</style>
-<h1>Tournament results</h1>
-{}</html>
-"#,
-            Self::CSS,
-            self.html_fragment()
-        )
-    }
-
     /// A panel for each game. Each agent has the same place and colour in all.
     fn chart(&self) -> String {
         let mut rows: Vec<&Row> = self.games.iter().collect();
@@ -70,6 +52,25 @@ impl Report {
         let panels: String = rows.chunk_by(|a, b| a.game == b.game).map(panel).collect();
         format!("<p class=\"note\">Mean goal, with its 95% interval.</p>\n<div class=\"chart\">\n{panels}</div>\n")
     }
+}
+
+/// A whole page around a fragment.
+pub(super) fn page(fragment: &str) -> String {
+    format!(
+        r#"<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>Tournament results</title>
+<style>
+{PAGE_CSS}{}</style>
+<h1>Tournament results</h1>
+{}</html>
+"#,
+        Report::CSS,
+        fragment
+    )
 }
 
 /// One agent's line of a panel. Its places are percentages, so it stretches while its text keeps its size.
@@ -92,16 +93,16 @@ fn bar(row: &Row, rank: usize) -> String {
 }
 
 impl Block {
-    fn html(&self) -> String {
+    pub(super) fn html(&self) -> String {
         let each = |texts: &[String], open: &str, close: &str| -> String {
             texts.iter().map(|text| format!("{open}{}{close}", escape(text))).collect()
         };
         match self {
             Self::Text(text) => format!("<p>{}</p>\n", escape(text)),
             Self::List(items) => format!("<ul>\n{}</ul>\n", each(items, "<li>", "</li>\n")),
-            Self::Table(rows) => {
+            Self::Table(rows, names) => {
                 let line = |cells: &Vec<String>| {
-                    let (name, figures) = cells.split_at(1);
+                    let (name, figures) = cells.split_at(*names);
                     format!(
                         "<tr>{}{}</tr>\n",
                         each(name, "<th scope=\"row\">", "</th>"),
@@ -118,6 +119,12 @@ impl Block {
     }
 }
 
-fn escape(text: &str) -> String {
-    printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+pub(super) fn escape(text: &str) -> String {
+    // XML has no way to write these two.
+    printable(text)
+        .replace(['\u{fffe}', '\u{ffff}'], " ")
+        .replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
+        .replace('"', "&quot;")
 }

@@ -8,10 +8,12 @@ use std::time::Duration;
 
 use ggp_agents::Registry;
 use ggp_compiler::Warning;
-use ggp_runtime::{Game, Role};
+use ggp_runtime::{Game, Limits, Role};
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use sha2::{Digest, Sha256};
 
+use crate::players::Effort;
 use crate::series::repeats::Chance;
 use crate::{EngineChoice, Pace, Settings};
 
@@ -68,6 +70,18 @@ pub(super) struct Contestant {
     pub(super) is_remote: bool,
     /// The most bytes that one of its searches may take on this machine.
     pub(super) memory: u64,
+    pub(super) budget: Option<Budget>,
+    /// The name of its entry in the file.
+    pub(super) family: String,
+    /// Its values of what that entry sweeps.
+    pub(super) swept: BTreeMap<String, Value>,
+}
+
+/// What one agent gets for each move, in place of the tournament's count or clock.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) enum Budget {
+    Playouts(u64),
+    PlayClock(f64),
 }
 
 /// What came of a [`Job`]: a match, or the reason why there was none.
@@ -96,6 +110,8 @@ pub(super) struct SeatResult {
     pub(super) late: u32,
     pub(super) illegal: u32,
     pub(super) crash: Option<String>,
+    /// A remote player's is not known.
+    pub(super) effort: Option<Effort>,
 }
 
 impl Job {
@@ -206,6 +222,24 @@ impl Terms {
         settings.start_clock = duration(self.start_clock).filter(|_| self.start_clock_binds_all == Some(true));
         settings.opening = self.opening.unwrap_or(0);
         Some(Settings { threads: self.threads, max_steps: self.max_steps, scramble: self.scramble, ..settings })
+    }
+}
+
+impl Budget {
+    pub(super) fn limits(self) -> Limits {
+        match self {
+            Self::Playouts(count) => Limits::playouts(count),
+            Self::PlayClock(seconds) => Limits::time(Duration::try_from_secs_f64(seconds).unwrap_or_default()),
+        }
+    }
+}
+
+impl fmt::Display for Budget {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Playouts(count) => write!(f, "playouts={count}"),
+            Self::PlayClock(seconds) => write!(f, "play-clock={seconds}"),
+        }
     }
 }
 

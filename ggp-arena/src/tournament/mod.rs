@@ -22,13 +22,17 @@
 //! ```
 
 mod archive;
+mod breakdown;
 mod capacity;
 mod editions;
 mod enrol;
+mod entrants;
 mod error;
+mod figure;
 mod file;
 mod html;
 mod job;
+mod latex;
 mod plan;
 mod ratings;
 mod render;
@@ -43,16 +47,18 @@ mod sql;
 mod tally;
 mod traces;
 mod venue;
+mod withdraw;
 
 pub use archive::{ListedSeat, Listing, Replay};
+pub use breakdown::{Breakdown, Detail};
 pub use error::Error;
 pub use job::{Job, Outcome};
 pub use plan::Plan;
 pub use render::Format;
-pub use report::{Problem, Report};
+pub use report::{Problem, Report, Variant};
 pub use results::Results;
 pub use run::{run, run_until};
 pub use schedule::{Progress, Schedule};
 pub use sprt::{Sprt, SprtResult, Verdict};
-pub use tally::Row;
+pub use tally::{By, Row};
 pub use venue::Venue;

@@ -4,18 +4,16 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use ggp_agents::{Registry, Value};
+use ggp_agents::Registry;
 use ggp_compiler::Warning;
 use ggp_runtime::{Engine, Simd};
 use toml::Spanned;
 
-use super::file::{self, File, Listed, Mistake, Pairing};
-use super::job::{Contestant, Rulebook, Terms, given_count};
+use super::file::{self, File, GameEntry, List, Listed, Mistake, Pairing};
+use super::job::{Contestant, Rulebook, Terms};
 use super::sheets::{self, Found, Places, Source};
-use super::{Error, Job, Sprt};
-use crate::Player;
+use super::{Error, Job, Sprt, entrants};
 
-const MOST_AGENTS: usize = 256;
 const MOST_MATCHES: usize = 10_000_000;
 
 /// What a tournament's file asks for, with every rule sheet read.
@@ -28,7 +26,8 @@ pub struct Plan {
     pub(super) agents: Vec<Arc<Contestant>>,
     pub(super) sprt: Option<Sprt>,
     pub(super) simd: Option<Simd>,
-    pairing: Pairing,
+    /// In a gauntlet, how many of the first agents meet the others.
+    hosts: Option<usize>,
     matches: u32,
     results: PathBuf,
 }
@@ -49,8 +48,17 @@ impl Plan {
             folder.read_dir().map_err(|cause| Error::Read { path: folder.to_owned(), cause })?;
         }
         let text = file::read_small(path).map_err(|cause| Error::Read { path: path.to_owned(), cause })?;
-        let plan = File::parse(&text).and_then(|file| Self::check(&file, path, registry, games));
-        plan.map_err(|mistake| mistake.locate(path, &text))
+        Self::parse_with_games(&text, path, registry, games)
+    }
+
+    /// As [`Plan::read`], for the text that a file at `path` would have. There need be no such file.
+    pub fn parse(text: &str, path: impl AsRef<Path>, registry: &Registry) -> Result<Self, Error> {
+        Self::parse_with_games(text, path.as_ref(), registry, None)
+    }
+
+    fn parse_with_games(text: &str, path: &Path, registry: &Registry, games: Option<&Path>) -> Result<Self, Error> {
+        let plan = File::parse(text).and_then(|file| Self::check(&file, path, registry, games));
+        plan.map_err(|mistake| mistake.locate(path, text))
     }
 
     /// Where the file asks for its results to go.
@@ -104,8 +112,8 @@ impl Plan {
         if game.players.len() == 1 {
             return self.agents.iter().map(|agent| (agent, None)).collect();
         }
-        let hosts = if self.pairing == Pairing::Gauntlet { 1 } else { self.agents.len() };
-        let pairs = (0..hosts).flat_map(|host| self.agents[host + 1..].iter().map(move |b| (&self.agents[host], b)));
+        let hosts = self.agents.iter().enumerate().take(self.hosts.unwrap_or(usize::MAX));
+        let pairs = hosts.flat_map(|(nth, a)| self.agents[self.hosts.unwrap_or(nth + 1)..].iter().map(move |b| (a, b)));
         // By name, so that reordering the file changes no match.
         pairs.map(|(a, b)| if a.name < b.name { (a, Some(b)) } else { (b, Some(a)) }).collect()
     }
@@ -113,7 +121,8 @@ impl Plan {
     fn check(file: &File, path: &Path, registry: &Registry, collection: Option<&Path>) -> Result<Self, Mistake> {
         let base = path.parent().unwrap_or(path);
         // To refuse an option that has no effect would leave results that were begun with it unfinished for good.
-        let agents = agents(&file.agents, &registry.clone().allowing_idle_options(), base)?;
+        let entries = entrants::all(&file.agents, &registry.clone().allowing_idle_options(), base)?;
+        let (hosts, agents) = ((file.pairing == Pairing::Gauntlet).then(|| entries[0].len()), entries.concat());
         let mut plan = Self {
             terms: Arc::new(file.terms(agents.iter().any(|agent| agent.is_remote))?),
             games: Vec::new(),
@@ -121,7 +130,7 @@ impl Plan {
             agents,
             sprt: file.sprt.clone().map(Spanned::into_inner),
             simd: None,
-            pairing: file.pairing,
+            hosts,
             matches: *file.matches.get_ref(),
             results: file.results.as_ref().map_or_else(|| path.with_extension("sqlite"), |given| base.join(given)),
         };
@@ -143,16 +152,17 @@ impl Plan {
 
     fn check_test(&self, test: &Sprt) -> Result<(), String> {
         test.check(&self.agents.iter().map(|agent| agent.name.clone()).collect::<Vec<_>>())?;
-        if self.pairing == Pairing::Gauntlet && !test.agents.contains(&self.agents[0].name) {
+        let tested_hosts = |hosts| self.agents[..hosts].iter().filter(|it| test.agents.contains(&it.name)).count();
+        if self.hosts.is_some_and(|hosts| tested_hosts(hosts) != 1) {
             return Err("the agents of the test do not meet in this gauntlet".to_owned());
         }
         Ok(())
     }
 
-    fn add_games(&mut self, list: &Spanned<Vec<Spanned<Listed>>>, places: Places<'_>) -> Result<(), Mistake> {
+    fn add_games(&mut self, list: &List<GameEntry>, places: Places<'_>) -> Result<(), Mistake> {
         let mut names = HashSet::new();
         for entry in list.get_ref() {
-            let Listed { name: given, from } = entry.get_ref();
+            let Listed(GameEntry { name: given, from }) = entry.get_ref();
             let (found, is_one) = match sheets::find(places, from).map_err(|cause| Mistake::at(entry, cause))? {
                 Source::Game(game) => (vec![game], true),
                 Source::Folder(games) => (games, false),
@@ -179,46 +189,7 @@ impl Plan {
     }
 }
 
-fn agents(
-    list: &Spanned<Vec<Spanned<Listed>>>,
-    registry: &Registry,
-    base: &Path,
-) -> Result<Vec<Arc<Contestant>>, Mistake> {
-    if !(1..=MOST_AGENTS).contains(&list.get_ref().len()) {
-        return Err(Mistake::at(list, format_args!("list from 1 to {MOST_AGENTS} agents")));
-    }
-    let (mut names, mut addresses) = (HashSet::new(), HashSet::new());
-    let agent = |entry: &Spanned<Listed>| {
-        let Listed { name, from } = entry.get_ref();
-        let player = Player::parse(from, registry).map_err(|error| Mistake::at(entry, error))?;
-        if player.is_human() {
-            return Err(Mistake::at(entry, "a tournament has no seat for a person; use `ggp match`"));
-        }
-        let name = name.as_ref().unwrap_or(from).clone();
-        let spec = match registry.parse(from) {
-            Ok(spec) => spec.anchored(base).map_err(|error| Mistake::at(entry, error))?,
-            Err(_) => player.to_string(),
-        };
-        let agent = Contestant { name, spec, is_remote: player.address().is_some(), memory: memory(from, registry) };
-        claim(&mut names, &agent.name, entry)?;
-        if agent.is_remote && !addresses.insert(agent.spec.clone()) {
-            return Err(Mistake::at(entry, "this player is listed twice, but can hold only one seat at a time"));
-        }
-        Ok(Arc::new(agent))
-    };
-    list.get_ref().iter().map(agent).collect()
-}
-
-/// The bytes that an agent's option `memory` allows it, or 0 if it has no such option.
-fn memory(spec: &str, registry: &Registry) -> u64 {
-    let entry = registry.find(spec.split(':').next().unwrap_or_default().trim()).ok();
-    match entry.and_then(|entry| entry.settings.iter().find(|setting| setting.name == "memory")).map(|it| it.default) {
-        Some(Value::Count(mebibytes)) => given_count(spec, "memory").unwrap_or(mebibytes).saturating_mul(1 << 20),
-        _ => 0,
-    }
-}
-
-fn claim(taken: &mut HashSet<String>, name: &str, entry: &Spanned<Listed>) -> Result<(), Mistake> {
+pub(super) fn claim<T>(taken: &mut HashSet<String>, name: &str, entry: &Spanned<T>) -> Result<(), Mistake> {
     if name.trim().is_empty() || name.contains(char::is_control) {
         Err(Mistake::at(entry, format_args!("the name {name:?} is blank or has a control character")))
     } else if !taken.insert(name.to_owned()) {

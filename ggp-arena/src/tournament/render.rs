@@ -4,7 +4,7 @@ use std::iter;
 
 use unicode_width::UnicodeWidthStr;
 
-use super::{Problem, Report, Row};
+use super::{Problem, Report, Row, html, latex};
 
 /// A layout for a [`Report`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -21,13 +21,39 @@ pub enum Format {
     Json,
     /// A page that needs no other file, with a chart. [`Report::html_fragment`] is its body.
     Html,
+    /// One table, as a `tabular` for the package `booktabs`.
+    Latex,
+    /// A figure of mean goals with their intervals. With a sweep over numbers, it has a curve for each.
+    Svg,
+}
+
+impl Format {
+    const NAMES: [(&str, Self); 7] = [
+        ("table", Self::Table),
+        ("markdown", Self::Markdown),
+        ("csv", Self::Csv),
+        ("json", Self::Json),
+        ("html", Self::Html),
+        ("latex", Self::Latex),
+        ("svg", Self::Svg),
+    ];
+
+    /// The names that [`Format::named`] takes.
+    pub fn names() -> [&'static str; 7] {
+        Self::NAMES.map(|(name, _)| name)
+    }
+
+    /// The format that has this name in lower case.
+    pub fn named(name: &str) -> Option<Self> {
+        Self::NAMES.iter().find(|(own, _)| *own == name).map(|&(_, format)| format)
+    }
 }
 
 /// A part of a report for people.
 pub(super) enum Block {
     Text(String),
-    /// The first row is the header.
-    Table(Vec<Vec<String>>),
+    /// The first row is the header. So many of the first columns have names, and the others figures.
+    Table(Vec<Vec<String>>, usize),
     List(Vec<String>),
 }
 
@@ -40,7 +66,9 @@ impl Report {
             Format::Markdown => join(Block::markdown),
             Format::Csv => self.csv(),
             Format::Json => serde_json::to_string(self).expect("every key is a string") + "\n",
-            Format::Html => self.html_page(),
+            Format::Html => html::page(&self.html_fragment()),
+            Format::Latex => latex::tabular(&self.by_game(), 1),
+            Format::Svg => self.figure(),
         }
     }
 
@@ -104,13 +132,25 @@ impl Report {
         let header =
             ["agent", "Elo", "mean goal", "matches", "distinct", "won", "drawn", "lost", "late", "illegal", "crashes"];
         let line = |row: &Row| {
-            let elo = row.elo.zip(row.elo_ci95).map(|(elo, ci95)| format!("{:+} ±{ci95:.0}", elo.round() as i64));
             let counts =
                 [row.matches, row.distinct, row.wins, row.draws, row.losses, row.late, row.illegal, row.crashes];
-            let figures = [row.agent.clone(), elo.unwrap_or_default(), mean_goal(row)];
+            let figures = [row.agent.clone(), rating(row), mean_goal(row)];
             figures.into_iter().chain(counts.map(|count| count.to_string())).collect()
         };
-        Block::Table(iter::once(header.map(str::to_owned).to_vec()).chain(self.agents.iter().map(line)).collect())
+        Block::Table(iter::once(header.map(str::to_owned).to_vec()).chain(self.agents.iter().map(line)).collect(), 1)
+    }
+
+    /// A line for each agent, with its rating and its mean goal in all games and in each.
+    fn by_game(&self) -> Vec<Vec<String>> {
+        let games: Vec<_> = self.games.chunk_by(|a, b| a.game == b.game).collect();
+        let names = games.iter().filter_map(|rows| rows[0].game.clone());
+        let header = ["agent", "Elo", "all games"].map(str::to_owned).into_iter().chain(names).collect();
+        let line = |all: &Row| {
+            let in_game =
+                |rows: &&[Row]| rows.iter().find(|row| row.agent == all.agent).map(mean_goal).unwrap_or_default();
+            [all.agent.clone(), rating(all), mean_goal(all)].into_iter().chain(games.iter().map(in_game)).collect()
+        };
+        iter::once(header).chain(self.agents.iter().map(line)).collect()
     }
 
     /// A column for each agent, and a line for each `label` of the rows.
@@ -129,7 +169,7 @@ impl Report {
             iter::once(label(group[0]).cloned()).chain(cells).map(Option::unwrap_or_default).collect()
         };
         let header = iter::once(corner.to_owned()).chain(names.clone().cloned()).collect();
-        Block::Table(iter::once(header).chain(rows.chunk_by(|a, b| label(a) == label(b)).map(line)).collect())
+        Block::Table(iter::once(header).chain(rows.chunk_by(|a, b| label(a) == label(b)).map(line)).collect(), 1)
     }
 
     fn csv(&self) -> String {
@@ -159,41 +199,48 @@ impl Report {
 }
 
 impl Block {
-    fn plain(&self) -> String {
+    pub(super) fn plain(&self) -> String {
         match self {
             Self::Text(text) => format!("{}\n", printable(text)),
             Self::List(items) => items.iter().map(|item| format!("  {}\n", printable(item))).collect(),
-            Self::Table(rows) => {
-                align(rows, printable).iter().map(|cells| format!("{}\n", cells.join("  ").trim_end())).collect()
-            }
+            Self::Table(rows, names) => align(rows, *names, printable)
+                .iter()
+                .map(|cells| format!("{}\n", cells.join("  ").trim_end()))
+                .collect(),
         }
     }
 
-    fn markdown(&self) -> String {
+    pub(super) fn markdown(&self) -> String {
         match self {
             Self::Text(text) => format!("{}\n", markdown_text(text)),
             Self::List(items) => items.iter().map(|item| format!("- {}\n", markdown_text(item))).collect(),
-            Self::Table(rows) => {
-                let mut lines: Vec<_> =
-                    align(rows, markdown_text).iter().map(|cells| format!("| {} |\n", cells.join(" | "))).collect();
-                lines.insert(1, format!("|---|{}\n", "--:|".repeat(rows[0].len() - 1)));
+            Self::Table(rows, names) => {
+                let mut lines: Vec<_> = align(rows, *names, markdown_text)
+                    .iter()
+                    .map(|cells| format!("| {} |\n", cells.join(" | ")))
+                    .collect();
+                lines.insert(1, format!("|{}{}\n", "---|".repeat(*names), "--:|".repeat(rows[0].len() - names)));
                 lines.concat()
             }
         }
     }
 }
 
-/// Pads the first column on the right, and the others on the left.
-fn align(rows: &[Vec<String>], escape: fn(&str) -> String) -> Vec<Vec<String>> {
+/// Pads the first `names` columns on the right, and the others on the left.
+pub(super) fn align(rows: &[Vec<String>], names: usize, escape: fn(&str) -> String) -> Vec<Vec<String>> {
     let mut rows: Vec<Vec<_>> = rows.iter().map(|cells| cells.iter().map(|cell| escape(cell)).collect()).collect();
     for column in 0..rows[0].len() {
         let width = rows.iter().map(|cells| cells[column].width()).max().unwrap_or(0);
         for cell in rows.iter_mut().map(|cells| &mut cells[column]) {
             let padding = " ".repeat(width - cell.width());
-            cell.insert_str(if column == 0 { cell.len() } else { 0 }, &padding);
+            cell.insert_str(if column < names { cell.len() } else { 0 }, &padding);
         }
     }
     rows
+}
+
+fn rating(row: &Row) -> String {
+    row.elo.zip(row.elo_ci95).map(|(elo, ci95)| format!("{:+} ±{ci95:.0}", elo.round() as i64)).unwrap_or_default()
 }
 
 pub(super) fn mean_goal(row: &Row) -> String {
@@ -220,7 +267,7 @@ fn markdown_text(text: &str) -> String {
     printable(text).chars().flat_map(escape).collect()
 }
 
-fn csv_text(text: &str) -> String {
+pub(super) fn csv_text(text: &str) -> String {
     // A spreadsheet would take these for the start of a formula.
     let guard = if text.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
     let text = format!("{guard}{}", printable(text));

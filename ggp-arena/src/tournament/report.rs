@@ -60,12 +60,26 @@ pub struct Report {
     pub games: Vec<Row>,
     /// Each agent against each opponent, over all games.
     pub pairs: Vec<Row>,
+    /// The agents that come from sweeps.
+    pub sweeps: Vec<Variant>,
     /// The sequential test.
     pub sprt: Option<SprtResult>,
     /// What went wrong.
     pub problems: Vec<Problem>,
     /// What the compiler finds doubtful in the sheets.
     pub warnings: Vec<Problem>,
+}
+
+/// One agent of a sweep.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Variant {
+    /// Its name.
+    pub agent: String,
+    /// The name of the sweep.
+    pub sweep: String,
+    /// Its value of each option or budget that is swept.
+    pub values: BTreeMap<String, Value>,
 }
 
 /// Something that whoever reads the results should know.
@@ -115,8 +129,19 @@ pub(super) fn gather(connection: &Connection, test: Option<&Sprt>) -> Result<Rep
         agents,
         games,
         pairs,
+        sweeps: sweeps(connection)?,
         sprt,
         problems,
         warnings,
     })
+}
+
+fn sweeps(connection: &Connection) -> Result<Vec<Variant>, StorageError> {
+    let query =
+        schema::adapt(connection, "SELECT agent, family, swept FROM variants WHERE swept <> '{}' ORDER BY 2, 1")?;
+    let variant = |row: rusqlite::Result<(_, _, String)>| {
+        let (agent, sweep, values) = row?;
+        Ok(Variant { agent, sweep, values: serde_json::from_str(&values)? })
+    };
+    connection.prepare(&query)?.query_map([], |row| row.try_into())?.map(variant).collect()
 }

@@ -10,7 +10,8 @@ use rusqlite::{Connection, OpenFlags, TransactionBehavior, params};
 
 use super::job::Played;
 use super::sql::{StorageError, column};
-use super::{Error, Job, Outcome, Plan, Report, Sprt, enrol, report, schema, traces};
+use super::{Error, Job, Outcome, Plan, Report, Sprt, enrol, report, schema, traces, withdraw};
+use crate::players::Effort;
 
 /// How long to wait for another run, or a reader, to let go of the file.
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -54,14 +55,42 @@ impl Results {
     /// Among others, [`Error::Changed`] if recorded matches had other settings, or other rules or agents by the
     /// same names. The file then stays as it was.
     pub fn prepare(path: impl AsRef<Path>, plan: &Plan) -> Result<Self, Error> {
+        Self::prepare_to_redo(path, plan, &[])
+    }
+
+    /// As [`Results::prepare`], but it first deletes every match of some of the plan's agents, which may have changed.
+    /// The name of a sweep stands for all its agents. After an error nothing is deleted.
+    pub fn prepare_to_redo(path: impl AsRef<Path>, plan: &Plan, agents: &[String]) -> Result<Self, Error> {
+        let known: Vec<_> = plan.agents.iter().map(|agent| (agent.name.clone(), agent.family.clone())).collect();
+        let agents = withdraw::resolve(agents, &known, "the tournament").map_err(|it| it.in_file(path.as_ref()))?;
         let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE;
-        let mut results = Self::connect(path.as_ref(), flags)?;
-        results.write(|connection| {
+        Self::connect(path.as_ref(), flags)?.enter(plan, &agents)
+    }
+
+    /// Results for `plan` that are kept in no file, and so end with this value.
+    pub fn in_memory(plan: &Plan) -> Result<Self, Error> {
+        let path = PathBuf::from("the results");
+        let connection = Connection::open_in_memory().map_err(|error| StorageError::from(error).in_file(&path))?;
+        Self { path, connection }.enter(plan, &[])
+    }
+
+    fn enter(mut self, plan: &Plan, redone: &[String]) -> Result<Self, Error> {
+        self.write(|connection| {
             schema::upgrade(connection)?;
+            withdraw::delete(connection, redone)?;
             let plan = enrol::continued(connection, plan)?;
             enrol::enter(connection, &plan, &pending(connection, &plan)?)
         })?;
-        Ok(results)
+        Ok(self)
+    }
+
+    /// Deletes some agents, with every match that they played, and gives the number of those. The name of a sweep
+    /// stands for all its agents. After an error nothing is deleted.
+    pub fn drop_agents(&mut self, agents: &[String]) -> Result<usize, Error> {
+        self.write(|connection| {
+            schema::upgrade(connection)?;
+            withdraw::delete(connection, &withdraw::resolve(agents, &withdraw::recorded(connection)?, "these results")?)
+        })
     }
 
     /// Whether a file begins as SQLite's do.
@@ -127,11 +156,12 @@ impl Results {
     }
 
     /// Makes all of a change, or none.
-    fn write(&mut self, action: impl FnOnce(&Connection) -> Result<(), StorageError>) -> Result<(), Error> {
-        let write = |connection: &mut Connection| -> Result<(), StorageError> {
+    fn write<T>(&mut self, action: impl FnOnce(&Connection) -> Result<T, StorageError>) -> Result<T, Error> {
+        let write = |connection: &mut Connection| -> Result<T, StorageError> {
             let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-            action(&transaction)?;
-            Ok(transaction.commit()?)
+            let outcome = action(&transaction)?;
+            transaction.commit()?;
+            Ok(outcome)
         };
         write(&mut self.connection).map_err(|trouble| trouble.in_file(&self.path))
     }
@@ -170,6 +200,12 @@ fn insert(connection: &Connection, id: &str, job: &Job, played: &Played) -> Resu
     let mut add_seat = connection.prepare_cached("INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, ?)")?;
     for ((agent, seat), role) in job.seats().into_iter().zip(seats).zip(&job.game.players) {
         add_seat.execute(params![id, role, agent.name, seat.goal, seat.late, seat.illegal, seat.crash])?;
+        if let Some(Effort { moves, playouts, move_time, start_time }) = seat.effort {
+            let row = params![id, role, moves, i64::try_from(playouts).unwrap_or(i64::MAX)];
+            connection.prepare_cached("INSERT INTO efforts VALUES (?, ?, ?, ?)")?.execute(row)?;
+            let row = params![id, role, start_time.as_secs_f64(), move_time.as_secs_f64()];
+            connection.prepare_cached("INSERT INTO times VALUES (?, ?, ?, ?)")?.execute(row)?;
+        }
     }
     let mut add_move = connection.prepare_cached("INSERT INTO moves VALUES (?, ?, ?, ?, ?)")?;
     for (joint, step) in steps.iter().zip(1_u32..) {

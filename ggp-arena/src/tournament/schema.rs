@@ -8,13 +8,18 @@ use super::sql::StorageError;
 const APPLICATION_ID: i32 = 0x4747_5054;
 
 /// Each leads from the version before it to its own.
-const UPGRADES: [&str; 2] = [include_str!("version-1.sql"), include_str!("version-2.sql")];
+const UPGRADES: [&str; 3] =
+    [include_str!("version-1.sql"), include_str!("version-2.sql"), include_str!("version-3.sql")];
 
-/// Empty stand-ins for the tables that version 1 lacks.
-const TABLES_OF_VERSION_2: &str = "
-    WITH traces (match_id, opening, moves, chance) AS (SELECT NULL, NULL, NULL, NULL WHERE 0),
-         problems (match_id, topic, what) AS (SELECT NULL, NULL, NULL WHERE 0),
-         warnings (game, number, what) AS (SELECT NULL, NULL, NULL WHERE 0)";
+/// For each version but the first, empty stand-ins for the tables that it adds.
+const STAND_INS: [&str; 2] = [
+    "traces (match_id, opening, moves, chance) AS (SELECT NULL, NULL, NULL, NULL WHERE 0),
+     problems (match_id, topic, what) AS (SELECT NULL, NULL, NULL WHERE 0),
+     warnings (game, number, what) AS (SELECT NULL, NULL, NULL WHERE 0)",
+    "variants (agent, family, budget, swept) AS (SELECT NULL, NULL, NULL, NULL WHERE 0),
+     efforts (match_id, role, moves, playouts) AS (SELECT NULL, NULL, NULL, NULL WHERE 0),
+     times (match_id, role, start_seconds, move_seconds) AS (SELECT NULL, NULL, NULL, NULL WHERE 0)",
+];
 
 /// The file's version, which is 0 if it is empty.
 pub(super) fn version(connection: &Connection) -> Result<usize, StorageError> {
@@ -42,5 +47,8 @@ pub(super) fn upgrade(connection: &Connection) -> Result<(), StorageError> {
 
 /// `query`, which is written for the latest version, in a form that this file can answer.
 pub(super) fn adapt(connection: &Connection, query: &str) -> Result<String, StorageError> {
-    Ok(if version(connection)? == 1 { format!("{TABLES_OF_VERSION_2} {query}") } else { query.to_owned() })
+    Ok(match &STAND_INS[version(connection)?.saturating_sub(1)..] {
+        [] => query.to_owned(),
+        missing => format!("WITH {} {query}", missing.join(", ")),
+    })
 }

@@ -19,6 +19,8 @@ pub(super) enum StorageError {
     Changed(String),
     #[error("{0}")]
     Test(String),
+    #[error("{0}")]
+    NoAgent(String),
 }
 
 impl StorageError {
@@ -27,6 +29,7 @@ impl StorageError {
         let cause = match self {
             Self::Changed(change) => return Error::Changed { path, change },
             Self::Test(cause) => return Error::Test(cause),
+            Self::NoAgent(cause) => return Error::NoAgent(cause),
             Self::Damaged(_) | Self::Format(_) => self.to_string(),
             Self::Sqlite(error) => match error.sqlite_error_code() {
                 Some(ErrorCode::DiskFull | ErrorCode::SystemIoFailure) => {

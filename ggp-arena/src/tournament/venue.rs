@@ -9,7 +9,7 @@ use ggp_agents::Registry;
 use ggp_compiler::Sheet;
 use ggp_runtime::{Ending, Engine, Game, Role, Simd};
 
-use super::job::{Played, SeatResult};
+use super::job::{Budget, Contestant, Played, SeatResult};
 use super::{Job, Outcome, Plan};
 use crate::hosting::lock;
 use crate::players::panic_message;
@@ -70,9 +70,14 @@ impl Venue {
             return Err(format!("`{}` is remote, and cannot hold the several seats that this game needs", agent.name));
         }
         let (seats, registry) = (job.seats(), (self.registry)(&job.game.name).allowing_idle_options());
-        let players = seats.iter().map(|agent| Player::parse(&agent.spec, &registry));
-        let players = players.map(|player| player.map(|player| (halt.guard(player), None))).collect::<Result<_, _>>();
-        let players = players.map_err(|error| error.to_string())?;
+        let seat = |agent: &&Contestant| {
+            let mut player = Player::parse(&agent.spec, &registry).map_err(|error| error.to_string())?;
+            if let Player::Agent(entrant) = &mut player {
+                entrant.budget = agent.budget.map(Budget::limits);
+            }
+            Ok((halt.guard(player), None))
+        };
+        let players = seats.iter().map(seat).collect::<Result<_, String>>()?;
         let in_words = |error: MatchError| match error {
             MatchError::Absent { role, reason, .. } => format!("`{}` did not play: {reason}", job.agent_in(role)),
             _ => error.to_string(),
@@ -128,6 +133,7 @@ fn describe(job: &Job, contest: &Match, record: &Record) -> Played {
             goal: record.goals[role.index()],
             late: standing.late as u32,
             illegal: standing.illegal as u32,
+            effort: contest.effort(role),
             crash: record.crashes.iter().find(|(crashed, _)| *crashed == role).map(|(_, reason)| reason.clone()),
         }
     };

@@ -3,12 +3,12 @@
 use std::collections::HashSet;
 use std::io::{IsTerminal, Write, stderr, stdout};
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use clap::{ValueEnum, value_parser};
+use clap::value_parser;
 use ggp_agents::Registry;
-use ggp_arena::tournament::{self, Format, Plan, Progress, Results, Sprt};
+use ggp_arena::tournament::{self, By, Format, Plan, Progress, Results, Sprt};
 
 use crate::args::SimdArg;
 use crate::failure::Failure;
@@ -39,8 +39,17 @@ pub struct Args {
     #[arg(long)]
     report: bool,
     /// How to lay out the report
-    #[arg(long, value_enum, default_value_t)]
-    format: FormatName,
+    #[arg(long, default_value = "table", value_parser = Format::names())]
+    format: String,
+    /// Give one table in place of the report, with the time and playouts used, and a row for each of these
+    #[arg(long, value_name = "KEYS", value_delimiter = ',', value_parser = By::KEYS, conflicts_with = "sprt")]
+    by: Vec<String>,
+    /// Delete the matches of this agent or sweep, and play them again
+    #[arg(long, value_name = "AGENT", conflicts_with = "report")]
+    redo: Vec<String>,
+    /// Delete the matches of this agent or sweep, and play nothing
+    #[arg(long, value_name = "AGENT", conflicts_with = "redo")]
+    drop: Vec<String>,
     /// The same as --format json
     #[arg(long, conflicts_with = "format")]
     json: bool,
@@ -55,25 +64,9 @@ pub struct Args {
     elo1: Option<f64>,
 }
 
-#[derive(Clone, Copy, Default, ValueEnum)]
-enum FormatName {
-    #[default]
-    Table,
-    Markdown,
-    Csv,
-    Json,
-    Html,
-}
-
 impl Args {
     fn format(&self) -> Format {
-        match if self.json { FormatName::Json } else { self.format } {
-            FormatName::Table => Format::Table,
-            FormatName::Markdown => Format::Markdown,
-            FormatName::Csv => Format::Csv,
-            FormatName::Json => Format::Json,
-            FormatName::Html => Format::Html,
-        }
+        if self.json { Format::Json } else { Format::named(&self.format).unwrap_or_default() }
     }
 
     fn test(&self) -> Option<Sprt> {
@@ -86,7 +79,10 @@ impl Args {
 
 pub fn run(args: &Args) -> Result<(), Failure> {
     if Results::is_database(&args.file) {
-        return report(args, &Results::open(&args.file)?, false);
+        if !args.redo.is_empty() {
+            return Err(Failure::usage("`--redo` needs the tournament's TOML file, and this is its results"));
+        }
+        return look_at(args, &args.file);
     }
     let registry = Registry::default();
     let mut plan = Plan::read_with_games(&args.file, &registry, args.games.as_deref())?;
@@ -95,10 +91,10 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         plan.set_seed(seed);
     }
     let path = args.results.as_deref().unwrap_or(plan.results_path());
-    if args.report {
-        return report(args, &Results::open(path)?, false);
+    if args.report || !args.drop.is_empty() {
+        return look_at(args, path);
     }
-    let mut results = Results::prepare(path, &plan)?;
+    let mut results = Results::prepare_to_redo(path, &plan, &args.redo)?;
     if let Some(test) = args.test() {
         // A wrong name should not wait for the end of the run.
         results.report(Some(&test))?;
@@ -115,10 +111,25 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     report(args, &results, true)
 }
 
+/// Reports without playing.
+fn look_at(args: &Args, path: &Path) -> Result<(), Failure> {
+    let mut results = Results::open(path)?;
+    if !args.drop.is_empty() {
+        note(format_args!("{} matches deleted from {}", results.drop_agents(&args.drop)?, path.display()));
+    }
+    report(args, &results, false)
+}
+
 fn report(args: &Args, results: &Results, expects_matches: bool) -> Result<(), Failure> {
     let report = results.report(args.test().as_ref())?;
-    stdout().write_all(report.render(args.format()).as_bytes())?;
-    if args.format() == Format::Csv && !(report.problems.is_empty() && report.warnings.is_empty()) {
+    let (format, by) = (args.format(), By::named(&args.by).filter(|_| !args.by.is_empty()));
+    let text = match by {
+        Some(by) => results.breakdown(by)?.render(format),
+        None => report.render(format),
+    };
+    stdout().write_all(text.as_bytes())?;
+    let lists_problems = by.is_none() && !matches!(format, Format::Csv | Format::Latex | Format::Svg);
+    if !(lists_problems || report.problems.is_empty() && report.warnings.is_empty()) {
         note("warning: there were problems or warnings, which the other formats list");
     }
     if expects_matches && report.played == 0 { Err(Failure::input("no match could be played")) } else { Ok(()) }

@@ -165,3 +165,16 @@ fn names_are_found_in_the_folder_of_games_before_the_bundled_ones() {
     let goal = |game| &report["games"].as_array().unwrap().iter().find(|row| row["game"] == game).unwrap()["mean_goal"];
     assert_eq!([goal("nim"), goal("keyed"), &report["played"]].map(|value| value.as_f64()), [7.0, 9.0, 3.0].map(Some));
 }
+
+#[test]
+fn an_agent_is_redone_or_dropped_and_tables_are_split() {
+    let folder = folder();
+    fs::write(folder.path().join("t.toml"), TOURNAMENT.replace("16", "2").replace("'default'", "'legal'")).unwrap();
+    finish(&folder, &["t.toml"]);
+    assert!(finish(&folder, &["t.toml", "--redo", "uct"]).stderr.starts_with("10 matches to play"));
+    let table = finish(&folder, &["t.sqlite", "--by", "game,role", "--format", "latex"]).stdout;
+    assert!(table.contains("\\begin{tabular}{lllrrrrrrrr}") && table.contains("playouts a move"), "{table}");
+    run(&mut tournament(&folder, &["t.sqlite", "--redo", "uct"]), b"").assert_fails(2, "needs the tournament's TOML");
+    run(&mut tournament(&folder, &["t.toml", "--drop", "utc"]), b"").assert_fails(1, "`utc` is not an agent");
+    assert!(finish(&folder, &["t.toml", "--drop", "uct"]).stdout.starts_with("8 of 8 matches played"));
+}

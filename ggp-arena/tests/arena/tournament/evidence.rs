@@ -18,6 +18,7 @@ fn evidence(report: &Report) -> Vec<(f64, Option<f64>, Option<f64>)> {
 /// Takes a results file back to what version 1 would have written.
 fn downgrade(folder: &Folder) {
     let changes = "DROP TABLE traces; DROP TABLE problems; DROP TABLE warnings; PRAGMA user_version = 1;
+        DROP TABLE variants; DROP TABLE efforts; DROP TABLE times;
         DELETE FROM settings WHERE name IN ('opening', 'start-clock-binds-all')";
     folder.database().execute_batch(changes).unwrap();
 }
@@ -45,7 +46,7 @@ fn repeats_narrow_no_interval_move_no_rating_and_end_no_test() {
     assert_eq!(folder.query("PRAGMA user_version"), ["1"]);
     let continued = folder.run(&toml(22)).unwrap();
     assert_eq!((continued.played, continued.distinct, evidence(&continued)), (22, 2, evidence(&two)));
-    assert_eq!(folder.query("PRAGMA user_version"), ["2"]);
+    assert_eq!(folder.query("PRAGMA user_version"), ["3"]);
 }
 
 #[test]

@@ -1,5 +1,6 @@
 mod chance;
 mod evidence;
+mod experiments;
 mod file;
 mod play;
 mod reports;
@@ -73,10 +74,10 @@ impl Folder {
         self.database().prepare(query).unwrap().query_map([], line).unwrap().map(Result::unwrap).collect()
     }
 
-    fn dump(&self) -> [Vec<String>; 11] {
+    fn dump(&self) -> [Vec<String>; 13] {
         [
             "settings", "plan", "games", "agents", "matches", "seats", "moves", "failures", "traces", "problems",
-            "warnings",
+            "warnings", "variants", "efforts",
         ]
         .map(|table| self.query(&format!("SELECT * FROM {table}")))
     }

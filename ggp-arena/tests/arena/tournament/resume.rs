@@ -68,8 +68,8 @@ fn other_files_are_refused_and_left_alone() {
     };
     let (newer, foreign, text) = (folder(), folder(), folder());
     newer.run(SMALL).unwrap();
-    newer.database().pragma_update(None, "user_version", 3).unwrap();
-    refuses(&newer, "schema version 3, and this ggp knows only versions 1 to 2");
+    newer.database().pragma_update(None, "user_version", 4).unwrap();
+    refuses(&newer, "schema version 4, and this ggp knows only versions 1 to 3");
     foreign.database().execute("CREATE TABLE matches (brand)", []).unwrap();
     refuses(&foreign, "belongs to another program");
     text.write("t.sqlite", "my notes");
