@@ -1,5 +1,7 @@
 //! Leaves on their way from the tree to the playouts and back.
 
+use std::time::Duration;
+
 use super::node::{NodeId, Span};
 use super::selection::Pick;
 use crate::search::{Budget, ByMove, Play, Predictions, Samples};
@@ -75,6 +77,9 @@ pub(super) trait Simulator: Send {
     fn noise(&self) -> f32 {
         1.0
     }
+
+    /// Notes that its batch has lain idle, which is no cost of the tree or the playouts.
+    fn has_waited(&mut self, _: Duration) {}
 
     fn wants_plays(&self) -> bool {
         false

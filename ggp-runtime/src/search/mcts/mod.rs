@@ -1,6 +1,7 @@
 //! Monte Carlo tree search.
 
 mod batch;
+mod crew;
 mod cutoff;
 mod lanes;
 mod node;
@@ -11,8 +12,6 @@ mod selection;
 mod tree;
 mod verdict;
 mod worker;
-
-use std::sync::{Mutex, PoisonError};
 
 pub use self::cutoff::Cutoff;
 use self::lanes::InLanes;
@@ -26,7 +25,7 @@ pub use self::selection::{
 use self::tree::Tree;
 use self::worker::{Rules, Worker};
 use super::{
-    Budget, Checked, DEFAULT_MEMORY, Evaluator, GoalValue, MOST_THREADS, Mast, Policy, Predictor, Seat, Survey, run_all,
+    Budget, Checked, DEFAULT_MEMORY, Evaluator, GoalValue, MOST_THREADS, Mast, Policy, Predictor, Seat, Survey,
 };
 use crate::{Agent, Declined, Limits, Move, Observation, Report, Rng, Start};
 
@@ -84,7 +83,7 @@ struct Session {
     /// It has been started.
     evaluator: Box<dyn Prototype>,
     seat: Seat,
-    tree: Mutex<Tree>,
+    tree: Tree,
     workers: Vec<Worker>,
     survey: Option<Survey>,
     has_moved: bool,
@@ -259,23 +258,22 @@ impl Mcts {
         let mut session = self.session.take()?;
         let threads = threads.clamp(1, MOST_THREADS);
         self.prepare(&mut session, budget, threads);
-        let before = session.tree().young_bytes();
+        let before = session.tree.young_bytes();
         let [turns, joints] = self.selections();
         let rules = Rules { turns, joints, proves: self.proves, threads };
-        run_workers(&mut session.workers[..threads], &session.tree, rules, budget);
+        crew::search(&mut session.workers[..crew::workers_for(threads)], &mut session.tree, rules, budget);
 
         let (role, mut rng) = (session.seat.role, session.seat.rng.fork());
-        session.growth = session.tree().young_bytes().checked_sub(before).unwrap_or(self.memory);
-        let chosen = session.tree().best_move(role, &allowed, [turns, joints], &*self.final_choice, &mut rng);
+        session.growth = session.tree.young_bytes().checked_sub(before).unwrap_or(self.memory);
+        let chosen = session.tree.best_move(role, &allowed, [turns, joints], &*self.final_choice, &mut rng);
         let chosen = chosen.or_else(|| any_move(&mut session.seat, allowed, &mut rng));
-        self.report = session.tree().report(role, chosen, budget.spent());
+        self.report = session.tree.report(role, chosen, budget.spent());
         self.session = Some(session);
         chosen
     }
 
     fn prepare(&self, session: &mut Session, budget: &mut Budget, threads: usize) {
         let Session { start, evaluator, seat, tree, workers, survey, .. } = session;
-        let tree = tree.get_mut().unwrap_or_else(PoisonError::into_inner);
         if !self.reuses_tree {
             tree.reset(seat.rewind());
         } else if session.has_moved
@@ -286,7 +284,7 @@ impl Mcts {
         if self.cutoff() == Cutoff::Early && survey.is_none() {
             *survey = Some(Survey::take(seat, Some(&start.state), SURVEY_PLAYOUTS, budget, 0.25));
         }
-        while workers.len() < threads {
+        while workers.len() < crew::workers_for(threads) {
             workers.push(self.worker(start, &**evaluator, &mut seat.rng));
         }
         let cutoff = self.cutoff().steps(survey.as_ref(), tree.roles);
@@ -295,27 +293,9 @@ impl Mcts {
     }
 }
 
-impl Session {
-    fn tree(&mut self) -> &mut Tree {
-        self.tree.get_mut().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
 fn any_move(seat: &mut Seat, allowed: impl Fn(Move) -> bool, rng: &mut Rng) -> Option<Move> {
     let moves: Vec<Move> = seat.legal().iter().copied().filter(|&action| allowed(action)).collect();
     rng.choose(&moves).copied()
-}
-
-fn run_workers(workers: &mut [Worker], tree: &Mutex<Tree>, rules: Rules<'_>, budget: &mut Budget) {
-    let shares = (0..workers.len()).map(|index| budget.for_thread(index, rules.threads));
-    let jobs = workers.iter_mut().zip(shares).map(|(worker, mut share)| {
-        move || {
-            worker.search(tree, rules, &mut share);
-            share.spent()
-        }
-    });
-    let spent = run_all(jobs).into_iter().sum();
-    budget.spend(spent);
 }
 
 impl Agent for Mcts {
@@ -328,7 +308,7 @@ impl Agent for Mcts {
         evaluator.start(start)?;
         self.predictor.iter_mut().try_for_each(|(predictor, _)| predictor.start(start))?;
         let mut seat = Seat::new(start);
-        let tree = Mutex::new(Tree::new(seat.rewind(), start.game.chance(), self.shares_nodes, self.memory));
+        let tree = Tree::new(seat.rewind(), start.game.chance(), self.shares_nodes, self.memory);
         // An engine may build its code for lanes on first use, which should not fall in a move's time.
         let workers = vec![self.worker(start, &*evaluator, &mut seat.rng)];
         self.session = Some(Session {
@@ -352,7 +332,7 @@ impl Agent for Mcts {
         let Observation::Joint(joint) = observation else { return };
         session.seat.observe(observation);
         session.has_moved = true;
-        let tree = session.tree.get_mut().unwrap_or_else(PoisonError::into_inner);
+        let tree = &mut session.tree;
         if self.reuses_tree {
             tree.root = tree.child_by_moves(tree.root, joint).unwrap_or_else(|| tree.enter(session.seat.rewind()));
         }

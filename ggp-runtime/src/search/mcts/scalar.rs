@@ -4,7 +4,7 @@ use super::batch::{Batch, Credits, Simulator};
 use crate::search::{Budget, Evaluator, Play, Policy, Samples, Turn};
 use crate::{Engine, Game, MAX_PLAYOUT_LENGTH, Machine, Move, Rng, Role};
 
-/// With several threads, each takes this many leaves at a time, so that the tree changes hands less often.
+/// With several threads, each takes this many leaves at a time, so that batches change hands less often.
 const LEAVES_WHEN_SHARED: usize = 16;
 /// Few leaves are taken at once from a small tree, where each result should steer the next descent.
 const VISITS_FOR_A_LEAF: u32 = 64;

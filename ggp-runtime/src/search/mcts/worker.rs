@@ -1,6 +1,4 @@
-//! One thread's search: descend to a batch of leaves, play them out, and back the scores up.
-
-use std::sync::{Mutex, MutexGuard, PoisonError, TryLockError};
+//! One batch at a time: descend to its leaves, play them out, and back the scores up.
 
 use super::batch::{Batch, Credits, Leaf, Simulator, Step};
 use super::node::{Kind, NodeId, Span, average_in};
@@ -11,8 +9,6 @@ use crate::{Machine, Move, Rng, Role};
 
 /// Descents that end in a known result fill no batch, so a batch is closed after this many for each leaf wanted.
 const DESCENTS_FOR_A_LEAF: usize = 4;
-/// The tree is held for microseconds, which is less than it takes to sleep and wake.
-const SPINS_BEFORE_SLEEP: u32 = 20_000;
 
 /// How to search, the same for every thread.
 #[derive(Clone, Copy)]
@@ -73,33 +69,35 @@ impl Worker {
         }
     }
 
-    /// Searches until the budget ends or the root is proved. The tree is free for others during playouts.
-    pub fn search(&mut self, shared: &Mutex<Tree>, rules: Rules<'_>, budget: &mut Budget) {
+    /// Searches alone, until the budget ends or the root is proved.
+    pub fn search(&mut self, tree: &mut Tree, rules: Rules<'_>, budget: &mut Budget) {
+        while self.gather(tree, rules, budget) {
+            self.play_out(budget);
+            self.deliver(tree, rules);
+        }
+    }
+
+    /// Finds the leaves of the next batch. False if the budget ends or the root is proved first.
+    pub fn gather(&mut self, tree: &mut Tree, rules: Rules<'_>, budget: &mut Budget) -> bool {
         self.amaf_threshold = rules.turns.amaf_threshold().max(rules.joints.amaf_threshold());
-        let mut tree = lock(shared);
         while !tree.node(tree.root).is_proved && budget.has_more() {
             if tree.is_full() {
                 tree.recycle();
             }
-            self.gather(&mut tree, rules, budget);
-            if self.batch.leaves.is_empty() {
-                continue;
-            }
-            if rules.threads == 1 {
-                self.simulator.run(&mut self.batch, &mut self.rng, budget);
-            } else {
-                drop(tree);
-                self.simulator.run(&mut self.batch, &mut self.rng, budget);
-                tree = lock(shared);
-            }
-            // If another thread has recycled the tree meanwhile, the leaves are gone.
-            if tree.generation == self.batch.generation {
-                self.deliver(&mut tree, rules);
+            self.fill(tree, rules, budget);
+            if !self.batch.leaves.is_empty() {
+                return true;
             }
         }
+        false
     }
 
-    fn gather(&mut self, tree: &mut Tree, rules: Rules<'_>, budget: &mut Budget) {
+    /// Scores the leaves, which needs no tree.
+    pub fn play_out(&mut self, budget: &mut Budget) {
+        self.simulator.run(&mut self.batch, &mut self.rng, budget);
+    }
+
+    fn fill(&mut self, tree: &mut Tree, rules: Rules<'_>, budget: &mut Budget) {
         self.batch.clear();
         self.batch.generation = tree.generation;
         let wanted = self.simulator.leaves_wanted(budget, tree.node(tree.root).visits, rules.threads);
@@ -255,7 +253,12 @@ impl Worker {
         }
     }
 
-    fn deliver(&mut self, tree: &mut Tree, rules: Rules<'_>) {
+    /// Backs the scores of the batch up.
+    pub fn deliver(&mut self, tree: &mut Tree, rules: Rules<'_>) {
+        // If the tree was recycled for another batch meanwhile, the leaves are gone.
+        if tree.generation != self.batch.generation {
+            return;
+        }
         for index in 0..self.batch.leaves.len() {
             let leaf = self.batch.leaves[index];
             let Some(scores) = self.batch.scores.get(index * tree.roles..(index + 1) * tree.roles) else {
@@ -342,16 +345,4 @@ fn count_visit(tree: &mut Tree, id: NodeId, scores: &[f32]) {
     if !node.is_proved {
         tree.sides_mut(id).iter_mut().zip(scores).for_each(|(side, &score)| average_in(&mut side.value, score, visits));
     }
-}
-
-fn lock(tree: &Mutex<Tree>) -> MutexGuard<'_, Tree> {
-    for _ in 0..SPINS_BEFORE_SLEEP {
-        match tree.try_lock() {
-            Ok(guard) => return guard,
-            Err(TryLockError::WouldBlock) => std::hint::spin_loop(),
-            Err(TryLockError::Poisoned(_)) => break,
-        }
-    }
-    // A thread that panicked takes the whole search with it when it is joined.
-    tree.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -10,6 +10,7 @@ use super::network::Network;
 use super::search::Search;
 use super::tree::{Path, Tree};
 use crate::search::Budget;
+use crate::search::threads::{Outbox, receive};
 use crate::{Limits, Move};
 
 /// One thread cannot find leaves for more.
@@ -34,24 +35,13 @@ struct Batch {
     spent: u64,
 }
 
-/// Where a helper sends its batches. If it panics this sends `None`, so that nobody waits for it.
-struct Outbox(Sender<Option<Batch>>);
-
-impl Drop for Outbox {
-    fn drop(&mut self) {
-        if thread::panicking() {
-            _ = self.0.send(None);
-        }
-    }
-}
-
 /// Grows the tree of `search` with a thread for each of `helpers`, until the budget ends or the root's value is certain.
 pub(super) fn grow(search: &mut Search, helpers: &mut [Search], network: &Network, budget: &mut Budget) {
     search.grow(FIRST_EXPANSIONS, network, budget);
     thread::scope(|scope| {
         let (done, finished) = channel();
         let spawn = |helper| {
-            let ((sender, batches), done) = (channel(), Outbox(done.clone()));
+            let ((sender, batches), done) = (channel(), Outbox::new(done.clone()));
             thread::Builder::new()
                 .spawn_scoped(scope, move || help(helper, network, &batches, &done))
                 .ok()
@@ -85,7 +75,7 @@ fn lead(
         if !has_grown && idle.len() == all {
             return Some(());
         }
-        let waited = if has_grown { None } else { Some(finished.recv().ok()?) };
+        let waited = if has_grown { None } else { Some(receive(finished)?) };
         for batch in waited.into_iter().chain(finished.try_iter()) {
             let mut batch = batch?;
             batch.graft(search, &mut scratch, budget);
@@ -95,9 +85,9 @@ fn lead(
     }
 }
 
-fn help(search: &mut Search, network: &Network, batches: &Receiver<Batch>, done: &Outbox) -> Option<()> {
+fn help(search: &mut Search, network: &Network, batches: &Receiver<Batch>, done: &Outbox<Batch>) -> Option<()> {
     let (words, roles) = (network.origin.len(), search.stepper.joint.len());
-    for mut batch in batches {
+    while let Some(mut batch) = receive(batches) {
         let mut budget = Budget::new(&Limits::playouts(u64::MAX));
         search.tree.clear();
         for (state, joint) in batch.states.chunks(words).zip(batch.joints.chunks(roles)) {
@@ -105,7 +95,7 @@ fn help(search: &mut Search, network: &Network, batches: &Receiver<Batch>, done:
             batch.roots.push(search.add_root(network, &mut budget));
         }
         std::mem::swap(&mut search.tree, &mut batch.nodes);
-        done.0.send(Some(Batch { spent: budget.spent(), ..batch })).ok()?;
+        done.send(Batch { spent: budget.spent(), ..batch })?;
     }
     Some(())
 }

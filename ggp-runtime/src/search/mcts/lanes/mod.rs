@@ -4,6 +4,8 @@ mod mast;
 mod pace;
 mod results;
 
+use std::time::Duration;
+
 use self::mast::LaneMast;
 use self::pace::Pace;
 use self::results::Results;
@@ -121,7 +123,7 @@ impl InLanes {
 
 impl Simulator for InLanes {
     fn leaves_wanted(&mut self, budget: &Budget, visits: u32, threads: usize) -> usize {
-        let shape = self.pace.shape(budget, visits);
+        let shape = self.pace.shape(budget, visits, threads);
         self.each = shape.map(|(_, each)| each);
         shape.map_or_else(|| self.scalar.leaves_wanted(budget, visits, threads), |(leaves, _)| leaves)
     }
@@ -162,6 +164,10 @@ impl Simulator for InLanes {
 
     fn noise(&self) -> f32 {
         self.each.map_or(1.0, |each| (LEAF_VARIANCE + (1.0 - LEAF_VARIANCE) / each as f32).sqrt())
+    }
+
+    fn has_waited(&mut self, time: Duration) {
+        self.pace.leave_out(time);
     }
 
     fn wants_plays(&self) -> bool {

@@ -1,6 +1,6 @@
 //! How many leaves a batch has, and how many lanes each gets.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::LanePlayouts;
 use crate::Mask;
@@ -21,7 +21,7 @@ pub(super) struct Pace {
     fixed_each: Option<usize>,
     /// The seconds that the playouts of a batch take.
     batch_cost: Option<f32>,
-    /// The seconds that the tree takes for one leaf, with any wait for another thread to let go of it.
+    /// The seconds that the tree takes for one leaf.
     leaf_cost: Option<f32>,
     began: Option<Instant>,
     /// When the last batch's playouts ended, and how many leaves it had.
@@ -45,7 +45,7 @@ impl Pace {
     }
 
     /// The leaves of the next batch and the lanes for each, or `None` if it would not fit in the budget.
-    pub fn shape(&mut self, budget: &Budget, visits: u32) -> Option<(usize, usize)> {
+    pub fn shape(&mut self, budget: &Budget, visits: u32, threads: usize) -> Option<(usize, usize)> {
         if budget.time_left().zip(self.batch_cost).is_some_and(|(left, cost)| left.as_secs_f32() < cost) {
             return None;
         }
@@ -55,7 +55,7 @@ impl Pace {
         } else {
             // A batch takes as long however few its leaves, so the tree may double with each.
             let leaves = (visits as usize).max(FEWEST_LEAVES);
-            (leaves, self.best_each().max((Mask::LANES / leaves).next_power_of_two()))
+            (leaves, self.best_each(threads).max((Mask::LANES / leaves).next_power_of_two()))
         };
         let each = self.fixed_each.unwrap_or(each);
         let affordable =
@@ -64,11 +64,16 @@ impl Pace {
     }
 
     /// With `n` playouts worth `n / (1 + n / k)` leaves of one, the best `n` is the root of `k` times the ratio of costs.
-    fn best_each(&self) -> usize {
+    /// One thread walks the tree, so `n` is also large enough to keep the others busy.
+    fn best_each(&self, threads: usize) -> usize {
         let Some((leaf, batch)) = self.leaf_cost.zip(self.batch_cost) else { return UNTIMED_EACH };
         let ratio = leaf * Mask::LANES as f32 / batch;
-        let best = (MOST_WORTH * ratio).sqrt();
+        let best = (MOST_WORTH * ratio).sqrt().max((threads - 1) as f32 * ratio);
         ((best / std::f32::consts::SQRT_2) as usize).clamp(1, LanePlayouts::MOST_EACH).next_power_of_two()
+    }
+
+    pub fn leave_out(&mut self, time: Duration) {
+        self.ended.iter_mut().for_each(|(ended, _)| *ended += time);
     }
 
     pub fn begin_playouts(&mut self, budget: &Budget) {
