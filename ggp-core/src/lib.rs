@@ -49,6 +49,7 @@ pub const PRELUDE: &[(&str, &str)] = &[
     ("native/mod.rs", include_str!("native/mod.rs")),
     ("native/mask.rs", include_str!("native/mask.rs")),
     ("native/pick.rs", include_str!("native/pick.rs")),
+    ("native/scan.rs", include_str!("native/scan.rs")),
     ("native/table.rs", include_str!("native/table.rs")),
     ("native/vector.rs", include_str!("native/vector.rs")),
 ];

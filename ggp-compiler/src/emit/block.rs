@@ -44,7 +44,7 @@ pub(super) fn statements(block: &Block, mode: Mode) -> TokenStream {
         let mut value = expression(op, &values, mode);
         let tokens = &value.tokens;
         match op {
-            Op::Store(..) => body.extend(quote!(#tokens;)),
+            Op::Store(..) | Op::Scan { .. } => body.extend(quote!(#tokens;)),
             Op::Const(_) => {}
             _ if is_folded[at] && value.size < MOST_NESTED => {}
             _ => {
@@ -119,6 +119,7 @@ fn expression(op: Op, values: &[Expression], mode: Mode) -> Expression {
             let index = binary(closed(row), quote!(+), offset);
             (quote!(TABLE[#index]), Shape::Closed)
         }
+        (Op::Scan { start, .. }, _) => (call(quote!(scan), &[&quote!(f, &TABLE), &number(start)]), Shape::Closed),
         (Op::Ternary(..), _) => unreachable!("only the runtime fuses gates"),
     };
     Expression { tokens, shape, size: 1 + op.operands().map(|value| values[value as usize].size).sum::<usize>() }

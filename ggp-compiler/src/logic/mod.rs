@@ -3,6 +3,7 @@
 mod alternatives;
 mod evaluate;
 mod exclusive;
+mod frequencies;
 mod implied;
 mod moves;
 mod phases;
@@ -18,6 +19,7 @@ use ggp_core::Role;
 use smallvec::SmallVec;
 
 pub(crate) use self::alternatives::Alternatives;
+pub(crate) use self::frequencies::Frequencies;
 pub(crate) use self::moves::MoveSets;
 pub(crate) use self::phases::{
     Phase, Phased, are_exclusive, exclusive_groups, split_into_phases, without_the_impossible,

@@ -100,6 +100,7 @@ fn evaluate<C: Cell>(op: Op, frame: &[C], table: &[u64]) -> C {
         Op::Ternary(function, operands) => C::zip(operands.map(at), |words| ternary(function, words)),
         Op::Row { slot, rows, width } => C::splat(at(slot).word().min(u64::from(rows - 1)) * u64::from(width)),
         Op::Lookup(row, offset) => C::splat(table[at(row).word() as usize + offset as usize]),
+        Op::Scan { .. } => unreachable!("a tape runs its scans itself"),
     }
 }
 

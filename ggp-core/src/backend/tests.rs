@@ -66,7 +66,7 @@ fn read_directly(kernel: &Kernel, frame: &mut [u64], table: &[u64]) {
                     Op::Binary(op, a, b) => op.apply(at(a), at(b)),
                     Op::Row { slot, rows, width } => frame[slot as usize].min(u64::from(rows) - 1) * u64::from(width),
                     Op::Lookup(row, offset) => table[at(row) as usize + offset as usize],
-                    Op::Ternary(..) => unreachable!("none is generated"),
+                    Op::Ternary(..) | Op::Scan { .. } => unreachable!("none is generated"),
                 });
             }
             if block.repeat_while.is_none_or(|value| values[value as usize] == 0) {

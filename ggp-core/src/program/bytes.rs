@@ -202,6 +202,7 @@ stored_enum! {
     Binary { 0 => And, 1 => Or, 2 => Xor, 3 => AndNot }
     Op {
         0 => Load(slot), 1 => Store(slot, a), 2 => Const(word), 3 => Unary(op, a), 4 => Binary(op, a, b),
-        5 => Ternary(table, values), 6 => Row { slot, rows, width }, 7 => Lookup(row, offset)
+        5 => Ternary(table, values), 6 => Row { slot, rows, width }, 7 => Lookup(row, offset),
+        8 => Scan { start, work }
     }
 }

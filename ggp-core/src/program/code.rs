@@ -88,13 +88,20 @@ pub enum Op {
     },
     /// The table's word at an offset from a [`Op::Row`].
     Lookup(Value, u32),
+    /// Runs a [`Scan`](super::Scan), for scalar code only. It has no result, and its block has nothing but scans.
+    Scan {
+        /// Where it is in the table.
+        start: u32,
+        /// About how many other operations take as long.
+        work: u32,
+    },
 }
 
 impl Op {
     /// The values that it reads.
     pub fn operands(&self) -> impl Iterator<Item = Value> + use<> {
         let (values, count) = match *self {
-            Self::Load(_) | Self::Const(_) | Self::Row { .. } => ([0; 3], 0),
+            Self::Load(_) | Self::Const(_) | Self::Row { .. } | Self::Scan { .. } => ([0; 3], 0),
             Self::Store(_, a) | Self::Unary(_, a) | Self::Lookup(a, _) => ([a; 3], 1),
             Self::Binary(_, a, b) => ([a, b, b], 2),
             Self::Ternary(_, values) => (values, 3),
@@ -106,7 +113,7 @@ impl Op {
     #[must_use]
     pub fn map(self, mut map: impl FnMut(Value) -> Value) -> Self {
         match self {
-            Self::Load(_) | Self::Const(_) | Self::Row { .. } => self,
+            Self::Load(_) | Self::Const(_) | Self::Row { .. } | Self::Scan { .. } => self,
             Self::Store(slot, a) => Self::Store(slot, map(a)),
             Self::Unary(op, a) => Self::Unary(op, map(a)),
             Self::Binary(op, a, b) => Self::Binary(op, map(a), map(b)),
@@ -118,6 +125,11 @@ impl Op {
     /// Whether it computes something, as against moving or naming a value.
     pub fn is_work(&self) -> bool {
         !matches!(self, Self::Load(_) | Self::Store(..) | Self::Const(_))
+    }
+
+    /// Where its scan is in the table, if it is one.
+    pub fn scan(&self) -> Option<usize> {
+        if let Self::Scan { start, .. } = *self { Some(start as usize) } else { None }
     }
 }
 
@@ -150,9 +162,9 @@ impl Kernel {
         self.0.iter().flat_map(|block| &block.ops)
     }
 
-    /// How many operations compute something.
+    /// How many operations compute something. A scan counts as those that take as long.
     pub fn work(&self) -> usize {
-        self.ops().filter(|op| op.is_work()).count()
+        self.ops().map(|op| if let Op::Scan { work, .. } = *op { work as usize } else { op.is_work().into() }).sum()
     }
 }
 
@@ -168,6 +180,12 @@ impl Bounds {
     /// Whether `kernel` stays inside the frame and the table. Assembled code relies on this.
     pub(crate) fn admit(self, kernel: &Kernel) -> bool {
         kernel.0.iter().all(|block| {
+            if block.ops.iter().any(|op| op.scan().is_some()) {
+                // A scan checks its own places as it runs.
+                return self.table.is_some()
+                    && block.repeat_while.is_none()
+                    && block.ops.iter().all(|op| op.scan().is_some());
+            }
             let is_value = |value: Value, before: usize| {
                 (value as usize) < before && !matches!(block.ops[value as usize], Op::Store(..))
             };
@@ -186,6 +204,7 @@ impl Bounds {
             Op::Unary(Unary::Any, _) => is_scalar,
             Op::Unary(Unary::Spread(bits) | Unary::Left(bits) | Unary::Right(bits), _) => is_scalar && bits < 64,
             Op::Ternary(..) => !is_scalar,
+            Op::Scan { .. } => false,
             Op::Row { slot, rows, width } => {
                 is_scalar && (slot as usize) < self.slots && rows > 0 && u64::from(width) <= table
             }
@@ -208,6 +227,7 @@ impl fmt::Display for Kernel {
                     Op::Ternary(table, [a, b, c]) => writeln!(f, "  v{at} = Ternary({table:#04x}) v{a} v{b} v{c}"),
                     Op::Row { slot, width, .. } => writeln!(f, "  v{at} = [{slot}] * {width}"),
                     Op::Lookup(row, offset) => writeln!(f, "  v{at} = table[v{row} + {offset}]"),
+                    Op::Scan { start, work } => writeln!(f, "  scan table[{start}], for about {work} operations"),
                 }?;
             }
             match block.repeat_while {

@@ -5,18 +5,20 @@
 mod bytes;
 mod code;
 mod invalid_scores;
+mod scan;
 
 use std::ops::Range;
 
 pub use self::code::{Binary, Block, Kernel, Op, Unary, Value};
 pub(crate) use self::code::{Bounds, ternary};
 pub use self::invalid_scores::{Definition, InvalidScoreCase, InvalidScoreProgram};
+pub use self::scan::{Condition, Scan, SlotBit, Update};
 pub use crate::scores::ADJUSTED_GOAL;
 use crate::{Hints, Move, Term, Weights};
 
 /// The version of all that a generated module relies on: the runtime's `internal` and `implement_game!`, and a program's
 /// bytes. Raise it with any change that an older module would notice.
-pub const INTERFACE: u32 = 6;
+pub const INTERFACE: u32 = 7;
 
 /// Everything that the compiler knows of a game.
 #[derive(Clone, Debug, PartialEq)]
@@ -114,7 +116,7 @@ impl Program {
 pub struct ScalarProgram {
     /// The words in a frame.
     pub slots: u32,
-    /// Words that depend only on a role's move, a row for each move.
+    /// Words that depend only on a role's move, a row for each move; and the lists of scans.
     pub table: Vec<u64>,
     /// The code of each phase.
     pub phases: Vec<ScalarPhase>,

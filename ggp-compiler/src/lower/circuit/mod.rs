@@ -11,12 +11,12 @@ pub(crate) mod tests;
 
 use std::ops::Not;
 
-use ggp_core::program::Unary;
+use ggp_core::program::{Scan, Unary};
 use smallvec::SmallVec;
 
 pub(crate) use self::cut::split_long_blocks;
 pub(crate) use self::netlist::Netlist;
-pub(crate) use self::schedule::{Output, TableRead, signals};
+pub(crate) use self::schedule::{Output, Table, TableRead, signals};
 use crate::support::{FxIndexSet, id};
 
 id! {
@@ -26,6 +26,10 @@ id! {
 id! {
     /// A least fixed point in a [`Circuit`].
     LoopId
+}
+id! {
+    /// Some [`Scans`] of a [`Circuit`].
+    ScansId
 }
 
 /// The output of a gate, or its complement.
@@ -78,6 +82,33 @@ enum Gate {
     Carried(LoopId, u32),
     /// What it is once nothing changes.
     Settled(LoopId, u32),
+    /// Runs some scans. It has no value.
+    Scans(ScansId),
+    /// One of the words that such a gate writes.
+    Scanned(Signal, u32),
+}
+
+/// Scans that write the same words. They read slots as places in `inputs`, and number those that they write from 0.
+#[derive(Clone)]
+pub(crate) struct Scans {
+    pub inputs: Vec<Signal>,
+    pub words: usize,
+    /// Each with about how many operations take as long.
+    pub scans: Vec<(Scan, usize)>,
+}
+
+impl Gate {
+    /// About how many operations it takes, unless it runs scans.
+    fn cost(&self) -> usize {
+        /// A guess at the rounds of a loop, times its operations for each member.
+        const LOOP_COST: usize = 40;
+        match self {
+            Self::Const(_) | Self::Input(..) | Self::Settled(..) | Self::Scans(_) | Self::Scanned(..) => 0,
+            Self::And(inputs) => inputs.len().saturating_sub(1),
+            Self::Column(_) | Self::Xor(_) | Self::Unary(..) => 1,
+            Self::Carried(..) => LOOP_COST,
+        }
+    }
 }
 
 /// The bits of a signal that can be one, and those that can be zero.
@@ -93,17 +124,27 @@ pub(crate) struct Circuit {
     possible: Vec<Possible>,
     /// For each loop, the new value of each member.
     loops: Vec<Vec<Signal>>,
+    scans: Vec<Scans>,
 }
 
 impl Circuit {
     pub(crate) fn new() -> Self {
-        let mut circuit = Self { gates: FxIndexSet::default(), possible: Vec::new(), loops: Vec::new() };
+        let mut circuit =
+            Self { gates: FxIndexSet::default(), possible: Vec::new(), loops: Vec::new(), scans: Vec::new() };
         circuit.constant(0);
         circuit
     }
 
     pub(crate) fn len(&self) -> usize {
         self.gates.len()
+    }
+
+    /// Drops the gates after the first `length`, and gives about how many operations they took. None may be of a loop or a scan.
+    pub(crate) fn take_back(&mut self, length: usize) -> usize {
+        let cost = self.gates[length..].iter().map(Gate::cost).sum();
+        self.gates.truncate(length);
+        self.possible.truncate(length);
+        cost
     }
 
     pub(crate) fn constant(&mut self, word: u64) -> Signal {
@@ -200,6 +241,19 @@ impl Circuit {
         let settled = settled.collect();
         self.loops.push(updates);
         settled
+    }
+
+    /// The words that `scans` write. None of their inputs may belong to a loop that is open.
+    pub(crate) fn scan(&mut self, scans: Scans) -> Vec<Signal> {
+        let mut ones = vec![0; scans.words];
+        let updates = scans.scans.iter().flat_map(|(scan, _)| &scan.updates);
+        updates.for_each(|update| ones[update.target as usize] |= update.lanes);
+        let run = self.intern(Gate::Scans(ScansId::new(self.scans.len())), Possible { ones: !0, zeros: !0 });
+        self.scans.push(scans);
+        ones.into_iter()
+            .zip(0..)
+            .map(|(ones, nth)| self.gate(Gate::Scanned(run, nth), Possible { ones, zeros: !0 }))
+            .collect()
     }
 
     fn gate(&mut self, gate: Gate, possible: Possible) -> Signal {

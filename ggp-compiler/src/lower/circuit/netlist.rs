@@ -1,17 +1,18 @@
 //! A finished circuit, whose gates may be rewritten in place.
 
-use super::{Circuit, Gate, GateId, LoopId, Signal};
+use super::{Circuit, Gate, GateId, LoopId, Scans, Signal};
 
 /// Unlike a [`Circuit`]'s, its gates are in no order, and may be equal.
 #[derive(Clone)]
 pub(crate) struct Netlist {
     pub(super) gates: Vec<Gate>,
     pub(super) loops: Vec<Vec<Signal>>,
+    pub(super) scans: Vec<Scans>,
 }
 
 impl From<Circuit> for Netlist {
     fn from(circuit: Circuit) -> Self {
-        Self { gates: circuit.gates.into_iter().collect(), loops: circuit.loops }
+        Self { gates: circuit.gates.into_iter().collect(), loops: circuit.loops, scans: circuit.scans }
     }
 }
 
@@ -22,7 +23,8 @@ impl Netlist {
             Gate::Const(_) | Gate::Input(..) | Gate::Column(_) => &[],
             Gate::And(inputs) => inputs,
             Gate::Xor(inputs) => inputs,
-            Gate::Unary(_, input) => std::slice::from_ref(input),
+            Gate::Unary(_, input) | Gate::Scanned(input, _) => std::slice::from_ref(input),
+            Gate::Scans(id) => &self.scans[*id].inputs,
             Gate::Carried(id, member) | Gate::Settled(id, member) => std::slice::from_ref(self.update(*id, *member)),
         }
     }
@@ -46,15 +48,15 @@ impl Netlist {
 
     /// About how many operations `roots` take.
     pub(crate) fn cost(&self, roots: impl IntoIterator<Item = Signal>) -> usize {
-        /// A guess at the rounds of a loop, times its operations for each member.
-        const LOOP_COST: usize = 40;
         let cost = |gate: &Gate| match gate {
-            Gate::Const(_) | Gate::Input(..) | Gate::Settled(..) => 0,
-            Gate::And(inputs) => inputs.len().saturating_sub(1),
-            Gate::Column(_) | Gate::Xor(_) | Gate::Unary(..) => 1,
-            Gate::Carried(..) => LOOP_COST,
+            Gate::Scans(id) => self.scans[*id].scans.iter().map(|(_, work)| work).sum(),
+            _ => gate.cost(),
         };
         self.gates.iter().zip(self.uses(roots)).filter(|(_, uses)| *uses > 0).map(|(gate, _)| cost(gate)).sum()
+    }
+
+    pub(crate) fn has_scans(&self) -> bool {
+        !self.scans.is_empty()
     }
 
     /// The columns of the move tables that `roots` read, in ascending order.

@@ -4,11 +4,11 @@
 //! few values alive at once. Complements ride along in `or` and `and-not`, and cost an operation
 //! only where a value is stored or shifted.
 
-use ggp_core::program::{Binary, Kernel, Op, Unary, Value};
+use ggp_core::program::{Binary, Kernel, Op, Scan, Unary, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cut::{Piece, cut};
-use super::{Gate, GateId, LoopId, Netlist, Signal};
+use super::{Gate, GateId, LoopId, Netlist, Scans, Signal};
 use crate::support::for_each_component;
 
 /// A slot that a kernel writes.
@@ -43,6 +43,14 @@ pub(crate) struct TableRead {
     pub offset: u32,
 }
 
+/// The table of scalar code.
+#[derive(Default)]
+pub(crate) struct Table {
+    pub words: Vec<u64>,
+    /// For the circuit in hand.
+    pub columns: FxHashMap<usize, TableRead>,
+}
+
 impl Netlist {
     /// Kernels that write `outputs`, to be run in this order: each may use what those before it computed.
     ///
@@ -50,11 +58,13 @@ impl Netlist {
     pub(crate) fn schedule<const N: usize>(
         &self,
         outputs: [&[Output]; N],
-        columns: &FxHashMap<usize, TableRead>,
+        table: &mut Table,
         free: &mut usize,
     ) -> [Kernel; N] {
-        let mut scheduler = Scheduler::new(self, self.uses(signals(outputs)), columns, *free);
+        let mut scheduler = Scheduler::new(self, self.uses(signals(outputs)), table, *free);
         let ends = outputs.map(|outputs| {
+            // Scans read the state where it is, so they run before anything overwrites it.
+            scheduler.run_scans(outputs);
             for output in outputs.iter().filter(|output| output.replaces != Some(output.signal)) {
                 scheduler.write(output);
             }
@@ -73,7 +83,11 @@ type Ready = (Value, bool);
 struct Scheduler<'a> {
     netlist: &'a Netlist,
     uses: Vec<u32>,
-    columns: &'a FxHashMap<usize, TableRead>,
+    table: &'a mut Table,
+    /// The slots that hold signals for scans to read.
+    parked: FxHashMap<Signal, u32>,
+    /// The first of the slots that the scans of a gate have written.
+    scanned: FxHashMap<GateId, u32>,
     /// Whether a gate changes from one round of its loop to the next.
     varies: Vec<bool>,
     /// The `Carried` and `Settled` gates of each loop that are needed.
@@ -94,7 +108,7 @@ struct Visit {
 }
 
 impl<'a> Scheduler<'a> {
-    fn new(netlist: &'a Netlist, uses: Vec<u32>, columns: &'a FxHashMap<usize, TableRead>, free: usize) -> Self {
+    fn new(netlist: &'a Netlist, uses: Vec<u32>, table: &'a mut Table, free: usize) -> Self {
         let count = netlist.gates.len();
         let (mut varies, mut members) = (vec![false; count], vec![Vec::new(); netlist.loops.len()]);
         let reads = |gate: usize| {
@@ -109,8 +123,50 @@ impl<'a> Scheduler<'a> {
                 members[id].push(GateId::new(gate));
             }
         });
-        let (made, ready) = (FxHashMap::default(), vec![None; count]);
-        Self { netlist, uses, columns, varies, members, ready, made, ops: Vec::new(), pieces: Vec::new(), free }
+        let ((made, parked, scanned, ops, pieces), ready) = (Default::default(), vec![None; count]);
+        Self { netlist, uses, table, parked, scanned, varies, members, ready, made, ops, pieces, free }
+    }
+
+    /// Emits the scans that `outputs` need, and that have not run. Each was made after those that it reads.
+    fn run_scans(&mut self, outputs: &[Output]) {
+        let netlist = self.netlist;
+        let uses = if netlist.has_scans() { netlist.uses(signals([outputs])) } else { Vec::new() };
+        for gate in (0..uses.len()).filter(|&gate| uses[gate] > 0).map(GateId::new) {
+            if let (&Gate::Scans(id), None) = (&netlist.gates[gate], self.ready[gate]) {
+                self.scan(gate, &netlist.scans[id]);
+            }
+        }
+    }
+
+    fn scan(&mut self, gate: GateId, Scans { inputs, words, scans }: &Scans) {
+        let inputs: Vec<u32> = inputs.iter().map(|&input| self.park(input)).collect();
+        self.end_piece(None);
+        let first = self.free as u32;
+        let mut cleared = self.free..self.free + words;
+        self.free += words;
+        for (scan, work) in scans {
+            let placed = scan.updates.iter().map(|it| it.map(|input| inputs[input as usize], |word| first + word));
+            let placed = Scan { updates: placed.collect(), ..*scan };
+            let start = placed.write(std::mem::take(&mut cleared), &mut self.table.words);
+            self.ready[gate] = Some((self.push(Op::Scan { start, work: *work as u32 }), false));
+        }
+        self.end_piece(None);
+        self.scanned.insert(gate, first);
+    }
+
+    /// A slot that holds `signal`.
+    fn park(&mut self, signal: Signal) -> u32 {
+        match self.netlist.gates[signal.gate()] {
+            Gate::Input(slot, _) if !signal.is_negated() => slot,
+            Gate::Scanned(scans, nth) if !signal.is_negated() => self.scanned[&scans.gate()] + nth,
+            _ => self.parked.get(&signal).copied().unwrap_or_else(|| {
+                let (value, slot) = (self.plain(signal), self.free as u32);
+                self.free += 1;
+                self.push(Op::Store(slot, value));
+                self.parked.insert(signal, slot);
+                slot
+            }),
+        }
     }
 
     fn write(&mut self, output: &Output) {
@@ -189,8 +245,9 @@ impl<'a> Scheduler<'a> {
     fn finish(&mut self, visit: &Visit) {
         self.ready[visit.gate] = match (&self.netlist.gates[visit.gate], visit.so_far) {
             (Gate::Input(slot, _), _) => Some((self.push(Op::Load(*slot)), false)),
+            (Gate::Scanned(scans, nth), _) => Some((self.push(Op::Load(self.scanned[&scans.gate()] + nth)), false)),
             (Gate::Column(column), _) => {
-                let read = self.columns[&(*column as usize)];
+                let read = self.table.columns[&(*column as usize)];
                 let row = self.once(read.row);
                 Some((self.push(Op::Lookup(row, read.offset)), false))
             }

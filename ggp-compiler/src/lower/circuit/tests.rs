@@ -2,9 +2,8 @@
 
 use ggp_core::Rng;
 use ggp_core::program::{Kernel, Op, Unary};
-use rustc_hash::FxHashMap;
 
-use super::{Circuit, Netlist, Output, Signal, split_long_blocks};
+use super::{Circuit, Netlist, Output, Signal, Table, split_long_blocks};
 
 /// Runs a kernel that reads no table.
 pub(crate) fn run(kernel: &Kernel, frame: &mut [u64]) {
@@ -114,7 +113,7 @@ fn every_pass_keeps_the_value_of_every_output() {
                 netlist.share(&wanted.iter().map(|(signal, _)| *signal).collect::<Vec<_>>());
             }
             let mut free = 2 * INPUTS;
-            let kernels = netlist.schedule([&outputs[INPUTS..], &outputs[..INPUTS]], &FxHashMap::default(), &mut free);
+            let kernels = netlist.schedule([&outputs[INPUTS..], &outputs[..INPUTS]], &mut Table::default(), &mut free);
             let kernels = kernels.map(|kernel| split_long_blocks(&kernel, longest, &mut free));
             let mut frame: Vec<u64> = pool.signals[..INPUTS].iter().map(|(_, word)| *word).collect();
             frame.resize(free, 0x5555);

@@ -19,7 +19,7 @@ use self::picks::Picks;
 use self::relevance::relevant_facts;
 use crate::cost::budget::{Exceeded, Limit};
 use crate::logic::{FactId, Lit, Logic, Phased};
-use crate::lower::circuit::{Circuit, Netlist, Output, Signal, Signals, signals};
+use crate::lower::circuit::{Circuit, Netlist, Output, Signal, Signals, Table, signals};
 
 /// Noting one signal takes about as long as this many literals of a rule.
 const NOTE_COST: usize = 2;
@@ -107,7 +107,7 @@ impl Lowering<'_> {
         self.notes = Some(Notes { facts: notes, phases });
         let mut netlist = Netlist::from(circuit);
         netlist.share(&signals([&outputs]));
-        let [score] = netlist.schedule([&outputs], &FxHashMap::default(), slots);
+        let [score] = netlist.schedule([&outputs], &mut Table::default(), slots);
         // The goals can be asked for in the middle of a step, so the phases keep clear of these slots.
         self.scratch = *slots;
         score
@@ -138,9 +138,8 @@ impl Lowering<'_> {
 
         let mut netlist = Netlist::from(circuit);
         netlist.share(&signals([&look, &sample, &advance, &record]));
-        let columns = FxHashMap::default();
-        let [look, sample, advance] = netlist.schedule([&look, &sample, &advance], &columns, &mut free);
-        let [record] = netlist.schedule([&record], &columns, &mut free);
+        let [look, sample, advance] = netlist.schedule([&look, &sample, &advance], &mut Table::default(), &mut free);
+        let [record] = netlist.schedule([&record], &mut Table::default(), &mut free);
         *slots = free.max(*slots);
         LanePhase {
             look,

@@ -1,11 +1,10 @@
 //! The sampler, over every value of its random bits.
 
 use ggp_core::Rng;
-use rustc_hash::FxHashMap;
 
 use super::sampler::{choose, random_bits};
 use crate::lower::circuit::tests::run;
-use crate::lower::circuit::{Circuit, Netlist, Output, Signal};
+use crate::lower::circuit::{Circuit, Netlist, Output, Signal, Table};
 
 /// How many of all random fractions choose each move, and how many fractions there are.
 fn choices(legal: &[bool]) -> (Vec<u32>, u32) {
@@ -20,7 +19,7 @@ fn choices(legal: &[bool]) -> (Vec<u32>, u32) {
     let outputs: Vec<Output> =
         signals.zip(first..).map(|(signal, slot)| Output { slot, signal, replaces: None }).collect();
     let mut free = first + outputs.len();
-    let [kernel] = Netlist::from(circuit).schedule([&outputs], &FxHashMap::default(), &mut free);
+    let [kernel] = Netlist::from(circuit).schedule([&outputs], &mut Table::default(), &mut free);
 
     let mut frame: Vec<u64> = legal.iter().map(|&legal| u64::from(legal).wrapping_neg()).collect();
     frame.resize(free, 0);

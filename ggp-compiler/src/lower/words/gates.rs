@@ -2,10 +2,11 @@
 
 use ggp_core::program::Unary;
 
+use super::scans::{Input, Plan};
 use super::tables::Tables;
 use super::terms::{Operand, Place, Target, Term};
-use crate::lower::circuit::{Circuit, Signal, Signals};
-use crate::support::FxIndexMap;
+use crate::lower::circuit::{Circuit, Scans, Signal, Signals};
+use crate::support::{FxIndexMap, FxIndexSet};
 
 /// This many conditions on bits of one word are tested together, under a mask.
 const WORTH_MASKING: usize = 3;
@@ -22,7 +23,7 @@ pub(super) struct WordGates<'a> {
 
 impl WordGates<'_> {
     /// The `or` of `terms`, which is right in the bits of `used`.
-    pub(super) fn word(&mut self, terms: &[Term], used: u64) -> Signal {
+    pub(super) fn word<'t>(&mut self, terms: impl IntoIterator<Item = &'t Term>, used: u64) -> Signal {
         let mut direct = Products::default();
         let mut tests: FxIndexMap<Place, Products> = FxIndexMap::default();
         for term in terms {
@@ -43,6 +44,41 @@ impl WordGates<'_> {
             *direct.entry([self.circuit.unary(Unary::Any, hits)].into_iter().collect()).or_default() |= place.mask();
         }
         self.sum(direct, used)
+    }
+
+    /// About how many more operations `terms` would take. It leaves no gates behind.
+    pub(super) fn trial<'t>(&mut self, terms: impl Iterator<Item = &'t Term>) -> usize {
+        let (mut terms, before) = (Vec::from_iter(terms), self.circuit.len());
+        terms.sort_by_key(|term| term.pattern.target.word());
+        for terms in terms.chunk_by(|a, b| a.pattern.target.word() == b.pattern.target.word()) {
+            self.word(terms.iter().copied(), !0);
+        }
+        self.circuit.take_back(before)
+    }
+
+    /// What `plans` set in each of `count` words, from the word `first` on.
+    pub(super) fn scanned(&mut self, plans: Vec<Plan>, first: usize, count: usize) -> Vec<Signal> {
+        if plans.is_empty() {
+            return vec![Signal::FALSE; count];
+        }
+        let (mut inputs, mut scans) = (FxIndexSet::default(), Vec::new());
+        for Plan { mut scan, inputs: own, cost } in plans {
+            let own: Vec<u32> = own.iter().map(|input| inputs.insert_full(self.input(input)).0 as u32).collect();
+            scan.updates
+                .iter_mut()
+                .for_each(|it| *it = it.map(|input| own[input as usize], |word| word - first as u32));
+            scans.push((scan, cost));
+        }
+        self.circuit.scan(Scans { inputs: inputs.into_iter().collect(), words: count, scans })
+    }
+
+    fn input(&mut self, input: &Input) -> Signal {
+        match input {
+            &Input::Word(word, negated) => self.words[word].negated_if(negated),
+            Input::Moves(lits) => {
+                self.tables.word(&mut self.circuit, lits.iter().zip(0..).map(|(&lit, bit)| (1 << bit, lit)))
+            }
+        }
     }
 
     /// A product is masked only if it could spill into another's lanes.

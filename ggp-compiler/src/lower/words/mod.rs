@@ -11,24 +11,33 @@ mod legal;
 mod order;
 mod phase;
 mod places;
+mod scans;
 mod state;
 mod tables;
 mod terms;
+#[cfg(test)]
+mod tests;
 
 use ggp_core::program::{Home, Kernel, PerceptProgram, ScalarProgram};
 
 use self::derived::Derived;
 use self::order::Orders;
 use self::phase::{PhaseCircuit, percept_kernel};
+use self::scans::Scanning;
 use self::state::{Facts, StateLayout};
 use crate::cost::budget::{Exceeded, Limit};
-use crate::logic::{FactId, Phase, Phased};
+use crate::logic::{FactId, Frequencies, Phase, Phased};
+use crate::lower::circuit::Table;
 
 /// How many literals the trials of other state layouts may visit in all.
 const TRIAL_BUDGET: usize = 400_000;
 /// A family of facts tries at most this many grids, and a trial looks at no more than this many phases.
 const MOST_GRIDS: usize = 6;
 const TRIAL_PHASES: usize = 2;
+/// A phase keeps its scans only if they make it this much cheaper, since rustc speeds up straight code alone.
+const LEAST_GAIN_OF_SCANS: f64 = 1.4;
+/// Once the table has this many words, further phases get no scans, so that those do not fill it.
+const MOST_WORDS_FOR_SCANS: usize = 8_000_000;
 
 pub(crate) struct Words {
     pub program: ScalarProgram,
@@ -39,14 +48,31 @@ pub(crate) struct Words {
 }
 
 pub(crate) fn lower(game: &Phased, symbols: &[String]) -> Result<Words, Exceeded> {
+    lower_with(game, symbols, false)
+}
+
+/// If it `is_eager`, every rule that can be a scan is one.
+fn lower_with(game: &Phased, symbols: &[String], is_eager: bool) -> Result<Words, Exceeded> {
     let orders = Orders::new(&game.names, symbols);
     let facts = Facts::new(game, &orders);
     let derived: Vec<Derived> = game.phases.iter().map(|phase| Derived::new(&game.names, &phase.logic)).collect();
     let state = StateLayout::new(&facts, &best_grids(game, &facts, &derived, &orders));
 
-    let (mut table, mut slots, mut phases, mut operations) = (Vec::new(), 0, Vec::new(), 0);
+    // A belief reasons about the code of a game with percepts, and cannot follow a scan.
+    let frequencies = if game.names.percepts.is_empty() { Frequencies::sample(game) } else { Vec::new() };
+
+    let (mut table, mut slots, mut phases, mut operations) = (Table::default(), 0, Vec::new(), 0);
     for (number, derived) in derived.iter().enumerate() {
-        let phase = PhaseCircuit::new(game, number, derived, &state, &orders).finish(&mut table, &mut slots)?;
+        let circuit = |scanning| PhaseCircuit::new(game, number, derived, &state, &orders, scanning);
+        let scanning = frequencies.get(number).filter(|_| table.words.len() < MOST_WORDS_FOR_SCANS);
+        let mut best = circuit(scanning.map(|frequencies| Scanning { frequencies, is_eager }));
+        if best.has_scans() && !is_eager && game.phases[number].logic.size() <= TRIAL_BUDGET {
+            let straight = circuit(None);
+            if straight.cost() as f64 <= LEAST_GAIN_OF_SCANS * best.cost() as f64 {
+                best = straight;
+            }
+        }
+        let phase = best.finish(&mut table, &mut slots)?;
         operations += phase.look.work() + phase.advance.work() + phase.score.work();
         Limit::Operations.check(operations)?;
         phases.push(phase);
@@ -55,18 +81,18 @@ pub(crate) fn lower(game: &Phased, symbols: &[String]) -> Result<Words, Exceeded
     let mut initial = state.words_with(|fact| game.initial[fact]);
     initial.resize(state.length(game), 0);
     let homes = (0..game.initial.len()).map(|fact| state.home(game, FactId::new(fact))).collect();
-    Ok(Words { program: ScalarProgram { slots: slots as u32, table, phases }, percepts, initial, homes })
+    Ok(Words { program: ScalarProgram { slots: slots as u32, table: table.words, phases }, percepts, initial, homes })
 }
 
 fn lower_percepts(game: &Phased, state: &StateLayout, orders: &Orders) -> Result<PerceptProgram, Exceeded> {
-    let (mut table, mut slots, mut operations) = (Vec::new(), state.frame(game).terminal(), 0);
+    let (mut table, mut slots, mut operations) = (Table::default(), state.frame(game).terminal(), 0);
     let mut phases = vec![Kernel::default(); game.phases.len()];
     for (number, kernel) in phases.iter_mut().enumerate().take(game.percepts.len()) {
         *kernel = percept_kernel(game, number, state, orders, &mut table, &mut slots)?;
         operations += kernel.work();
         Limit::Operations.check(operations)?;
     }
-    Ok(PerceptProgram { terms: Vec::new(), slots: slots as u32, table, phases })
+    Ok(PerceptProgram { terms: Vec::new(), slots: slots as u32, table: table.words, phases })
 }
 
 /// Tries other grids for one family of facts at a time, the largest first, and keeps what is cheaper.
@@ -80,7 +106,7 @@ fn best_grids(game: &Phased, facts: &Facts, derived: &[Derived], orders: &Orders
         let state = StateLayout::new(facts, choices);
         phases
             .iter()
-            .map(|&number| PhaseCircuit::new(game, number, &derived[number], &state, orders).cost())
+            .map(|&number| PhaseCircuit::new(game, number, &derived[number], &state, orders, None).cost())
             .sum::<usize>()
     };
     let size: usize = phases.iter().map(|&number| size_of(&game.phases[number])).sum();

@@ -9,12 +9,13 @@ use super::gates::WordGates;
 use super::legal::pack;
 use super::order::Orders;
 use super::places::{Instances, Places};
+use super::scans::{Plan, Scanning};
 use super::state::StateLayout;
 use super::tables::Tables;
 use super::terms::{Place, Term};
 use crate::cost::budget::Exceeded;
 use crate::logic::{DefId, FactId, Lit, Logic, Phased};
-use crate::lower::circuit::{Circuit, Netlist, Output, Signal, signals};
+use crate::lower::circuit::{Circuit, Netlist, Output, Signal, Table, signals};
 use crate::support::for_each_component;
 
 /// A recursion of known depth is unrolled if that takes at most this many terms for each word.
@@ -41,6 +42,7 @@ struct Builder<'a, 'p> {
     gates: WordGates<'a>,
     /// The fact that a definition is the next value of.
     becomes: FxHashMap<DefId, Lit>,
+    scanning: Option<Scanning<'p>>,
 }
 
 impl<'a> PhaseCircuit<'a> {
@@ -50,10 +52,11 @@ impl<'a> PhaseCircuit<'a> {
         derived: &Derived,
         state: &StateLayout,
         orders: &Orders,
+        scanning: Option<Scanning>,
     ) -> Self {
         let phase = &game.phases[number];
         let (logic, outputs, frame) = (&phase.logic, &phase.logic.outputs, state.frame(game));
-        let mut builder = Builder::new(logic, &phase.facts, frame, derived, state, orders);
+        let mut builder = Builder::new(logic, &phase.facts, frame, derived, state, orders, scanning);
         let inputs = builder.gates.words[..state.words].to_vec();
 
         let mut look = builder.outputs(frame.terminal(), 1, [(Place::Whole(0), outputs.terminal)]);
@@ -81,14 +84,18 @@ impl<'a> PhaseCircuit<'a> {
             + self.netlist.cost(signals([&self.score])) / STEPS_A_SCORE
     }
 
+    pub(super) fn has_scans(&self) -> bool {
+        self.netlist.has_scans()
+    }
+
     /// Appends its rows to `table`, and raises `slots` to what it needs.
-    pub(super) fn finish(mut self, table: &mut Vec<u64>, slots: &mut usize) -> Result<ScalarPhase, Exceeded> {
-        let columns = self.tables.write(&self.netlist.columns(signals([&self.advance])), table)?;
+    pub(super) fn finish(mut self, table: &mut Table, slots: &mut usize) -> Result<ScalarPhase, Exceeded> {
+        self.tables.write(&self.netlist.columns(signals([&self.advance])), table)?;
         let mut scoring = self.netlist.clone();
         scoring.share(&signals([&self.score]));
         self.netlist.share(&signals([&self.look, &self.advance]));
-        let [look, advance] = self.netlist.schedule([&self.look, &self.advance], &columns, &mut self.free);
-        let [score] = scoring.schedule([&self.score], &columns, &mut self.free);
+        let [look, advance] = self.netlist.schedule([&self.look, &self.advance], table, &mut self.free);
+        let [score] = scoring.schedule([&self.score], table, &mut self.free);
         *slots = self.free.max(*slots);
         Ok(ScalarPhase { look, advance, score, choices: self.choices })
     }
@@ -100,12 +107,12 @@ pub(super) fn percept_kernel(
     number: usize,
     state: &StateLayout,
     orders: &Orders,
-    table: &mut Vec<u64>,
+    table: &mut Table,
     slots: &mut usize,
 ) -> Result<Kernel, Exceeded> {
     let (logic, frame) = (&game.percepts[number], state.frame(game));
     let derived = Derived::new(&game.names, logic);
-    let mut builder = Builder::new(logic, &game.phases[number].facts, frame, &derived, state, orders);
+    let mut builder = Builder::new(logic, &game.phases[number].facts, frame, &derived, state, orders, None);
     let (mut places, mut words) = (Vec::new(), 0);
     for of_role in game.names.percepts.chunk_by(|a, b| a.0 == b.0) {
         places.extend((0..of_role.len()).map(|nth| Place::Bit((64 * words + nth) as u32)));
@@ -115,9 +122,9 @@ pub(super) fn percept_kernel(
         builder.outputs(frame.terminal(), words, places.into_iter().zip(logic.outputs.percepts.iter().copied()));
     let WordGates { circuit, tables, .. } = builder.gates;
     let (mut netlist, mut free) = (Netlist::from(circuit), frame.terminal() + words);
-    let columns = tables.write(&netlist.columns(signals([&outputs])), table)?;
+    tables.write(&netlist.columns(signals([&outputs])), table)?;
     netlist.share(&signals([&outputs]));
-    let [kernel] = netlist.schedule([&outputs], &columns, &mut free);
+    let [kernel] = netlist.schedule([&outputs], table, &mut free);
     *slots = free.max(*slots);
     Ok(kernel)
 }
@@ -131,6 +138,7 @@ impl<'a: 'p, 'p> Builder<'a, 'p> {
         derived: &'p Derived,
         state: &'p StateLayout,
         orders: &'p Orders,
+        scanning: Option<Scanning<'p>>,
     ) -> Self {
         let mut circuit = Circuit::new();
         let ones = state.words_with(|fact| facts[fact.index()] != Some(false));
@@ -141,6 +149,7 @@ impl<'a: 'p, 'p> Builder<'a, 'p> {
             places: Places::new(logic, state, orders, &derived.columns),
             gates: WordGates { tables: Tables::new(&logic.sets, frame, &mut circuit), circuit, words },
             becomes: next.filter_map(|(lit, fact)| Some((lit.def()?, FactId(fact).into()))).collect(),
+            scanning,
         };
         derived.knots.iter().for_each(|knot| builder.knot(knot));
         builder
@@ -152,14 +161,18 @@ impl<'a: 'p, 'p> Builder<'a, 'p> {
         }
         knot.families.iter().for_each(|members| self.places.add_family(members));
         let first = self.places.words;
+        let scanning = self.scanning.filter(|_| !knot.is_recursive);
         let laid_out: Vec<(Vec<Instances>, Vec<Place>)> =
-            knot.families.iter().map(|members| self.lay_out(members)).collect();
+            knot.families.iter().map(|members| self.lay_out(members, scanning)).collect();
         self.gates.words.resize(self.places.words, Signal::FALSE);
         let count = self.places.words - first;
         let (mut terms, mut used): (Vec<Vec<Term>>, _) = ((0..count).map(|_| Vec::new()).collect(), vec![0; count]);
+        let mut scans = Vec::new();
         for (instances, heads) in &laid_out {
             heads.iter().for_each(|head| used[head.word() - first] |= head.mask());
-            self.terms(instances, heads).for_each(|term| terms[term.pattern.target.word() - first].push(term));
+            scans.extend(
+                self.plan(instances, heads, scanning, |term| terms[term.pattern.target.word() - first].push(term)),
+            );
         }
 
         let reads = |word: usize| terms[word].iter().flat_map(Term::reads).filter_map(|read| read.checked_sub(first));
@@ -187,16 +200,19 @@ impl<'a: 'p, 'p> Builder<'a, 'p> {
                 }
             }
         }
+        for (word, scanned) in (first..).zip(self.gates.scanned(scans, first, count)) {
+            self.gates.words[word] = self.gates.circuit.or([self.gates.words[word], scanned]);
+        }
     }
 
-    fn lay_out(&mut self, members: &[DefId]) -> (Vec<Instances>, Vec<Place>) {
+    fn lay_out(&mut self, members: &[DefId], scanning: Option<Scanning>) -> (Vec<Instances>, Vec<Place>) {
         let bodies = members.iter().enumerate().flat_map(|(nth, &def)| {
             self.logic.defs[def].bodies.iter().map(move |body| (nth, body.clause.0, &body.lits[..]))
         });
         let instances = self.places.instances(bodies);
         let facts: Option<Vec<Lit>> = members.iter().map(|def| self.becomes.get(def).copied()).collect();
         let mirrored = facts.and_then(|facts| self.places.mirror(members, &facts));
-        let heads = mirrored.unwrap_or_else(|| self.places.choose(members, &instances));
+        let heads = mirrored.unwrap_or_else(|| self.places.choose(members, &instances, scanning));
         (instances, heads)
     }
 
@@ -223,8 +239,35 @@ impl<'a: 'p, 'p> Builder<'a, 'p> {
         depths
     }
 
-    fn terms(&self, instances: &[Instances], heads: &[Place]) -> impl Iterator<Item = Term> {
-        instances.iter().map(|group| self.places.batch(group, heads)).flat_map(|batch| batch.terms(&batch.plan()))
+    /// Gives the scans for the groups of instances that get one, and passes the terms of the others to `add`.
+    fn plan(
+        &mut self,
+        groups: &[Instances],
+        heads: &[Place],
+        scanning: Option<Scanning>,
+        add: impl FnMut(Term),
+    ) -> Vec<Plan> {
+        let straight = |group| {
+            let batch = self.places.batch(group, heads);
+            let plan = batch.plan();
+            (batch.terms(&plan), plan.cost)
+        };
+        let (mut terms, costs): (Vec<Vec<Term>>, Vec<usize>) = groups.iter().map(straight).unzip();
+        let mut scans = Vec::new();
+        for (scanning, (bundle, parts)) in
+            scanning.iter().flat_map(|it| std::iter::repeat(it).zip(Instances::bundles(groups)))
+        {
+            let estimate = parts.iter().map(|&part| costs[part]).sum();
+            let Some(scan) = scanning.plan(&self.places, &bundle, heads, estimate) else { continue };
+            // Straight code may shrink a hundredfold when it is factored, which only building it shows.
+            let built = self.gates.trial(parts.iter().flat_map(|&part| &terms[part]));
+            if scanning.prefers(&scan, built) {
+                parts.iter().for_each(|&part| terms[part].clear());
+                scans.push(scan);
+            }
+        }
+        terms.into_iter().flatten().for_each(add);
+        scans
     }
 
     /// `count` slots from `first` on, with these literals at places counted from there, and zeros elsewhere.
@@ -233,8 +276,13 @@ impl<'a: 'p, 'p> Builder<'a, 'p> {
         let instances =
             self.places.instances(lits.iter().enumerate().map(|(nth, lit)| (nth, 0, std::slice::from_ref(lit))));
         let mut terms: Vec<Vec<Term>> = (0..count).map(|_| Vec::new()).collect();
-        self.terms(&instances, &heads).for_each(|term| terms[term.pattern.target.word()].push(term));
-        terms.iter().zip(first..).map(|(terms, slot)| Output::new(slot, self.gates.word(terms, !0))).collect()
+        let scans = self.plan(&instances, &heads, self.scanning, |term| terms[term.pattern.target.word()].push(term));
+        let scanned = self.gates.scanned(scans, 0, count);
+        let output = |((terms, scanned), slot): ((&Vec<Term>, Signal), usize)| {
+            let straight = self.gates.word(terms, !0);
+            Output::new(slot, self.gates.circuit.or([straight, scanned]))
+        };
+        terms.iter().zip(scanned).zip(first..).map(output).collect()
     }
 
     fn choice(&mut self, role: Role, look: &mut Vec<Output>, free: &mut usize) -> Choice {

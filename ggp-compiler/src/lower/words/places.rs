@@ -9,6 +9,7 @@ use rustc_hash::FxHashSet;
 
 use super::family::{Axis, Columns, Grid};
 use super::order::Orders;
+use super::scans::Scanning;
 use super::state::StateLayout;
 use super::terms::{Batch, Place};
 use crate::logic::{DefId, Lit, Lits, Logic, Subject};
@@ -18,12 +19,30 @@ use crate::support::FxIndexMap;
 const TRIAL_BUDGET: usize = 300_000;
 /// The largest batches lend their axes, and only through their first conditions.
 const LENDERS: usize = 4;
+/// What a word costs its readers. One that is packed with no grid costs more, since no shift can line it up.
+const WORD_COST: usize = 3;
+const PACKED_WORD_COST: usize = 12;
 
 /// Rule instances that are alike, before their places are known. A head is an index into a list of places.
 pub(super) struct Instances {
-    heads: Vec<usize>,
+    pub heads: Vec<usize>,
     /// For each condition, what it is in each instance.
-    lits: Vec<Vec<Lit>>,
+    pub lits: Vec<Vec<Lit>>,
+    /// The family and the sign of each condition.
+    kinds: Columns,
+}
+
+impl Instances {
+    /// Joins the groups that differ only in their clause, which can share a scan. Gives each with the numbers of its parts.
+    pub(super) fn bundles(groups: &[Self]) -> impl Iterator<Item = (Self, Vec<usize>)> {
+        let mut bundles: FxIndexMap<&Columns, Vec<usize>> = FxIndexMap::default();
+        groups.iter().enumerate().for_each(|(nth, group)| bundles.entry(&group.kinds).or_default().push(nth));
+        bundles.into_iter().map(|(kinds, parts)| {
+            let heads = parts.iter().flat_map(|&part| &groups[part].heads).copied().collect();
+            let column = |nth: usize| parts.iter().flat_map(|&part| &groups[part].lits[nth]).copied().collect();
+            (Self { heads, lits: (0..kinds.len()).map(column).collect(), kinds: kinds.clone() }, parts)
+        })
+    }
 }
 
 /// Where everything that has been laid out so far lives.
@@ -55,6 +74,11 @@ impl<'a> Places<'a> {
             defs: vec![None; logic.defs.len()],
             words: state.words,
         }
+    }
+
+    /// The moves of all roles.
+    pub(super) fn moves(&self) -> usize {
+        self.logic.sets.owners().len()
     }
 
     pub(super) fn meaning(&self, lit: Lit) -> Lit {
@@ -95,9 +119,11 @@ impl<'a> Places<'a> {
             let kind =
                 |&lit: &Lit| self.family(lit).map_or(0, |family| family as u32 + 1) << 1 | u32::from(lit.is_negated());
             let key = lits.iter().map(kind).chain([clause]).collect();
-            let group = groups
-                .entry(key)
-                .or_insert_with(|| Instances { heads: Vec::new(), lits: vec![Vec::new(); lits.len()] });
+            let group = groups.entry(key).or_insert_with(|| Instances {
+                heads: Vec::new(),
+                lits: vec![Vec::new(); lits.len()],
+                kinds: lits.iter().map(kind).collect(),
+            });
             group.heads.push(head);
             group.lits.iter_mut().zip(lits).for_each(|(all, lit)| all.push(lit));
         }
@@ -127,10 +153,15 @@ impl<'a> Places<'a> {
     }
 
     /// Lays a family out, and returns the place of each member.
-    pub(super) fn choose(&mut self, members: &[DefId], instances: &[Instances]) -> Vec<Place> {
+    pub(super) fn choose(
+        &mut self,
+        members: &[DefId],
+        instances: &[Instances],
+        scanning: Option<Scanning>,
+    ) -> Vec<Place> {
         let columns: Vec<&Columns> = members.iter().map(|&def| &self.columns[def.index()]).collect();
         let size: usize = instances.iter().map(|group| group.heads.len() * (1 + group.lits.len())).sum();
-        let mut best: Option<(usize, Vec<Place>, Grid)> = None;
+        let mut options: Vec<(Vec<Place>, Grid, Vec<usize>)> = Vec::new();
         let grids = if members.len() > 1 { self.candidates(&columns, instances) } else { vec![Grid::default()] };
         let dense =
             grids.into_iter().map(|grid| (grid.planes(&columns), grid)).filter(|(planes, _)| !planes.is_sparse());
@@ -142,15 +173,35 @@ impl<'a> Places<'a> {
             };
             let places: Vec<Place> = planes.cells.iter().map(place).collect();
             members.iter().zip(&places).for_each(|(&def, &place)| self.defs[def] = Some(place));
-            // Each word is paid for again by whatever reads it.
-            let used = places.iter().map(|place| place.word()).collect::<FxHashSet<_>>().len();
-            let cost = 3 * used + instances.iter().map(|group| self.batch(group, &places).plan().cost).sum::<usize>();
-            if best.as_ref().is_none_or(|(least, ..)| cost < *least) {
-                best = Some((cost, places, grid));
-            }
+            let costs = self.costs(instances, &places);
+            options.push((places, grid, costs));
         }
-        let (_, places, grid) = best.expect("a word for each member is always a candidate");
+        // What a scan costs hardly depends on where its heads are.
+        let packed: Vec<Place> = (0..members.len()).map(|nth| Place::Bit((64 * self.words + nth) as u32)).collect();
+        let total = |costs: &[usize], parts: &[usize]| parts.iter().map(|&part| costs[part]).sum::<usize>();
+        let scan = |(bundle, parts): (Instances, Vec<usize>)| {
+            let straight = options.iter().map(|(_, _, costs)| total(costs, &parts)).max()?;
+            Some((scanning?.plan(self, &bundle, &packed, straight)?.cost, parts))
+        };
+        let scans = Vec::from_iter(scanning.iter().flat_map(|_| Instances::bundles(instances)).filter_map(scan));
+        let grids = options.len();
+        if !scans.is_empty() {
+            let costs = self.costs(instances, &packed);
+            options.push((packed, Grid::default(), costs));
+        }
+        let cost = |(nth, (places, _, costs)): &(usize, (Vec<Place>, Grid, Vec<usize>))| {
+            let used = places.iter().map(|place| place.word()).collect::<FxHashSet<_>>().len();
+            let saved: usize = scans.iter().map(|(scan, parts)| total(costs, parts).saturating_sub(*scan)).sum();
+            used * if *nth < grids { WORD_COST } else { PACKED_WORD_COST } + costs.iter().sum::<usize>() - saved
+        };
+        let best = options.into_iter().enumerate().min_by_key(cost);
+        let (_, (places, grid, _)) = best.expect("a word for each member is always a candidate");
         self.settle(members, places, grid)
+    }
+
+    /// What straight code costs for each group of instances.
+    fn costs(&self, instances: &[Instances], heads: &[Place]) -> Vec<usize> {
+        instances.iter().map(|group| self.batch(group, heads).plan().cost).collect()
     }
 
     fn settle(&mut self, members: &[DefId], places: Vec<Place>, grid: Grid) -> Vec<Place> {

@@ -4,11 +4,10 @@ use std::collections::BTreeMap;
 
 use ggp_core::Role;
 use ggp_core::program::{Frame, Op, Unary};
-use rustc_hash::FxHashMap;
 
 use crate::cost::budget::{Exceeded, Limit};
 use crate::logic::{Lit, MoveSets};
-use crate::lower::circuit::{Circuit, Signal, Signals, TableRead};
+use crate::lower::circuit::{Circuit, Signal, Signals, Table, TableRead};
 use crate::support::FxIndexSet;
 
 /// A word for each move of one role.
@@ -70,9 +69,13 @@ impl<'a> Tables<'a> {
         }
     }
 
-    /// Appends the rows of the `live` columns to `table`, and says how to read each.
-    pub(super) fn write(&self, live: &[usize], table: &mut Vec<u64>) -> Result<FxHashMap<usize, TableRead>, Exceeded> {
-        let mut reads = FxHashMap::default();
+    /// Appends the rows of the `live` columns to a table, and notes how to read each.
+    pub(super) fn write(
+        &self,
+        live: &[usize],
+        Table { words: table, columns: reads }: &mut Table,
+    ) -> Result<(), Exceeded> {
+        reads.clear();
         for role in self.sets.roles() {
             let columns: Vec<usize> =
                 live.iter().copied().filter(|&column| self.columns[column].role == role).collect();
@@ -88,6 +91,6 @@ impl<'a> Tables<'a> {
                 reads.insert(column, TableRead { row, offset: (start + nth) as u32 });
             }
         }
-        Ok(reads)
+        Ok(())
     }
 }

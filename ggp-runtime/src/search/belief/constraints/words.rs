@@ -137,6 +137,8 @@ impl<'a> Frame<'a> {
                 // A lookup reads the operation itself.
                 Op::Row { .. } => Word::Known(0),
                 Op::Lookup(row, offset) => self.look_up(block.ops[row as usize], offset, formula)?,
+                // Only games without percepts have scans, and of those nothing is inferred.
+                Op::Scan { .. } => return None,
                 Op::Ternary(..) => unreachable!("scalar code is checked to have no operation of lanes"),
             };
             values.push(value);
