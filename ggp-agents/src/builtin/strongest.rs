@@ -56,6 +56,7 @@ fn train(options: &Options, start: &Start, progress: &mut dyn FnMut(&str)) -> Re
     if start.limits.playouts.is_some() && start.limits.threads > 1 {
         return Err(TrainError::ThreadsWithCount);
     }
-    let weights = SelfPlay::new().with_memory(options.memory()).train(&start, known.as_ref(), progress)?;
+    let trainer = SelfPlay::new().with_memory(options.memory());
+    let weights = trainer.train(&start, known.as_ref(), |reached| progress(&reached.to_string()))?;
     network::to_text(&weights.ok_or(TrainError::NothingLearned)?, &*start.game).ok_or(trained_file::TOO_LARGE)
 }

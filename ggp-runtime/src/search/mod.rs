@@ -61,7 +61,7 @@ pub use predictor::{Predictions, Predictor};
 pub use puzzle::{Puzzle, PuzzleMethod};
 pub use random_play::{Habits, RandomPlay};
 pub use seat::Seat;
-pub use self_play::{NetworkPredictor, SelfPlay};
+pub use self_play::{NetworkPredictor, SelfPlay, TrainingProgress, TrialScore};
 pub use solve_error::SolveError;
 pub use solver::{Solution, Solver};
 pub use studied::Studied;

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::NetworkPlayer;
 use super::network::Network;
 use super::setup::{TOO_WIDE, begin_training, seconds_left};
 use super::training::{Gauge, Training};
 use super::trial::{Leads, MoveLimits, Trial, clocks};
+use super::{NetworkPlayer, TrainingProgress};
 use crate::search::multiplayer::tree_search;
 use crate::search::{Budget, guidance};
 use crate::{Agent, Declined, Limits, Rng, Start, Weights};
@@ -42,7 +42,7 @@ struct Course<'a> {
     /// The matches that the network had learned from when it was last tried.
     tried_at: u64,
     rng: Rng,
-    progress: &'a mut dyn FnMut(&str),
+    progress: &'a mut dyn FnMut(&TrainingProgress),
 }
 
 /// The best network so far, and how it did against the best one before it, and against tree search.
@@ -57,7 +57,7 @@ pub(super) fn train(
     start: &Start,
     weights: Option<&Weights>,
     memory: usize,
-    progress: &mut dyn FnMut(&str),
+    progress: &mut dyn FnMut(&TrainingProgress),
 ) -> Result<Option<Weights>, Declined> {
     let (hints, start) = &guidance::seek_hints(Some(&guidance::from_the_game()), start);
     let (mut budget, memory) = (Budget::new(&start.limits), memory / 2);
@@ -74,7 +74,7 @@ pub(super) fn train(
         course.assess(&Budget::new(&Limits::time(LAST_TRIALS)));
     }
     Ok(course.best.as_ref().map(|best| {
-        (course.progress)(&best.summary(best.network.matches));
+        (course.progress)(&reached(best.network.matches, Some(best)));
         best.network.to_weights(&*start.game)
     }))
 }
@@ -111,7 +111,7 @@ impl Course<'_> {
             self.budget.spend(slice.spent());
             budget.spend(slice.spent());
             budget.forget_pace();
-            (self.progress)(&self.best.as_ref().map_or_else(|| played(matches), |best| best.summary(matches)));
+            (self.progress)(&reached(matches, self.best.as_ref()));
         }
         Ok(budget.spent())
     }
@@ -157,20 +157,15 @@ impl Best {
     fn new(network: &Network) -> Self {
         Self { network: Arc::new(network.clone()), against_last: Leads::default(), against_search: Leads::default() }
     }
-
-    fn summary(&self, matches: u64) -> String {
-        let show = |leads: Leads| if leads.0.count > 0 { leads.to_string() } else { "not measured".to_owned() };
-        let last = if self.against_last.0.count > 0 {
-            format!("; against its last best: {}", self.against_last)
-        } else {
-            String::new()
-        };
-        format!("{}; against tree search: {}{last}", played(matches), show(self.against_search))
-    }
 }
 
-fn played(matches: u64) -> String {
-    format!("{matches} matches of self-play")
+fn reached(matches: u64, best: Option<&Best>) -> TrainingProgress {
+    TrainingProgress {
+        matches,
+        has_network: best.is_some(),
+        against_search: best.and_then(|best| best.against_search.score()),
+        against_last: best.and_then(|best| best.against_last.score()),
+    }
 }
 
 /// A part of `budget` that lasts about this long.

@@ -9,6 +9,7 @@ mod optimiser;
 mod patterns;
 mod player;
 mod predictor;
+mod progress;
 mod search;
 mod setup;
 mod sparring;
@@ -23,6 +24,7 @@ use std::sync::Arc;
 
 pub(super) use self::player::NetworkPlayer;
 pub use self::predictor::NetworkPredictor;
+pub use self::progress::{TrainingProgress, TrialScore};
 pub(super) use self::setup::player_of;
 use self::setup::{TOO_WIDE, begin_training};
 pub(super) use self::start_clock::train_and_try;
@@ -73,7 +75,7 @@ impl SelfPlay {
 
     /// Trains a network for every role of the game of `start`, within its limits, for [`Auto::with_network`](super::Auto::with_network).
     ///
-    /// It goes on from `weights` if there are any, and often gives `progress` a line on how far it has come and how strong
+    /// It goes on from `weights` if there are any, and often tells `progress` how far it has come and how strong
     /// it is. The result is the best network so far, also when the stop flag ends training, or `None` if there is none yet.
     /// With a count of states and one thread, a seed gives the same weights on every run.
     ///
@@ -95,7 +97,7 @@ impl SelfPlay {
         &self,
         start: &Start,
         weights: Option<&Weights>,
-        mut progress: impl FnMut(&str),
+        mut progress: impl FnMut(&TrainingProgress),
     ) -> Result<Option<Weights>, Declined> {
         course::train(start, weights, self.memory, &mut progress)
     }

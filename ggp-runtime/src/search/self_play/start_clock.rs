@@ -65,7 +65,7 @@ pub(in crate::search) fn train_and_try(
     } else {
         "was not seen to beat playouts at foreseeing results"
     };
-    let trial = if leads.0.count > 0 { format!(", and scored {leads} against tree search") } else { String::new() };
+    let trial = leads.score().map(|score| format!(", and scored {score} against tree search")).unwrap_or_default();
     let reason = format!("the network that it learned in the start clock {forecasts}{trial}");
     // Where players move at once the search cannot mix its moves, and no forecast shows what that costs.
     let is_favoured = foresees && !survey.is_simultaneous && leads.0.count >= FEWEST_MATCHES;

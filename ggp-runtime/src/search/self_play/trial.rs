@@ -1,6 +1,5 @@
 //! Quick matches between a network and a rival, to find out which plays better.
 
-use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -24,14 +23,6 @@ impl Leads {
     pub fn evidence(&self) -> f64 {
         let count = self.0.count.max(1) as f64;
         self.0.sum / (count * (self.0.scatter(count) + 2.0 * 100.0 * 100.0) / (count + 2.0)).sqrt()
-    }
-}
-
-/// As a score, where 50 is even.
-impl fmt::Display for Leads {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let plural = if self.0.count == 1 { "" } else { "es" };
-        write!(f, "{:.0} in {} quick match{plural}", 50.0 + self.0.mean() / 2.0, self.0.count)
     }
 }
 
