@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 use std::hash::{BuildHasher, RandomState};
 use std::iter;
+use std::sync::Arc;
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use ggp_runtime::{PlayError, Position, Role, Term};
+use ggp_runtime::{Game, Move, PlayError, Position, Role, Term};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
@@ -94,36 +95,66 @@ pub enum RecordError {
 impl BaseRecord {
     /// The record of a match, in the sheet's own names. One that has not reached the end of its game is aborted.
     pub fn of(contest: &Match) -> Result<Self, MatchError> {
-        let mut position = Position::new(contest.position().game().clone());
-        let (mut states, mut moves) = (vec![state_text(&position)], Vec::new());
-        for joint in contest.steps().iter().map(|plays| joint(plays)) {
-            let names = position.roles().zip(&joint).map(|(role, &action)| spaced(&position.move_name(role, action)));
-            moves.push(names.collect());
-            position.play(&joint)?;
-            states.push(state_text(&position));
-        }
+        let joints: Vec<_> = contest.steps().iter().map(|plays| joint(plays)).collect();
         let state_times: Vec<_> = contest.times.iter().map(milliseconds).collect();
         let [start_clock, play_clock] = contest.settings.remote_clocks.map(|clock| clock.as_secs());
-        let is_completed = position.is_terminal();
         Ok(Self {
-            ggp_record_version: Some(VERSION),
             match_id: contest.id.clone(),
-            random_token: [(); 2].map(|()| format!("{:016x}", RandomState::new().hash_one(&contest.id))).concat(),
             start_time: state_times[0],
-            game_meta_url: Some(format!("urn:sha256:{:x}", Sha256::digest(position.game().rules()))),
             start_clock,
             play_clock,
-            preview_clock: no_preview(),
             player_names_from_host: contest.players().iter().map(Player::to_string).collect(),
             is_player_human: contest.players().iter().map(Player::is_human).collect(),
             scrambled: contest.settings.scramble,
+            errors: errors(contest),
+            state_times,
+            ..Self::of_moves(contest.position().game().clone(), &joints, |_| None)?
+        })
+    }
+
+    /// The record of joint moves that had no referee, and so no clocks. Every state has the present time.
+    ///
+    /// `agent` names the agent that played a role. The other roles were played by people, or by chance.
+    pub fn of_moves<'a>(
+        game: Arc<dyn Game>,
+        joints: &[Vec<Move>],
+        agent: impl Fn(Role) -> Option<&'a str>,
+    ) -> Result<Self, PlayError> {
+        let mut position = Position::new(game);
+        let (mut states, mut moves) = (vec![state_text(&position)], Vec::new());
+        for joint in joints {
+            position.play(joint)?;
+            let names = position.roles().zip(joint).map(|(role, &action)| spaced(&position.move_name(role, action)));
+            moves.push(names.collect());
+            states.push(state_text(&position));
+        }
+        let player = |role| match agent(role) {
+            _ if position.game().chance() == Some(role) => ("chance".to_owned(), false),
+            Some(name) => (name.to_owned(), false),
+            None => ("human".to_owned(), true),
+        };
+        let (player_names_from_host, is_player_human) = position.roles().map(player).unzip();
+        let (now, is_completed) = (milliseconds(&SystemTime::now()), position.is_terminal());
+        let random = || format!("{:016x}", RandomState::new().hash_one(now));
+        Ok(Self {
+            ggp_record_version: Some(VERSION),
+            match_id: random(),
+            random_token: random() + &random(),
+            start_time: now,
+            game_meta_url: Some(format!("urn:sha256:{:x}", Sha256::digest(position.game().rules()))),
+            start_clock: 0,
+            play_clock: 0,
+            preview_clock: no_preview(),
+            player_names_from_host,
+            is_player_human,
+            scrambled: false,
             is_completed,
             is_aborted: !is_completed,
             goal_values: is_completed.then(|| position.goals()),
             moves,
-            errors: errors(contest),
+            errors: vec![vec![String::new(); position.roles().len()]; states.len()],
+            state_times: vec![now; states.len()],
             states,
-            state_times,
         })
     }
 

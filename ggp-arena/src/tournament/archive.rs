@@ -1,13 +1,63 @@
 //! Reading single matches back from the results.
 
 use rusqlite::{Connection, OptionalExtension, params};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use super::sql::StorageError;
+use super::sql::{StorageError, column};
 use super::{Error, Results};
 
 const MATCHES: &str =
     "SELECT id, game, number, steps, ending, matches.fault, roles FROM matches JOIN games ON game = name";
+
+/// The conditions of a [`MatchFilter`], whose game, agent and outcome are the first three parameters.
+const FILTERED: &str = "WHERE (?1 IS NULL OR game = ?1) AND (?2 IS NULL OR ?2 IN (first, second)) AND CASE ?3
+    WHEN 'won' THEN CASE WHEN ?2 IS NULL THEN score <> 0.5 ELSE score = (first = ?2) END
+    WHEN 'lost' THEN CASE WHEN ?2 IS NULL THEN score <> 0.5 ELSE score = (first <> ?2) END
+    WHEN 'drawn' THEN score = 0.5
+    WHEN 'irregular' THEN ending <> 'terminal' OR matches.fault IS NOT NULL
+        OR EXISTS (SELECT 1 FROM seats WHERE match_id = id AND (late + illegal > 0 OR crash IS NOT NULL))
+    ELSE 1 END";
+
+/// Which matches to list. The default has them all.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
+#[non_exhaustive]
+pub struct MatchFilter {
+    /// Only those of this game.
+    pub game: Option<String>,
+    /// Only those in which this agent played.
+    pub agent: Option<String>,
+    /// Only those that went so.
+    pub outcome: Option<ListedOutcome>,
+}
+
+/// How a match went for the agent of a [`MatchFilter`], or for either agent if it names none.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum ListedOutcome {
+    /// Its mean goal was higher than the other agent's.
+    Won,
+    /// It was the same.
+    Drawn,
+    /// It was lower.
+    Lost,
+    /// Play stopped early or showed a fault of the rules, or some agent was late, broke the rules or crashed.
+    Irregular,
+}
+
+/// Some of the matches that a [`MatchFilter`] admits.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct FoundMatches {
+    /// Those that were asked for.
+    pub matches: Vec<Listing>,
+    /// How many it admits in all.
+    pub total: u32,
+    /// The games that have any match, whatever the filter.
+    pub games: Vec<String>,
+    /// The agents that have any match, whatever the filter.
+    pub agents: Vec<String>,
+}
 
 /// A recorded match, without its moves.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -58,12 +108,25 @@ pub struct Replay {
 impl Results {
     /// Up to `limit` matches after the first `skip`, of one game or of all, in order of game, agents and number.
     pub fn matches(&self, game: Option<&str>, skip: u32, limit: u32) -> Result<Vec<Listing>, Error> {
-        let query =
-            format!("{MATCHES} WHERE ?1 IS NULL OR game = ?1 ORDER BY game, first, second, number LIMIT ?2, ?3");
+        let filter = MatchFilter { game: game.map(str::to_owned), ..MatchFilter::default() };
+        Ok(self.find_matches(&filter, skip, limit)?.matches)
+    }
+
+    /// The same, of the matches that `filter` admits.
+    pub fn find_matches(&self, filter: &MatchFilter, skip: u32, limit: u32) -> Result<FoundMatches, Error> {
         self.read(|connection| {
-            let mut query = connection.prepare(&query)?;
-            let rows = query.query_map(params![game, skip, limit], |row| row.try_into())?;
-            rows.map(|row| listing(connection, row?)).collect()
+            let (MatchFilter { game, agent, .. }, outcome) = (filter, serde_json::to_value(filter.outcome)?);
+            let outcome = outcome.as_str();
+            let listed = format!("{MATCHES} {FILTERED} ORDER BY game, first, second, number LIMIT ?4, ?5");
+            let mut listed = connection.prepare(&listed)?;
+            let rows = listed.query_map(params![game, agent, outcome, skip, limit], |row| row.try_into())?;
+            let counted = format!("SELECT count(*) FROM matches {FILTERED}");
+            Ok(FoundMatches {
+                matches: rows.map(|row| listing(connection, row?)).collect::<Result<_, _>>()?,
+                total: connection.query_row(&counted, params![game, agent, outcome], |row| row.get(0))?,
+                games: column(connection, "SELECT DISTINCT game FROM matches ORDER BY 1")?,
+                agents: column(connection, "SELECT DISTINCT agent FROM seats ORDER BY 1")?,
+            })
         })
     }
 

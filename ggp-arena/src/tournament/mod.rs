@@ -49,7 +49,7 @@ mod traces;
 mod venue;
 mod withdraw;
 
-pub use archive::{ListedSeat, Listing, Replay};
+pub use archive::{FoundMatches, ListedOutcome, ListedSeat, Listing, MatchFilter, Replay};
 pub use breakdown::{Breakdown, Detail};
 pub use error::Error;
 pub use job::{Job, Outcome};
