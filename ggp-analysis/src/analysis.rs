@@ -53,6 +53,10 @@ pub struct Analysis {
     pub turns: Vec<Turn>,
     /// The boards, with the main one first.
     pub boards: Vec<Board>,
+    /// Further boards, which suit only a drawing: lines between dots with their boxes, and pits with their stores.
+    /// In a drawing, each takes the place of any of [`Self::boards`] that has its relation.
+    #[serde(skip)]
+    pub figures: Vec<Board>,
     /// The amounts that are neither counters nor on a board.
     pub quantities: Vec<Quantity>,
     /// The latches, other than the facts of counters.
@@ -154,6 +158,7 @@ impl Analysis {
         if study.find(&relations, &mut work.budget, &mut this.boards).is_none() {
             this.skip("some boards, and quantities");
         } else {
+            this.figures = study.figures(&relations);
             relations
                 .retain(|relation| !this.boards.iter().any(|board| board.relations().any(|it| *it == relation.shape)));
             for relation in &relations {

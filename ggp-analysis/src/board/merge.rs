@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::reading::Reading;
-use super::{Axis, Board, Study};
+use super::{Axis, Board, Form, Study};
 use crate::Evidence;
 
 const MOST_BOARDS: usize = 16;
@@ -36,13 +36,17 @@ pub(super) fn stacks<'a>(mut readings: Vec<Reading<'a>>, study: &Study) -> Vec<S
         if let Some(stack) = stacks.iter_mut().find(|stack| stack.takes(&reading)) {
             stack.0.push(reading);
         } else if !is_note && stacks.len() < MOST_BOARDS {
-            stacks.push(Stack(vec![reading]));
+            stacks.push(Stack::of(reading));
         }
     }
     stacks
 }
 
 impl<'a> Stack<'a> {
+    pub(super) fn of(reading: Reading<'a>) -> Self {
+        Self(vec![reading])
+    }
+
     fn dimensions(&self) -> usize {
         self.0[0].layer.coordinates.len()
     }
@@ -105,6 +109,7 @@ impl<'a> Stack<'a> {
             evidence: Evidence::Sampled,
             layers: self.0.iter().enumerate().map(layer).collect(),
             moves: BTreeMap::new(),
+            form: Form::Cells,
         }
     }
 }

@@ -3,9 +3,15 @@
 //! A relation is a board if some of its arguments act as coordinates: two facts of one state seldom agree on them.
 //! [`reading`] chooses those arguments, [`merge`] lays relations over each other, [`contents`] sorts out what the cells
 //! hold, and [`gestures`] finds the coordinates in moves. All of it is judged from random play, so it is a guess.
+//!
+//! For drawings, [`figures`] adds boards of other kinds, [`layout`] places the cells, and [`endings`] finds those that
+//! decided a match.
 
 mod contents;
+mod endings;
+mod figures;
 mod gestures;
+mod layout;
 mod merge;
 mod reading;
 
@@ -17,7 +23,11 @@ use ggp_runtime::{Game, Role, Term};
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
+pub use self::endings::deciding_cells;
+use self::figures::Form;
 use self::gestures::Spot;
+pub use self::layout::{DrawnCell, Label, Layout, Point, Shape, Stroke, StrokeKind};
+use self::merge::Stack;
 use self::reading::Reading;
 use crate::features::Facts;
 use crate::players::Players;
@@ -40,6 +50,8 @@ pub struct Board {
     layers: Vec<Layer>,
     /// The coordinates in each shape of move.
     moves: BTreeMap<Term, Vec<Spot>>,
+    #[serde(skip)]
+    form: Form,
 }
 
 /// One coordinate of a [`Board`].
@@ -227,15 +239,19 @@ impl Study<'_> {
         }
         for stack in merge::stacks(readings, self) {
             in_time()?;
-            let mut board = stack.board(self);
-            let history = contents::History::new(&board, self);
-            board.contents = history.contents(stack.blank(), self);
-            board.moves = gestures::find(&board, &history, self);
-            if let Some(blank) = contents::truer_blank(&board, self) {
-                board.contents = history.contents(Some(blank), self);
-            }
-            boards.push(board);
+            boards.push(self.board(&stack));
         }
         Some(())
+    }
+
+    fn board(&self, stack: &Stack) -> Board {
+        let mut board = stack.board(self);
+        let history = contents::History::new(&board, self);
+        board.contents = history.contents(stack.blank(), self);
+        board.moves = gestures::find(&board, &history, self);
+        if let Some(blank) = contents::truer_blank(&board, self) {
+            board.contents = history.contents(Some(blank), self);
+        }
+        board
     }
 }

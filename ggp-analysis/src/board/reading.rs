@@ -11,6 +11,8 @@ use crate::relation::Relation;
 const MOST_ARGUMENTS: usize = 7;
 const LONGEST_AXIS: usize = 64;
 const CELLS: std::ops::RangeInclusive<usize> = 6..=4096;
+const DOTS: std::ops::RangeInclusive<usize> = 4..=144;
+const FEWEST_AMOUNTS: usize = 5;
 /// A board of one axis needs this many cells.
 const SHORTEST_LINE: usize = 5;
 
@@ -36,9 +38,48 @@ struct Argument {
 impl<'a> Reading<'a> {
     pub(super) fn best(relation: &'a Relation<'a>, study: &Study) -> Option<Self> {
         (relation.arity() <= MOST_ARGUMENTS).then_some(())?;
-        let arguments: Vec<_> =
-            (0..relation.arity()).map(|place| Argument::new(&relation.values(place), study)).collect();
+        let arguments = Argument::all(relation, study);
         let coordinates = grid(relation, &arguments).or_else(|| line(relation, &arguments))?;
+        Some(Self::new(relation, coordinates, &arguments, study))
+    }
+
+    /// The relation as lines between neighbouring dots, if it has the two ends of such a line in every fact.
+    pub(super) fn of_edges(relation: &'a Relation<'a>, study: &Study) -> Option<Self> {
+        (4..=MOST_ARGUMENTS).contains(&relation.arity()).then_some(())?;
+        let arguments = Argument::all(relation, study);
+        let are_ends = |&first: &usize| {
+            let axis = |nth: usize| &arguments[first + nth].axis;
+            let at = |row: &[&str], nth: usize| axis(nth).place_of(row[first + nth]).unwrap_or_default();
+            let length = |row: &[&str]| at(row, 0).abs_diff(at(row, 2)) + at(row, 1).abs_diff(at(row, 3));
+            (0..2).all(|nth| axis(nth).ordered && axis(nth) == axis(nth + 2))
+                && DOTS.contains(&(axis(0).values.len() * axis(1).values.len()))
+                && relation.rows.iter().all(|row| length(row) == 1)
+        };
+        let first = (0..=relation.arity() - 4).find(are_ends)?;
+        Some(Self::new(relation, (first..first + 4).collect(), &arguments, study))
+    }
+
+    /// The relation as places that hold the amount in its last argument, if each has one in every state.
+    ///
+    /// A place is one argument, or one and a role of two.
+    pub(super) fn of_amounts(relation: &'a Relation<'a>, study: &Study) -> Option<Self> {
+        (2..=3).contains(&relation.arity()).then_some(())?;
+        let arguments = Argument::all(relation, study);
+        let (amount, keys) = arguments.split_last()?;
+        let is_of_roles = |key: &Argument| key.has_roles && key.len() == 2;
+        let coordinates = match keys {
+            [_] => vec![0],
+            [owner, _] if is_of_roles(owner) => vec![1, 0],
+            [_, owner] if is_of_roles(owner) => vec![0, 1],
+            _ => return None,
+        };
+        let places = cells(&coordinates, &arguments);
+        let is_full = relation.sightings.len() == places * study.sample.visits.len() && relation.has_key(&coordinates);
+        (is_full && places <= LONGEST_AXIS && amount.is_amount && amount.len() >= FEWEST_AMOUNTS).then_some(())?;
+        Some(Self { blank: None, ..Self::new(relation, coordinates, &arguments, study) })
+    }
+
+    fn new(relation: &'a Relation<'a>, coordinates: Vec<usize>, arguments: &[Argument], study: &Study) -> Self {
         let content = content_places(relation, &coordinates);
         let prefix = content.is_empty().then(|| relation.shape.name().to_owned());
         let layer = Layer { relation: relation.shape.clone(), coordinates, content, prefix };
@@ -50,8 +91,8 @@ impl<'a> Reading<'a> {
             blank: None,
             layer,
         };
-        reading.blank = reading.blank(cells(&reading.layer.coordinates, &arguments), study.players);
-        Some(reading)
+        reading.blank = reading.blank(cells(&reading.layer.coordinates, arguments), study.players);
+        reading
     }
 
     pub(super) fn values(&self, axis: usize) -> BTreeSet<&'a str> {
@@ -80,6 +121,10 @@ impl Axis {
 }
 
 impl Argument {
+    fn all(relation: &Relation, study: &Study) -> Vec<Self> {
+        (0..relation.arity()).map(|place| Self::new(&relation.values(place), study)).collect()
+    }
+
     fn new(values: &BTreeSet<&str>, study: &Study) -> Self {
         let order = order_of(values, study.successors);
         let is_amount = order.as_ref().is_some_and(|order| !order.cyclic);

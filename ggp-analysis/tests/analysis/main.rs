@@ -3,6 +3,7 @@
 mod boards;
 mod chance;
 mod encoding;
+mod layouts;
 mod reading;
 mod structures;
 mod views;
