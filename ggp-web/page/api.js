@@ -3,7 +3,7 @@
 /**
  * @typedef {{ name: string, about: string, options: string[], takes_percepts: boolean }} AgentInfo
  * @typedef {{ file: { name: string, path: string } | null, opening: string | null, agents: AgentInfo[],
- *   games: { name: string, about: string, text: string }[], results: string[] }} Site
+ *   games: { name: string, about: string, text: string }[], results: string[], token_prefix: string }} Site
  *
  * @typedef {{ severity: string, message: string, place: [number, number] | null, excerpt: string,
  *   remarks: string[] }} Diagnostic
@@ -11,16 +11,20 @@
  * @typedef {{ matches: number, faults: Fault[], engine: string, ungrounded: Diagnostic | null }} Exploration
  *
  * @typedef {{ name: string, kind: string, owner: number | null }} Content
- * @typedef {{ axes: { values: string[] }[], contents: Content[], perceived: boolean,
- *   hexagons: { slant: number, sides: (number | null)[] } | null }} Board
- * @typedef {{ sheet: string, roles: string[], chance: number | null, has_percepts: boolean, boards: Board[] }} Loaded
+ * @typedef {[number, number]} Point
+ * @typedef {{ number: number, address: string[], at: Point, shape: string }} Cell
+ * @typedef {{ cells: Cell[], labels: { at: Point, text: string }[], contents: Content[], perceived: boolean,
+ *   strokes: { kind: string, ends: Point[], role: number | null }[] }} Board
+ * @typedef {{ sheet: string, roles: string[], chance: number | null, has_percepts: boolean, boards: Board[],
+ *   waiting_moves: string[] }} Loaded
  *
  * @typedef {{ text: string, at?: { board: number, cell: number, content: string } }} Fact
  * @typedef {{ text: string, board: number, places: number[][], lands: number[] }} Move
  * @typedef {"nothing" | "everything" | number} View
  * @typedef {string[] | string} Joint A move for each role, or a token that stands for them.
  * @typedef {{ facts: Fact[] | null, percepts: Fact[] | null, legal: (Move[] | null)[], goals: number[][] | null,
- *   invalid_score: string | null, terminal: boolean }} Position
+ *   invalid_score: string | null, terminal: boolean, turn: number | null,
+ *   deciding: { cells: number[], line: Point[] | null }[] | null }} Position
  * @typedef {{ role: number, agent: string, move: string, values: number[], solved: boolean, playouts: number,
  *   depth: number | null, candidates: { move: string, value: number | null, visits: number }[],
  *   line: string[][], shortfall: string | null }} Thought
@@ -35,12 +39,19 @@
  * @typedef {{ id: string, game: string, number: number, steps: number, ending: string, fault: string | null,
  *   seats: { role: string, agent: string, goal: number }[] }} Listing
  * @typedef {{ match: Listing, text: string, line: string[][], lapses: (string | null)[][] }} Replay
+ * @typedef {{ html: string, games: string[], agents: string[], matches: Listing[], first: number, size: number,
+ *   total: number, more: boolean }} Report
+ *
+ * @typedef {{ old: [number, number], new: [number, number] }} Change Lines from 0, up to but without the second.
+ * @typedef {{ ready: boolean, busy: boolean, run: { running: boolean, seconds: number, matches: number,
+ *   curve: { seconds: number, score: number, matches: number }[], failure: string | null } }} TrainingStatus
  *
  * @typedef {{
  *   "site": Site,
- *   "file/read": { revision: string, text: string | null },
+ *   "file/read": { revision: string, text: string | null, exists: boolean },
  *   "file/save": { revision: string },
  *   "rules/check": { diagnostics: Diagnostic[] },
+ *   "rules/compare": { changes: Change[] },
  *   "rules/load": Loaded,
  *   "rules/explore": Exploration,
  *   "play/position": Position,
@@ -48,7 +59,13 @@
  *   "play/step": { waiting: number, joint: null, thoughts: [] } | { waiting: null, joint: Joint, thoughts: Thought[] },
  *   "play/think": Thought,
  *   "play/why": Answer,
- *   "results/report": { html: string, games: string[], matches: Listing[], more: boolean },
+ *   "play/record": { record: object },
+ *   "agents/check": {},
+ *   "train/start": TrainingStatus,
+ *   "train/status": TrainingStatus,
+ *   "train/stop": {},
+ *   "train/file": { text: string },
+ *   "results/report": Report,
  *   "results/replay": Replay,
  * }} Replies
  */
@@ -57,6 +74,9 @@ import { part, pause } from "./dom.js";
 
 const GONE = 410;
 const RETRY_MILLISECONDS = 1000;
+
+/** The requests that are waiting to be sent again. */
+let retrying = 0;
 
 /** The server would not do what was asked. */
 export class Refusal extends Error {
@@ -105,7 +125,10 @@ export async function call(route, body, signal) {
     } catch (error) {
       if (error instanceof Refusal || signal?.aborted) throw error;
       part("offline").hidden = false;
+      retrying++;
       await pause(RETRY_MILLISECONDS);
+      // Nothing else would find out that the server is back.
+      if (--retrying === 0 && signal?.aborted) part("offline").hidden = true;
     }
   }
 }
@@ -116,7 +139,7 @@ export class Game {
    * @param {{ name: string, text: string }} sheet
    * @param {Loaded} loaded
    */
-  constructor(sheet, { sheet: id, roles, chance, has_percepts, boards }) {
+  constructor(sheet, { sheet: id, roles, chance, has_percepts, boards, waiting_moves }) {
     this.sheet = sheet;
     this.id = id;
     this.roles = roles;
@@ -125,6 +148,17 @@ export class Game {
     this.players = [...roles.keys()].filter((role) => role !== chance);
     this.hasPercepts = has_percepts;
     this.boards = boards;
+    this.waitingMoves = waiting_moves;
+    /** The start of the name of a file that belongs to this game. */
+    this.stem = sheet.name.replace(/\.\w+$/, "");
+  }
+
+  /**
+   * Whether a role that has these moves has anything to do but wait.
+   * @param {Move[] | null | undefined} moves
+   */
+  hasASay(moves) {
+    return moves?.some((move) => moves.length > 1 || !this.waitingMoves.includes(move.text)) ?? false;
   }
 
   /**

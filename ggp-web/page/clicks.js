@@ -2,7 +2,6 @@
 
 /** @import { Board, Move } from "./api.js" */
 
-import { address } from "./geometry.js";
 import { constants, withConstants } from "./terms.js";
 
 /** A move in the making. */
@@ -63,6 +62,13 @@ export class Clicks {
   }
 }
 
+/**
+ * A cell's value on each axis.
+ * @param {Board} board
+ * @param {number} number
+ */
+const address = ({ cells }, number) => cells.find((cell) => cell.number === number)?.address ?? [];
+
 /** @param {Move} move */
 const shape = ({ text, places }) => `${places.length} ${withConstants(text, constants(text).map(() => "_"))}`;
 
@@ -79,7 +85,7 @@ function coordinateArguments(moves, board, nth) {
   const found = new Map();
   for (let place = 0; place <= nth; place++) {
     found.clear();
-    for (const axis of board.axes.keys()) {
+    for (const axis of board.cells[0]?.address.keys() ?? []) {
       const at = [...free].find((at) =>
         rows.every(({ places, values }) => places[place]?.every((cell) => address(board, cell)[axis] === values[at])));
       if (at !== undefined && free.delete(at)) found.set(axis, at);

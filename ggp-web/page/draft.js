@@ -1,9 +1,16 @@
-// The text of a sheet: as it was found, and as it has been edited. The browser keeps edits until they are saved.
+// The text of a sheet: as it was found, and as it has been edited. The browser keeps edits until they are saved, and
+// all tabs share them.
+
+/** @import { Replay } from "./api.js" */
+/** @typedef {{ text: string, revision: string, time: number }} Aside An earlier text, with the revision it came from. */
 
 import { call, callOnce, reason } from "./api.js";
+import { fields, store, stored } from "./storage.js";
 
-/** Of the format in the browser's storage. */
-const VERSION = 1;
+/** The numbers are the versions of the formats. */
+const EDITS = "ggp draft 1 ";
+const ASIDE = "ggp aside 1 ";
+const MOST_ASIDE = 10;
 
 export class Draft {
   /** The revision on disk from which the edits were made. */
@@ -12,42 +19,49 @@ export class Draft {
   #latest = "";
   /** Saving changes the revision, so a read that overlaps it is out of date. */
   #saves = 0;
+  /** @type {string | undefined} The edits in the storage, when this tab last read or wrote them. */
+  #known;
   /** Why the file cannot be read, if it cannot. */
   failure = "";
+  /** Whether the file is yet to be made. */
+  isNew = false;
 
   /**
-   * @param {string} id What the address and the storage know it by.
+   * @param {string} id What the address knows it by.
    * @param {string} name The file's name.
    * @param {string} original
-   * @param {string} [path] Only the server's file has one.
+   * @param {{ path?: string, key?: string, replay?: Replay }} [origin] Only the server's file has a path. The key is
+   *   what the storage knows it by. The rules of a replay cannot be edited.
    */
-  constructor(id, name, original, path) {
+  constructor(id, name, original, { path, key = path ?? id, replay } = {}) {
     this.id = id;
     this.name = name;
     this.original = this.text = original;
     this.path = path;
-    this.key = `ggp draft ${VERSION} ${path ?? id}`;
-    const { text, revision } = this.#stored();
-    if (typeof text === "string") [this.text, this.#revision] = [text, String(revision)];
+    this.key = key;
+    this.replay = replay;
+    this.#adopt();
   }
 
-  /** @returns {{ text?: unknown, revision?: unknown }} */
+  /** The edits in the storage. */
   #stored() {
-    try {
-      return JSON.parse(localStorage.getItem(this.key) ?? "{}") ?? {};
-    } catch {
-      // Storage is off, or damaged.
-      return {};
-    }
+    const { text, revision } = fields(stored(EDITS + this.key));
+    return typeof text === "string" && !this.replay ? { text, revision: String(revision) } : undefined;
+  }
+
+  #adopt() {
+    const edits = this.#stored();
+    this.#known = edits?.text;
+    if (edits) [this.text, this.#revision] = [edits.text, edits.revision];
   }
 
   get isEdited() {
     return this.text !== this.original;
   }
 
-  /** Whether the browser has a copy of any edits. Another tab may have put its own in their place. */
+  /** Whether the browser has a copy of any edits. */
   get isKept() {
-    return !this.isEdited || this.#stored().text === this.text;
+    return !this.isEdited || this.#stored()?.text === this.text;
   }
 
   /** Whether there is a file, and it lacks this text. It may have been deleted. */
@@ -60,22 +74,70 @@ export class Draft {
     return this.isEdited && this.#revision !== this.#latest;
   }
 
-  /** @param {string} text */
-  edit(text) {
-    this.text = text;
-    if (!this.isEdited) this.#revision = this.#latest;
-    try {
-      if (this.isEdited) localStorage.setItem(this.key, JSON.stringify({ text, revision: this.#revision }));
-      else localStorage.removeItem(this.key);
-    } catch {
-      // Storage is off, or full, and `isKept` says so.
-    }
+  /**
+   * The texts that were put aside, the latest first.
+   * @returns {Aside[]}
+   */
+  get aside() {
+    const list = stored(ASIDE + this.key);
+    return Array.isArray(list) ? list.filter((entry) => typeof fields(entry).text === "string") : [];
   }
 
-  /** Lets the edits replace what is now on disk, when they are saved. */
+  /** @param {string} text */
+  edit(text) {
+    const unseen = this.#stored();
+    // Another tab wrote that while this one slept.
+    if (unseen && unseen.text !== this.#known) this.#putAside(unseen);
+    this.text = text;
+    if (!this.isEdited) this.#revision = this.#latest;
+    const edits = this.isEdited ? { text, revision: this.#revision } : undefined;
+    if (store(EDITS + this.key, edits)) this.#known = edits?.text;
+  }
+
+  /**
+   * Puts any edits aside, and takes an earlier text or else the original. It does nothing if the browser has no room.
+   * @param {Aside} [earlier]
+   */
+  replace(earlier) {
+    if (this.isEdited && !this.#putAside({ text: this.text, revision: this.#revision })) return false;
+    // The file may have changed since, which is then a conflict.
+    this.#revision = earlier?.revision ?? this.#latest;
+    this.edit(earlier?.text ?? this.original);
+    if (earlier && this.isKept) this.discard(earlier);
+    return true;
+  }
+
+  /** @param {Aside} earlier */
+  discard({ text }) {
+    const rest = this.aside.filter((entry) => entry.text !== text);
+    store(ASIDE + this.key, rest.length > 0 ? rest : undefined);
+  }
+
+  /** @param {{ text: string, revision: string }} edits */
+  #putAside(edits) {
+    const others = this.aside.filter((entry) => entry.text !== edits.text);
+    return store(ASIDE + this.key, [{ ...edits, time: Date.now() }, ...others].slice(0, MOST_ASIDE));
+  }
+
+  /** Lets the edits replace what is now on disk when they are saved, and puts that aside. */
   insist() {
+    this.#putAside({ text: this.original, revision: this.#latest });
     this.#revision = this.#latest;
     this.edit(this.text);
+  }
+
+  /**
+   * Takes what another tab has done, and says whether that concerns this sheet.
+   * @param {string | null} key What has changed in the storage.
+   */
+  async follow(key) {
+    if (key !== EDITS + this.key) return key === ASIDE + this.key;
+    const shared = this.#known;
+    this.#adopt();
+    if (this.path) await this.refresh();
+    // The other tab has saved the edits, or put them aside.
+    if (!this.#stored() && this.text === shared) [this.text, this.#revision] = [this.original, this.#latest];
+    return true;
   }
 
   /** Reads the file, and says whether it had changed. Its text replaces only text that has no edits. */
@@ -85,12 +147,12 @@ export class Draft {
     if (saves !== this.#saves || saves % 2 === 1) return false;
     this.failure = typeof reply === "string" ? reply : "";
     if (typeof reply === "string" || reply.text === null) return this.failure !== failure;
-    const { revision, text } = reply;
+    const { revision, text, exists } = reply;
     const isRestored = this.#latest === "" && this.#revision !== "";
-    const hasEdits = isRestored || this.isEdited;
-    [this.original, this.#latest] = [text, revision];
-    if (hasEdits) this.edit(this.text);
-    else [this.text, this.#revision] = [text, revision];
+    const hasEdits = (isRestored || this.isEdited) && this.text !== text;
+    [this.original, this.#latest, this.isNew] = [text, revision, !exists];
+    if (!hasEdits) [this.text, this.#revision] = [text, revision];
+    if (this.#stored()?.text === text) store(EDITS + this.key);
     return true;
   }
 
@@ -100,8 +162,8 @@ export class Draft {
     this.#saves++;
     try {
       const { revision } = await callOnce("file/save", { path, revision: this.#revision, text });
-      [this.original, this.#latest, this.failure] = [text, revision, ""];
-      this.insist();
+      [this.original, this.#latest, this.#revision, this.failure, this.isNew] = [text, revision, revision, "", false];
+      this.edit(this.text);
     } finally {
       this.#saves++;
     }

@@ -1,51 +1,60 @@
-// A plain text area, over a copy of its lines that has colours, numbers and diagnostics.
+// A plain text area, over a copy of its lines that has colours, numbers and diagnostics. Only the lines in view are
+// copied, so that a key costs the same in a sheet of any length.
 
 /** @import { Diagnostic } from "./api.js" */
 
-import { control, html, part } from "./dom.js";
+import { control, fill, html, part } from "./dom.js";
 
 const TOKEN = /(;.*|[()]|[^\s();]+)/;
 const KEYWORDS = new Set("<= role init true next does sees legal goal terminal base input not or distinct".split(" "));
-/** Longer lines and sheets go without colours, to keep typing quick. */
+/** A longer line goes without colours. */
 const LONGEST_COLOURED = 400;
-const MOST_COLOURED = 5000;
+/** As in the style sheet. */
+const LINE_PIXELS = 21;
+/** The lines that are copied above and below those in view, so that scrolling does not outrun them. */
+const SPARE_LINES = 30;
 
 export class Editor {
   #area = control("text", HTMLTextAreaElement);
-  #copy = part("lines");
+  #frame = part("editor");
+  #paper = part("paper");
   /** @type {string[]} */
   #lines = [];
+  /** @type {Map<number | undefined, Diagnostic>} The first of each line, from 1. */
+  #diagnostics = new Map();
+  #sought = 0;
 
   /** @param {(text: string) => void} edited */
   constructor(edited) {
     this.#area.addEventListener("input", () => {
-      this.#mirror();
-      edited(this.#area.value);
+      const text = this.#area.value;
+      this.#take(text);
+      edited(text);
     });
     // The frame scrolls both layers together, so the text area must not do so by itself.
     this.#area.addEventListener("scroll", () => this.#area.scrollTo(0, 0));
+    this.#frame.addEventListener("scroll", () => this.#draw());
+    new ResizeObserver(() => this.#draw()).observe(this.#frame);
   }
 
-  /** @param {string} text */
-  show(text) {
+  /**
+   * @param {string} text
+   * @param {boolean} isReadOnly
+   */
+  show(text, isReadOnly) {
+    this.#area.readOnly = isReadOnly;
     if (text === this.#area.value) return;
     const { selectionStart, selectionEnd } = this.#area;
     this.#area.value = text;
     this.#area.setSelectionRange(selectionStart, selectionEnd);
-    this.#mirror();
+    this.#paper.style.width = "";
+    this.#take(text);
   }
 
   /** @param {Diagnostic[]} diagnostics */
   mark(diagnostics) {
-    for (const line of this.#copy.querySelectorAll("[data-severity]")) {
-      line.removeAttribute("data-severity");
-      line.removeAttribute("data-message");
-    }
-    for (const { place, severity, message } of diagnostics.toReversed()) {
-      const line = place && this.#copy.children[place[0] - 1];
-      line?.setAttribute("data-severity", severity);
-      line?.setAttribute("data-message", message);
-    }
+    this.#diagnostics = new Map(diagnostics.toReversed().map((diagnostic) => [diagnostic.place?.[0], diagnostic]));
+    this.#draw();
   }
 
   /**
@@ -58,29 +67,36 @@ export class Editor {
     const at = above + [...(this.#lines[line - 1] ?? "")].slice(0, column - 1).join("").length;
     this.#area.focus({ preventScroll: true });
     this.#area.setSelectionRange(at, at);
-    this.#copy.querySelector(".sought")?.classList.remove("sought");
-    this.#copy.children[line - 1]?.classList.add("sought");
-    this.#copy.children[line - 1]?.scrollIntoView({ block: "center", inline: "start" });
+    this.#sought = line;
+    this.#frame.scrollTo(0, line * LINE_PIXELS - this.#frame.clientHeight / 2);
+    this.#frame.scrollIntoView({ block: "nearest" });
+    this.#draw();
   }
 
-  /** Redraws only the lines that have changed. */
-  #mirror() {
-    const [old, lines] = [this.#lines, this.#area.value.split("\n")];
-    const shared = Math.min(old.length, lines.length);
-    let [top, bottom] = [0, 0];
-    while (top < shared && old[top] === lines[top]) top++;
-    while (top + bottom < shared && old.at(-1 - bottom) === lines.at(-1 - bottom)) bottom++;
-    const changed = new Range();
-    changed.setStart(this.#copy, top);
-    changed.setEnd(this.#copy, old.length - bottom);
-    changed.deleteContents();
-    const fresh = new DocumentFragment();
-    for (const line of lines.slice(top, lines.length - bottom)) {
-      const isColoured = line.length <= LONGEST_COLOURED && lines.length <= MOST_COLOURED;
-      fresh.append(html("div", {}, ...(isColoured ? line.split(TOKEN).map(colour) : [line])));
-    }
-    changed.insertNode(fresh);
+  /** @param {string} text */
+  #take(text) {
+    const lines = text.split("\n");
+    // The marks would be beside other lines than their own.
+    if (lines.length !== this.#lines.length) [this.#diagnostics, this.#sought] = [new Map(), 0];
     this.#lines = lines;
+    this.#paper.style.height = `${(lines.length + 3) * LINE_PIXELS}px`;
+    this.#draw();
+  }
+
+  #draw() {
+    const { scrollTop, clientHeight, clientWidth } = this.#frame;
+    // A new width has the browser lay out all the text again, so it grows by large steps.
+    if (this.#area.scrollWidth > this.#area.clientWidth) this.#paper.style.width = `${this.#area.scrollWidth + clientWidth / 2}px`;
+    const first = Math.max(Math.floor(scrollTop / LINE_PIXELS) - SPARE_LINES, 0);
+    const lines = this.#lines.slice(first, Math.ceil((scrollTop + clientHeight) / LINE_PIXELS) + SPARE_LINES);
+    part("lines").style.marginTop = `${first * LINE_PIXELS}px`;
+    fill(part("lines"), ...lines.map((line, nth) => {
+      const number = first + nth + 1;
+      const { severity, message } = this.#diagnostics.get(number) ?? {};
+      const marks = { "data-number": number, "data-severity": severity, "data-message": message };
+      const tokens = line.length <= LONGEST_COLOURED ? line.split(TOKEN).map(colour) : [line];
+      return html("div", { ...marks, class: number === this.#sought && "sought" }, ...tokens);
+    }));
   }
 }
 

@@ -2,9 +2,9 @@
 
 /** @import { Game, Position } from "./api.js" */
 
+import { dot } from "./colours.js";
 import { counted, html } from "./dom.js";
-import { visible } from "./match.js";
-import { dot } from "./pieces.js";
+import { visible } from "./step.js";
 import { inOrder, nameAndArguments } from "./terms.js";
 
 /** A relation with more facts than this is folded. */

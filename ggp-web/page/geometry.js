@@ -1,32 +1,42 @@
-// Where the cells of a board lie, in units of one cell. The first axis runs to the right, and the second upwards.
+// Places on the screen, in units of one cell. The server lays a board out with its second axis upwards.
 
-/** @import { Board } from "./api.js" */
-/** @typedef {[number, number]} Point */
+/** @import { Board, Point, Position } from "./api.js" */
 
-const ROW_OF_HEXAGONS = Math.sqrt(3) / 2;
-/** A board of one axis goes on to another row after so many cells. */
-const LONGEST_ROW = 12;
-const BETWEEN_PLANES = 1.1;
+/** Pieces that lie this far from the middle, as a share of the board's width, have a side of their own. */
+const OFF_CENTRE = 0.2;
+const FEWEST_PIECES = 3;
 
 /**
- * A cell's place along each axis.
- * @param {Board} board
- * @param {number} cell
+ * @param {Point} point As the server gives it.
+ * @param {number} quarters How often the board is turned clockwise.
+ * @returns {Point}
  */
-export function coordinates({ axes }, cell) {
-  return axes.map(({ values }) => {
-    const place = cell % values.length;
-    cell = Math.floor(cell / values.length);
-    return place;
-  });
+export function onScreen([x, y], quarters) {
+  y = -y;
+  for (let turn = 0; turn < quarters % 4; turn++) [x, y] = [-y, x];
+  return [x, y];
 }
 
 /**
- * A cell's value on each axis.
- * @param {Board} board
- * @param {number} cell
+ * The turns that bring a role's pits to the bottom, or its pieces if they start on one side and move across.
+ * @param {Board} board The game's first.
+ * @param {Position} start
+ * @param {number} role
+ * @param {string} name The role's.
  */
-export const address = (board, cell) => coordinates(board, cell).map((at, axis) => board.axes[axis]?.values[at] ?? "");
+export function quartersFacing({ cells, contents }, { facts, legal }, role, name) {
+  const pit = cells.find(({ shape, address }) => shape === "pit" && address.includes(name));
+  if (pit) return pit.at[1] > 0 ? 2 : 0;
+  const isOwn = (/** @type {string} */ content) => contents.some((it) => it.name === content && it.owner === role);
+  const held = new Set(facts?.map(({ at }) => at?.board === 0 && isOwn(at.content) && at.cell));
+  const own = cells.filter((cell) => held.has(cell.number));
+  if (own.length < FEWEST_PIECES || !legal.flat().some((move) => move && move.places.length > 1)) return 0;
+  const depths = [0, 1, 2, 3].map((quarters) => {
+    const { y, height } = bounds(cells.map((cell) => onScreen(cell.at, quarters)), 0.5);
+    return own.reduce((sum, cell) => sum + (onScreen(cell.at, quarters)[1] - y) / height, 0) / own.length - 0.5;
+  });
+  return Math.max(...depths) > OFF_CENTRE ? depths.indexOf(Math.max(...depths)) : 0;
+}
 
 /**
  * The smallest box around some points, with a margin.
@@ -37,60 +47,6 @@ export function bounds(points, margin) {
   const [xs, ys] = [points.map(([x]) => x), points.map(([, y]) => y)];
   const [x, y] = [Math.min(...xs) - margin, Math.min(...ys) - margin];
   return { x, y, width: Math.max(...xs) + margin - x, height: Math.max(...ys) + margin - y };
-}
-
-/**
- * The centres of the cells, the labels of the axes, and the sides that belong to a role.
- * @param {Board} board
- * @param {number} quarters How often the board is turned clockwise.
- */
-export function layOut(board, quarters) {
-  const [xs = [], ys = [], ...others] = board.axes.map((axis) => axis.values);
-  /** @type {{ at: Point, text: string }[]} */
-  const labels = [];
-  /** @type {{ role: number, ends: Point[] }[]} */
-  const sides = [];
-  if (board.axes.length === 1) {
-    /** @type {Point[]} */
-    const centres = xs.map((_, nth) => [nth % LONGEST_ROW, 1.5 * Math.floor(nth / LONGEST_ROW)]);
-    centres.forEach(([x, y], nth) => labels.push({ at: [x, y + 0.72], text: xs[nth] ?? "" }));
-    return { centres, labels, sides };
-  }
-
-  /** @type {(column: number, row: number) => Point} */
-  const flat = (column, row) => {
-    const { hexagons } = board;
-    let [x, y] = hexagons ? [column + (hexagons.slant * row) / 2, -row * ROW_OF_HEXAGONS] : [column, -row];
-    for (let turn = 0; turn < quarters; turn++) [x, y] = [-y, x];
-    return [x, y];
-  };
-  const [right, top] = [xs.length - 1, ys.length - 1];
-  const frame = bounds([flat(0, 0), flat(right, 0), flat(0, top), flat(right, top)], 0.5);
-  const planes = others.reduce((count, values) => count * values.length, 1);
-  const across = others.length > 1 ? (others[0]?.length ?? 1) : Math.ceil(Math.sqrt(planes));
-  const gap = board.hexagons ? 1.25 : 0.72;
-
-  /** @type {Point[]} */
-  const centres = [];
-  for (let plane = 0; plane < planes; plane++) {
-    const left = (plane % across) * (frame.width + BETWEEN_PLANES);
-    const down = Math.floor(plane / across) * (frame.height + BETWEEN_PLANES);
-    /** @type {(point: Point) => Point} */
-    const moved = ([x, y]) => [x + left, y + down];
-    if (planes > 1) {
-      const text = address(board, centres.length).slice(2).join(" ");
-      labels.push({ at: moved([frame.x + frame.width / 2, frame.y - 0.25]), text: `[${text}]` });
-    }
-    ys.forEach((_, row) => xs.forEach((_, column) => centres.push(moved(flat(column, row)))));
-    xs.forEach((text, column) => labels.push({ at: moved(flat(column, -gap)), text }));
-    ys.forEach((text, row) => labels.push({ at: moved(flat(-gap, row)), text }));
-  }
-
-  const [columns = null, rows = null] = board.hexagons?.sides ?? [];
-  const out = 0.78;
-  for (const x of [-out, right + out]) if (columns !== null) sides.push({ role: columns, ends: [flat(x, 0), flat(x, top)] });
-  for (const y of [-out, top + out]) if (rows !== null) sides.push({ role: rows, ends: [flat(0, y), flat(right, y)] });
-  return { centres, labels, sides };
 }
 
 /**

@@ -1,117 +1,104 @@
-// A match as a tree of states, so that going back and playing another move loses nothing.
+// A match: its players, its tree of moves and the place in it. Links and the browser's storage hold it in one form.
 
-/** @import { Deed, Joint, Position, Thought } from "./api.js" */
+/** @import { Joint } from "./api.js" */
 
-export class Step {
-  /** @type {Step[]} */
-  branches = [];
-  /** @type {Step | undefined} The branch that was last followed. */
-  next;
-  /** @type {Position | undefined} */
-  position;
-  /** @type {Thought[]} What the agents thought as they chose `joint`. */
-  thoughts = [];
-  /** @type {(Deed | null)[]} In a game with percepts, what the view shows of each role's part in `joint`. */
-  deeds = [];
-  /** In such a game, whether play has been found to end here. */
-  isEnd = false;
-  /** Anything else to say of `joint`. */
-  remark = "";
-  /** The number of joint moves from the start. */
-  depth = 0;
+/**
+ * @typedef {[parent: number, joint: Joint, isFollowed: 0 | 1, values?: number[]]} SavedStep The start has the number
+ *   0, and the others count from 1.
+ * @typedef {{ id: string, seats: string[], seconds: number, steps: SavedStep[], at: number, valuedUnder?: string,
+ *   time?: number }} Saved
+ */
 
-  /**
-   * @param {Step} [parent]
-   * @param {Joint} joint The moves that lead here from the parent.
-   */
-  constructor(parent, joint = []) {
-    this.parent = parent;
-    this.joint = joint;
-    if (parent) this.depth = parent.depth + 1;
+import { Step } from "./step.js";
+import { fields } from "./storage.js";
+
+export class Match {
+  start = new Step();
+  /** Where the person last was. An edit of the rules may bar the way there for a while. */
+  at = this.start;
+  /** @type {string[]} By role: an agent with its options, or "" for a person. The usual players fill any gap. */
+  seats = [];
+  /** How long an agent may think. */
+  seconds = 1;
+  /** The sheet under which the agents gave the steps their values. */
+  valuedUnder = "";
+
+  /** @param {string} id */
+  constructor(id = Math.random().toString(36).slice(2, 10)) {
+    this.id = id;
+  }
+
+  /** A new match between the same players. */
+  rematch() {
+    return Object.assign(new Match(), { seats: [...this.seats], seconds: this.seconds });
   }
 
   /**
-   * The step after a joint move, which becomes the one to follow.
-   * @param {Joint} joint
+   * Notes what an agent expects of a step, and drops what was expected under other rules.
+   * @param {Step} step
+   * @param {number[]} values
+   * @param {string} sheet
    */
-  play(joint) {
-    this.next = this.branches.find((branch) => JSON.stringify(branch.joint) === JSON.stringify(joint));
-    if (!this.next) this.branches.push((this.next = new Step(this, joint)));
-    return this.next;
+  value(step, values, sheet) {
+    if (sheet !== this.valuedUnder) this.start.tree().forEach((other) => (other.values = []));
+    [step.values, this.valuedUnder] = [values.map(Math.round), sheet];
   }
 
-  /** Forgets the branch that is being followed. */
-  prune() {
-    this.branches = this.branches.filter((branch) => branch !== this.next);
-    this.next = this.branches.at(-1);
+  /**
+   * @param {boolean} isForLink A link leaves out the agents' values, to be shorter.
+   * @returns {Saved}
+   */
+  save(isForLink) {
+    const tree = this.start.tree();
+    const numbers = new Map(tree.map((step, nth) => [step, nth]));
+    const steps = tree.slice(1).map((step) => {
+      /** @type {SavedStep} */
+      const saved = [numbers.get(step.parent ?? step) ?? 0, step.joint, step.parent?.next === step ? 1 : 0];
+      if (!isForLink && step.values.length > 0) saved[3] = step.values;
+      return saved;
+    });
+    const { id, seats, seconds, valuedUnder } = this;
+    return { id, seats, seconds, steps, at: numbers.get(this.at) ?? 0, ...(!isForLink && { valuedUnder, time: Date.now() }) };
   }
 
-  /** The steps from the start to this one. */
-  past() {
-    /** @type {Step[]} */
-    const steps = [this];
-    for (let step = this.parent; step; step = step.parent) steps.push(step);
-    return steps.reverse();
-  }
-
-  /** The steps from the start, through this one, to the end of the branches last followed. */
-  whole() {
-    const steps = this.past();
-    for (let step = this.next; step; step = step.next) steps.push(step);
-    return steps;
-  }
-
-  /** Whether forced moves alone have led back to this state, as they then will for ever. */
-  isTrapped() {
-    // States that are hidden all look the same.
-    if (!this.position?.facts) return false;
-    /** @param {Step} step */
-    const isForced = (step) => step.position?.legal.every((moves) => moves?.length === 1);
-    const facts = JSON.stringify(this.position.facts);
-    for (let step = this.parent; step && isForced(step); step = step.parent) {
-      if (JSON.stringify(step.position?.facts) === facts) return true;
+  /**
+   * Adds the moves of another copy of this match, and gives its steps by their numbers there.
+   * @param {Saved} saved
+   */
+  graft({ steps, valuedUnder }) {
+    const numbered = [this.start];
+    for (const [parent, joint, , values] of steps) {
+      const step = (numbered[parent] ?? this.start).branch(joint);
+      if (values && valuedUnder === this.valuedUnder) step.values = values;
+      numbered.push(step);
     }
-    return false;
+    return numbered;
   }
 
   /**
-   * Forgets what the rules and the agents said of every step in the tree.
-   * @param {boolean} isSameGame Whether only the view has changed, which moves no ending.
+   * Takes the moves, the players and the place of another copy.
+   * @param {Saved} saved
    */
-  forget(isSameGame) {
-    const open = this.past().slice(0, 1);
-    for (let step = open.pop(); step; step = open.pop()) {
-      step.position = undefined;
-      step.thoughts = [];
-      step.deeds = [];
-      step.isEnd &&= isSameGame;
-      open.push(...step.branches);
-    }
+  load(saved) {
+    this.valuedUnder = saved.valuedUnder ?? this.valuedUnder;
+    const numbered = this.graft(saved);
+    saved.steps.forEach(([, , isFollowed], nth) => isFollowed && numbered[nth + 1]?.follow());
+    [this.seats, this.seconds, this.at] = [saved.seats, saved.seconds, numbered[saved.at] ?? this.start];
+    return this;
   }
 }
 
 /**
- * The joint moves of some steps from the start.
- * @param {Step[]} steps
+ * @param {unknown} value
+ * @returns {value is Saved}
  */
-export const lineOf = (steps) => steps.slice(1).map((step) => step.joint);
-
-/**
- * What there is to draw of a state: its facts, or else the percepts that came with it.
- * @param {Position} position
- */
-export const visible = ({ facts, percepts }) => facts ?? percepts ?? [];
-
-/**
- * The roles whose moves are worth showing. A move is taken for waiting if it has no arguments beside one that has, or
- * if several roles make it.
- * @param {string[]} joint
- * @param {Position} [before] The state in which it was played, which tells for sure who had a choice.
- */
-export function movers(joint, before) {
-  const roles = [...joint.keys()];
-  const choosing = roles.filter((role) => (before?.legal[role]?.length ?? 0) > 1);
-  const detailed = roles.filter((role) => joint[role]?.includes(" "));
-  const alone = roles.filter((role) => joint.every((move, other) => other === role || move !== joint[role]));
-  return [choosing, detailed, alone].find((some) => some.length > 0) ?? roles;
+export function isSaved(value) {
+  const { id, seats, seconds, steps, at } = fields(value);
+  const isListOf = (/** @type {string} */ type, /** @type {unknown} */ list) =>
+    Array.isArray(list) && list.every((item) => typeof item === type);
+  const isStep = (/** @type {unknown} */ step, /** @type {number} */ nth) =>
+    Array.isArray(step) && Number.isInteger(step[0]) && step[0] >= 0 && step[0] <= nth &&
+    (typeof step[1] === "string" || isListOf("string", step[1])) && isListOf("number", step[3] ?? []);
+  return typeof id === "string" && isListOf("string", seats) && isListOf("number", [seconds, at]) &&
+    Array.isArray(steps) && steps.every(isStep);
 }

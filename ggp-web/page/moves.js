@@ -3,6 +3,7 @@
 /** @import { Move } from "./api.js" */
 
 import { counted, fill, html } from "./dom.js";
+import { oneTabStop } from "./roving.js";
 import { bare, inOrder } from "./terms.js";
 
 /** A longer list gets a filter, and shows only so many. */
@@ -27,6 +28,7 @@ export function moveList(moves, role, play, ask) {
     const found = texts.filter((text) => text.includes(filter.value.toLowerCase()));
     const rest = found.length - MOST_SHOWN;
     fill(list, ...found.slice(0, MOST_SHOWN).map(item), rest > 0 && html("span", { class: "muted" }, `and ${rest} more`));
+    oneTabStop(list);
   };
   filter.addEventListener("input", show);
   show();

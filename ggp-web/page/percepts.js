@@ -1,17 +1,17 @@
 // What the roles in view have played and been shown, step by step.
 
 /** @import { Deed, Game, View } from "./api.js" */
-/** @import { Step } from "./match.js" */
+/** @import { Step } from "./step.js" */
 
+import { dot } from "./colours.js";
 import { fill, html, part } from "./dom.js";
-import { dot } from "./pieces.js";
 import { bare, inOrder } from "./terms.js";
 
 const MOST_STEPS = 200;
 /** Of one role in one step. */
 const MOST_PERCEPTS = 200;
 
-const NOBODY = "This game hides things, and no role's view is on show. Choose one above, or wait for the end.";
+const NOBODY = "This game hides things, and no role's view is on show. Choose one above.";
 
 /**
  * @param {Step} current

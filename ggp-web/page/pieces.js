@@ -1,42 +1,16 @@
-// How roles and the contents of cells look. It all follows from who owns what, and never from what a name means.
+// How the contents of cells look. It follows from who owns what, apart from the names of chessmen.
 
 /** @import { Board, Content } from "./api.js" */
-/** @typedef {{ name: string, owner: number | null, label: string, isBlank: boolean, isPlain: boolean }} Look */
+/**
+ * @typedef {{ name: string, owner: number | null, label: string, isBlank: boolean, isPlain: boolean,
+ *   isChessman?: boolean }} Look
+ */
 
-import { html, svg } from "./dom.js";
+import { tinted } from "./colours.js";
+import { svg } from "./dom.js";
+import { glyphsOf } from "./glyphs.js";
 
-/** The first two differ in lightness as well as in hue. */
-const PALETTE = ["#f59e42", "#4263c7", "#b04fa8", "#3fbfad", "#c9424f", "#a9c23f", "#8a6a4a", "#9aa7b8"];
 const LONGEST_LABEL = 3;
-
-/** @param {number} role */
-export const usualColour = (role) => PALETTE[role % PALETTE.length] ?? "";
-
-/**
- * @param {number} role
- * @param {string} colour As `#rrggbb`.
- */
-export function paint(role, colour) {
-  const [red = 0, green = 0, blue = 0] = [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
-  const isLight = 0.3 * red + 0.59 * green + 0.11 * blue > 140;
-  document.documentElement.style.setProperty(`--role-${role}`, colour);
-  document.documentElement.style.setProperty(`--on-role-${role}`, isLight ? "#1d1a14" : "#ffffff");
-}
-
-/**
- * Gives an element and its children the colours of a role.
- * @template {HTMLElement | SVGElement} T
- * @param {T} element
- * @param {number} role
- */
-export function tinted(element, role) {
-  element.style.setProperty("--role", `var(--role-${role})`);
-  element.style.setProperty("--on-role", `var(--on-role-${role})`);
-  return element;
-}
-
-/** @param {number} role */
-export const dot = (role) => tinted(html("span", { class: "dot" }), role);
 
 /** @param {string} name */
 const isNumeral = (name) => /^\d+$/.test(name);
@@ -84,28 +58,40 @@ export function looksOf({ contents }, roles) {
   const unowned = (/** @type {Content} */ { name, owner }) =>
     name.split(" ").filter((word) => word !== roles[owner ?? -1]).join(" ") || name;
 
+  const { glyphs, areChessmen } = glyphsOf(contents.map((content) => content.name));
   /** @type {Map<string, Look>} */
   const looks = new Map();
   for (const content of contents) {
     const { name, owner, kind } = content;
     const kin = [...new Set([content, ...seen.filter((other) => other.owner === owner)])];
-    const isPlain = owner !== null && kin.length === 1;
+    const [glyph, lettered] = [glyphs.get(name), kin.filter((other) => !glyphs.has(other.name))];
+    const isPlain = owner !== null && !glyph && kin.length === 1;
     const names = isPlain ? [name, ...seen.map((other) => other.name)] : distinctive(kin.map(unowned));
-    const label = abbreviate(names[0] ?? name, names);
-    looks.set(name, { name, owner, label, isPlain, isBlank: kind === "blank" || isGap(content) });
+    // A disc that is its role's only kind, or the only one without a crown, needs no letter unless it is one.
+    const isBare = owner !== null && !areChessmen && lettered.length === 1 && [...name].length > 1;
+    const label = glyph ?? (isBare ? "" : abbreviate(names[0] ?? name, names));
+    const isChessman = Boolean(glyph) && areChessmen;
+    looks.set(name, { name, owner, label, isPlain, isChessman, isBlank: kind === "blank" || isGap(content) });
   }
   return (name) =>
     looks.get(name) ?? { name, owner: null, label: abbreviate(name, [...looks.keys()]), isBlank: false, isPlain: false };
 }
 
 /**
- * A disc in its owner's colour, or else a tile, around the origin and less than one unit wide.
+ * A chessman or a disc in its owner's colour, or else a tile, around the origin and less than one unit wide.
  * @param {Look} look
  */
-export function token({ name, owner, label, isPlain }) {
+export function token({ owner, label, isChessman }) {
+  if (isChessman && owner !== null) return tinted(svg("text", { class: "chessman", transform: "scale(0.046)" }, label), owner);
   const tile = { x: -0.4, y: -0.4, width: 0.8, height: 0.8, rx: 0.12 };
-  const size = Math.min(0.44, 0.95 / [...label].length);
-  const text = svg("text", { transform: `scale(${size / 20})`, class: isPlain && label !== name && "faint" }, label);
+  const size = Math.min(0.46, 0.95 / [...label].length);
+  const text = svg("text", { transform: `scale(${size / 20})` }, label);
   if (owner === null) return svg("g", { class: "token" }, svg("rect", tile), text);
   return tinted(svg("g", { class: "token owned" }, svg("circle", { r: 0.385 }), text), owner);
 }
+
+/**
+ * What a pit holds.
+ * @param {string} name A number, perhaps with letters before it.
+ */
+export const amount = (name) => svg("text", { class: "amount", transform: "scale(0.02)" }, name.replace(/^\D+(?=\d+$)/, ""));

@@ -1,18 +1,25 @@
 // The Play view: it collects a move from each role, and walks the tree of the match.
 
-/** @import { AgentInfo, Game, View } from "./api.js" */
+/** @import { Game, Site, View } from "./api.js" */
 /** @import { Child } from "./dom.js" */
+/** @import { Step } from "./step.js" */
 
+import { Advice } from "./advice.js";
 import { Latest, Refusal } from "./api.js";
-import { button, control, fill, html, notice, part, pause } from "./dom.js";
+import { replayCaption } from "./caption.js";
+import { button, control, download, fill, notice, part, pause } from "./dom.js";
+import { showGraph } from "./graph.js";
 import { showHistory } from "./history.js";
-import { Step, lineOf } from "./match.js";
+import { Keeper } from "./keeper.js";
+import { Match } from "./match.js";
 import { showPercepts } from "./percepts.js";
 import { Players } from "./players.js";
+import { showRoster } from "./roster.js";
 import { Stage } from "./stage.js";
 import { status } from "./status.js";
+import { lineOf } from "./step.js";
 import { openingComment } from "./terms.js";
-import { thoughtView } from "./thought.js";
+import { Training } from "./training.js";
 import { Viewpoint } from "./viewpoint.js";
 import { Why } from "./why.js";
 
@@ -22,35 +29,39 @@ const LEAST_MILLISECONDS = 250;
 export class Play {
   /** @type {Game | undefined} */
   #game;
-  #step = new Step();
   /** @type {Map<number, string>} The moves that people have chosen in this step, by role. */
   #picks = new Map();
-  /** Whether agents move, and forced moves are made. */
+  /** Whether agents move, and waiting moves are made. */
   #isRunning = true;
   /** @type {View | undefined} The view in which the steps were fetched. */
   #view;
-  #viewpoint = new Viewpoint(() => this.#visit(this.#step, this.#isRunning, this.#picks));
+  #viewpoint = new Viewpoint(() => this.wake());
   #work = new Latest();
-  #hinting = new Latest();
+  #recording = new Latest();
   /** @type {Record<"rules" | "caption" | "failure", Child>} */
   #notices = { rules: undefined, caption: undefined, failure: undefined };
+  /** @type {{ step: Step, caption: Child } | undefined} Where random play found a fault in these rules. */
+  #fault;
   #stage = new Stage((move) => this.#pick(move), (question) => this.#ask(question));
+  #advice = new Advice(this.#stage, (step, role, move) => this.#pick(move, role, step), (step) => this.#browse(step));
 
   /**
-   * @param {AgentInfo[]} agents
-   * @param {(line: number) => void} showLine Shows a line of the sheet.
+   * @param {Site} site
+   * @param {(line: number, text: string) => void} showLine Shows a line of some version of the sheet.
    */
-  constructor(agents, showLine) {
-    this.players = new Players(agents, () => this.#visit(this.#step, true));
+  constructor(site, showLine) {
+    this.keeper = new Keeper(site.token_prefix, () => this.#begin());
+    this.players = new Players(site.agents, (seats) => this.#reseat(seats), () => this.keeper.keep());
+    this.training = new Training(this.players);
     this.why = new Why(showLine);
     const actions = {
-      first: () => this.#browse(this.#step.past()[0]),
+      first: () => this.#browse(this.keeper.match.start),
       back: () => this.#browse(this.#step.parent),
-      forward: () => this.#browse(this.#step.next),
+      forward: () => this.#browse(this.#step.onward),
       last: () => this.#browse(this.#step.whole().at(-1)),
-      run: () => this.#visit(this.#step, !this.#isRunning),
-      restart: () => this.#restart(),
+      run: () => this.#visit(this.#step, !this.#goesOn),
       hint: () => this.#hint(),
+      record: () => this.#record(),
     };
     Object.entries(actions).forEach(([id, action]) => button(id).addEventListener("click", action));
     part("ask").addEventListener("submit", (event) => {
@@ -58,58 +69,63 @@ export class Play {
       this.#ask(control("question", HTMLInputElement).value);
     });
     document.addEventListener("keydown", (event) => {
-      const isTaken = event.target instanceof Element && event.target.closest("input, select, .board");
+      const isTaken = event.defaultPrevented || (event.target instanceof Element && event.target.closest("input, select"));
       if (part("play").hidden || isTaken || event.altKey || event.metaKey || event.ctrlKey) return;
       if (event.key === "ArrowLeft") actions.back();
       if (event.key === "ArrowRight") actions.forward();
     });
   }
 
-  /** Puts the match away, while another game loads. */
+  /** The step on show. */
+  get #step() {
+    return this.keeper.match.at.allowed();
+  }
+
+  /** Play stands still before a move that the rules refuse, so that the match is as it was when they are mended. */
+  get #goesOn() {
+    return this.#isRunning && this.#step === this.keeper.match.at;
+  }
+
+  /** Puts the game away, while another loads. */
   close() {
     this.#game = undefined;
     this.#work.cancel();
-    this.#hinting.cancel();
+    this.#advice.cancel();
     this.#notices = { rules: undefined, caption: undefined, failure: undefined };
     this.warn(notice("info", "Loading the rules…"));
     part("table").hidden = true;
   }
 
   /**
-   * Starts a match. After an edit of the rules, it keeps as much of the match as they allow.
+   * Shows the match under some rules, as far as they allow it.
    * @param {Game} game
    */
   open(game) {
-    const isNew = String(this.#game?.roles) !== String(game.roles) || this.#game?.hasPercepts !== game.hasPercepts;
-    this.#game = game;
+    const isNew = !this.#game;
+    [this.#game, this.#view, this.#fault] = [game, undefined, undefined];
     this.#stage.setGame(game, isNew);
-    this.#view = undefined;
+    this.#viewpoint.setGame(game);
     this.warn(undefined);
     part("about-text").textContent = openingComment(game.sheet.text);
     part("about").hidden = !part("about-text").textContent;
     part("table").hidden = false;
-    this.#step.forget(false);
-    if (!isNew) return this.#visit(this.#step, this.#isRunning);
-    this.players.seat(game, 1);
-    this.#viewpoint.setGame(game);
-    return this.#restart();
+    this.players.show(game, this.keeper.match);
+    this.training.setGame(game);
+    return this.#visit(this.keeper.match.at, this.#isRunning);
   }
 
   /**
-   * Shows a match to step through, with a person in every role and nothing hidden.
+   * Shows the end of a new match, with a person in every role and nothing hidden.
    * @param {string[][]} line
    * @param {Child} caption
-   * @param {{ atEnd?: boolean, remarks?: string[] }} options
    */
-  review(line, caption, { atEnd = false, remarks = [] }) {
-    if (!this.#game) return;
-    const start = new Step();
-    const end = line.reduce((step, joint, nth) => Object.assign(step.play(joint), { remark: remarks[nth] ?? "" }), start);
-    this.players.seat(this.#game, Infinity);
-    this.#viewpoint.choose("everything");
-    this.#view = undefined;
-    this.#notices.caption = caption;
-    this.#browse(atEnd ? end : start);
+  review(line, caption) {
+    const match = Object.assign(new Match(), { seats: this.#game?.roles.map(() => "") ?? [] });
+    match.at = match.start.playAll(line);
+    this.#fault = { step: match.at, caption };
+    this.keeper.start(match);
+    this.#viewpoint.reset("everything");
+    this.#browse(match.at);
   }
 
   /** @param {Child} message What is wrong with the rules, if anything. */
@@ -120,14 +136,29 @@ export class Play {
 
   /** Agents think only while the view is on show. */
   wake() {
-    return this.#visit(this.#step, this.#isRunning);
+    return this.#visit(this.keeper.match.at, this.#isRunning, this.#picks);
   }
 
-  #restart() {
-    if (this.#notices.caption) this.#viewpoint.choose("");
-    this.#viewpoint.release();
-    this.#notices.caption = undefined;
-    return this.#visit(new Step(), true);
+  /** Takes up the match that is now open. One that was left in its past waits there. */
+  #begin() {
+    const { match, isRecorded } = this.keeper;
+    [this.#view, this.#isRunning, this.#picks] = [undefined, !match.at.next && !isRecorded, new Map()];
+    this.#viewpoint.reset(isRecorded ? "everything" : "");
+    if (this.#game) this.players.show(this.#game, match);
+    this.wake();
+  }
+
+  /** @param {string[]} seats */
+  #reseat(seats) {
+    const [game, { match }] = [this.#game, this.keeper];
+    if (!game) return;
+    const swapsSides = game.players.some((role) => !seats[role] !== !this.players.agent(role));
+    if (game.hasPercepts && swapsSides && match.start.next) {
+      const reason = "With other seats, this is a new match. In the last one you would know too much.";
+      return this.keeper.start(Object.assign(match.rematch(), { seats }), reason);
+    }
+    match.seats = seats;
+    this.#visit(match.at, true, this.#picks);
   }
 
   /** @param {Step | undefined} step */
@@ -145,44 +176,39 @@ export class Play {
   async #visit(step, isRunning, picks = new Map()) {
     const game = this.#game;
     if (!game) return;
-    [this.#step, this.#isRunning, this.#picks] = [step, isRunning, picks];
-    this.#hinting.cancel();
-    this.#notices.failure = undefined;
-    this.warn(this.#notices.rules);
+    [this.keeper.match.at, this.#isRunning, this.#picks] = [step, isRunning, picks];
+    this.keeper.keep();
+    this.#advice.cancel();
     this.players.blame();
     await this.#work.run(async (signal) => {
-      const view = await this.#fetch(game, step, signal);
+      const view = await this.#fetch(game, signal);
       this.#show(game, view);
-      if (isRunning && !part("play").hidden) await this.#advance(game, view, signal);
-    }, (reason, error) => this.#fail(reason, error instanceof Refusal ? error : undefined));
+      if (this.#goesOn && !part("play").hidden) await this.#advance(game, view, signal);
+    }, (reason, error) => this.#fail(game, reason, error instanceof Refusal ? error : undefined));
   }
 
   /**
-   * Asks for all that it takes to show a step, in the view that is due.
+   * Asks for all that it takes to show the step, in the view that is due.
    * @param {Game} game
-   * @param {Step} step
    * @param {AbortSignal} signal
    * @returns {Promise<View>}
    */
-  async #fetch(game, step, signal) {
-    const whole = step.whole();
-    const end = whole.at(-1) ?? step;
-    const view = game.hasPercepts ? this.#viewpoint.view(this.players.people(), end.isEnd) : "everything";
+  async #fetch(game, signal) {
+    const view = game.hasPercepts ? this.#viewpoint.view(this.players.people()) : "everything";
     if (view !== this.#view) {
       this.#view = view;
-      step.forget(true);
+      this.keeper.match.start.forget();
       this.why.clear(view === "everything");
     }
+    const step = this.#step;
     if (game.hasPercepts) {
-      const { steps, terminal } = await game.ask("play/history", { line: lineOf(whole), view }, signal);
+      const whole = step.whole();
+      const { steps } = await game.ask("play/history", { line: lineOf(whole), view }, signal);
       steps.forEach((deeds, nth) =>
         Object.assign(whole[nth + 1] ?? {}, { deeds, thoughts: deeds.flatMap((deed) => deed?.thought ?? []) }));
-      if (terminal && !end.isEnd) {
-        end.isEnd = true;
-        return this.#fetch(game, step, signal);
-      }
     }
-    for (const needed of [step, step.parent ?? step]) {
+    // The earlier states tell what has changed, who passed, and which way the board should face.
+    for (const needed of [...step.past().slice(-3).reverse(), this.keeper.match.start]) {
       needed.position ??= await game.ask("play/position", { line: lineOf(needed.past()), view }, signal);
     }
     return view;
@@ -190,21 +216,21 @@ export class Play {
 
   /**
    * Goes back to a step that can be shown, and says why beside the player or above the match.
+   * @param {Game} game
    * @param {string} reason
    * @param {Refusal} [refusal]
    */
-  #fail(reason, refusal) {
-    // The rules may have changed under the match. It then loses the move that they refuse.
-    const refused = this.#step.whole()[(refusal?.step ?? 0) - 1];
-    refused?.prune();
-    const isSafe = (/** @type {Step} */ step) =>
-      refused ? step.depth <= refused.depth : step.position && (step.parent ?? step).position;
-    const safe = this.#step.past().findLast(isSafe);
+  #fail(game, reason, refusal) {
+    const refused = refusal?.step ? this.#step.whole()[refusal.step] : undefined;
+    if (refused) {
+      refused.refusal = reason;
+      return this.#visit(this.keeper.match.at, this.#isRunning);
+    }
     // Asking again at once for what has just failed would never end.
-    if (refused && safe) this.#visit(safe, false);
-    else if (safe && this.#game && this.#view !== undefined) {
-      [this.#step, this.#isRunning, this.#picks] = [safe, false, new Map()];
-      this.#show(this.#game, this.#view);
+    const safe = this.#step.past().findLast((step) => step.position && (step.parent ?? step).position);
+    if (safe && this.#view !== undefined) {
+      [this.keeper.match.at, this.#isRunning, this.#picks] = [safe, false, new Map()];
+      this.#show(game, this.#view);
     }
     const role = refusal?.role ?? undefined;
     if (role === undefined) {
@@ -212,7 +238,7 @@ export class Play {
       return this.warn(this.#notices.rules);
     }
     this.players.blame({ role, reason });
-    fill(part("status"), `Paused: the player of ${this.#game?.roles[role]} cannot go on`);
+    fill(part("status"), `Paused: the player of ${game.roles[role]} cannot go on`);
   }
 
   /**
@@ -230,24 +256,27 @@ export class Play {
       const [move, agent] = [picks.get(role), this.players.agent(role)];
       return move ? { move } : agent ? { agent } : null;
     });
-    const { waiting, joint, thoughts } = await game.ask("play/step", { ...this.#turn(), view, players }, signal);
+    const request = { ...this.#turn(), view, players, patient: true };
+    const { waiting, joint, thoughts } = await game.ask("play/step", request, signal);
     if (waiting === null) {
       await seen;
       signal.throwIfAborted();
-      this.#visit(Object.assign(step.play(joint), { thoughts }), true);
+      const next = Object.assign(step.playAll([joint]), { thoughts });
+      if (thoughts[0]) this.keeper.match.value(next, thoughts[0].values, game.id);
+      this.#visit(next, true);
     } else if (this.#viewpoint.release()) this.#visit(step, true, picks);
     else this.#viewpoint.offer(waiting, game.roles[waiting] ?? "");
   }
 
   /** What every request to an agent has. */
   #turn() {
-    return { line: lineOf(this.#step.past()), seconds: Number(control("seconds", HTMLSelectElement).value) };
+    return { line: lineOf(this.#step.past()), seconds: this.keeper.match.seconds };
   }
 
-  /** The roles in view that have a choice, and have not made it. */
+  /** The roles in view that have more to do than wait, and have not done it. */
   #undecided() {
-    const legal = this.#step.position?.legal ?? [];
-    return [...legal.keys()].filter((role) => (legal[role]?.length ?? 0) > 1 && !this.#picks.has(role));
+    const { legal = [], terminal } = this.#step.position ?? {};
+    return [...legal.keys()].filter((role) => !terminal && this.#game?.hasASay(legal[role]) && !this.#picks.has(role));
   }
 
   /** The first of those that a person plays. */
@@ -256,25 +285,32 @@ export class Play {
   }
 
   /** @param {string} move */
-  #pick(move) {
-    const role = this.#chooser();
-    if (role !== undefined) this.#visit(this.#step, true, new Map([...this.#picks, [role, move]]));
+  #pick(move, role = this.#chooser(), step = this.#step) {
+    if (role === undefined) return;
+    this.keeper.say();
+    this.#visit(step, true, new Map([...(step === this.#step ? this.#picks : []), [role, move]]));
   }
 
   /** @param {string} question */
   #ask(question) {
-    if (!this.#game || this.#view !== "everything") return;
-    this.why.ask(question, this.#game, lineOf(this.#step.whole()), this.#step.depth);
+    if (this.#game && this.#view === "everything") this.why.ask(question, this.#game, this.#step);
   }
 
   #hint() {
     const [game, role] = [this.#game, this.#chooser()];
     if (!game || role === undefined) return;
-    fill(part("thoughts"), html("p", { class: "muted" }, "Thinking…"));
-    this.#hinting.run(async (signal) => {
-      const thought = await game.ask("play/think", { ...this.#turn(), role, agent: this.players.usual(game) }, signal);
-      fill(part("thoughts"), thoughtView(thought, game.roles, "suggests"));
-    }, (reason) => fill(part("thoughts"), notice("error", reason)));
+    const request = { ...this.#turn(), role, agent: this.players.strongest(game) };
+    this.#advice.hint(game, this.#step, (signal) => game.ask("play/think", request, signal));
+  }
+
+  #record() {
+    const game = this.#game;
+    if (!game) return;
+    const agents = game.roles.map((_, role) => this.players.agent(role) || null);
+    this.#recording.run(async (signal) => {
+      const { record } = await game.ask("play/record", { line: lineOf(this.#step.whole()), view: this.#view, agents }, signal);
+      download(`${game.stem}-match.json`, `${JSON.stringify(record)}\n`);
+    }, (reason) => this.keeper.say(notice("error", `Not saved: ${reason}.`)));
   }
 
   /**
@@ -282,24 +318,33 @@ export class Play {
    * @param {View} view
    */
   #show(game, view) {
-    const [step, chooser, { roles }] = [this.#step, this.#chooser(), game];
-    if (!step.position) return;
-    this.#stage.show(step.position, step.parent?.position, chooser);
-    const turn = { role: chooser ?? this.#undecided()[0], isPerson: chooser !== undefined, isRunning: this.#isRunning };
+    const [step, chooser, people] = [this.#step, this.#chooser(), this.players.people()];
+    const [{ match, draft }, { position }] = [this.keeper, step];
+    if (!position) return;
+    const browse = (/** @type {Step} */ other) => this.#browse(other);
+    // A role that has just chosen keeps the turn until its move is made.
+    const role = chooser ?? this.#undecided()[0] ?? [...this.#picks.keys()].at(-1);
+    const turn = { role, people, isRunning: this.#goesOn };
+    this.#stage.face(match.start.position, people);
+    this.#stage.show(position, step.parent?.position, chooser);
     fill(part("status"), ...status(step, game, turn, (question) => this.#ask(question)));
-    fill(part("handover"));
+    showRoster(step, game, role, (role) => this.players.title(role));
     showPercepts(step, game, view);
-    showHistory(step, roles, view, (other) => this.#browse(other));
+    showHistory(step, game.roles, view, browse, draft?.replay);
+    showGraph(step, game, people[0] ?? game.players[0] ?? 0, match.valuedUnder === game.id, browse);
+    this.#viewpoint.show(view, position.terminal, () => this.#stage.focus());
+    this.#advice.show(game, step, view, this.#goesOn);
+    this.why.follow(step);
     button("first").disabled = button("back").disabled = !step.parent;
-    button("last").disabled = button("forward").disabled = !step.next;
+    button("last").disabled = button("forward").disabled = !step.onward;
     button("hint").disabled = chooser === undefined;
-    button("run").disabled = step.position.terminal;
-    button("run").textContent = this.#isRunning ? "Pause" : "Play on";
+    button("run").disabled = position.terminal;
+    button("run").textContent = this.#goesOn ? "Pause" : "Play on";
 
-    const thinker = step.past().slice(-roles.length).findLast((earlier) => earlier.thoughts.length > 0);
-    const views = thinker?.thoughts.map((thought) => thoughtView(thought, roles, "played"));
-    const words = view === "everything" ? "When an agent moves, its values and its best line show here."
-      : "What other roles' agents think stays hidden until the match is over.";
-    fill(part("thoughts"), ...(views ?? [html("p", { class: "muted" }, words)]));
+    const barred = step.whole().at(-1)?.next;
+    const faultCaption = this.#fault && step.whole().includes(this.#fault.step) && this.#fault.caption;
+    this.#notices.caption = faultCaption || (draft?.replay && replayCaption(draft.replay, step, () => this.keeper.replay()));
+    this.#notices.failure = barred && notice("warning", `The match stops at ${barred.refusal}. Its later moves are kept.`);
+    this.warn(this.#notices.rules);
   }
 }

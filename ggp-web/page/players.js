@@ -1,43 +1,74 @@
-// Who plays each role.
+// Who plays each role: a side and a difficulty in words, and behind those any agent in any seat.
 
 /** @import { AgentInfo, Game } from "./api.js" */
+/** @import { Match } from "./match.js" */
 
-import { fill, html, part, prose } from "./dom.js";
-import { paint, usualColour } from "./pieces.js";
+import { paint, usualColours } from "./colours.js";
+import { control, fill, html, notice, part } from "./dom.js";
+import { SeatRow, TRAINED, suits } from "./seat.js";
+
+const USUAL = "default:level=5";
+const DIFFICULTIES = new Map([
+  ["default:level=1", "Beginner"],
+  ["default:level=3", "Easy"],
+  [USUAL, "Medium"],
+  ["default:level=7", "Hard"],
+  ["default", "Strongest"],
+  [TRAINED, "Trained here"],
+]);
 
 export class Players {
-  /** @type {Map<number, { agent: HTMLSelectElement, options: HTMLInputElement, trouble: HTMLElement }>} By role. */
-  #seats = new Map();
+  #side = control("side", HTMLSelectElement);
+  #difficulty = control("difficulty", HTMLSelectElement);
+  #seconds = control("seconds", HTMLSelectElement);
+  /** @type {{ game: Game, match: Match, rows: Map<number, SeatRow> } | undefined} */
+  #shown;
+  /** @type {Map<string, string>} The colours that the person has chosen, by the names of roles. */
+  #colours = new Map();
+  #hasTrained = false;
 
   /**
    * @param {AgentInfo[]} agents
-   * @param {() => void} changed
+   * @param {(seats: string[]) => void} reseat Asked to give the match these seats.
+   * @param {() => void} retimed
    */
-  constructor(agents, changed) {
+  constructor(agents, reseat, retimed) {
     this.agents = agents;
-    this.changed = changed;
+    this.reseat = reseat;
+    this.#side.addEventListener("change", () => {
+      const [{ value }, opponent] = [this.#side, this.#opponents()[0] ?? USUAL];
+      this.#change((role) => (value === "all" || value === String(role) ? "" : opponent));
+    });
+    this.#difficulty.addEventListener("change", () => this.#change((role) => this.agent(role) && this.#difficulty.value));
+    this.#seconds.addEventListener("change", () => {
+      if (this.#shown) this.#shown.match.seconds = Number(this.#seconds.value);
+      retimed();
+    });
   }
 
   /**
    * @param {Game} game
-   * @param {number} people How many of the first players are people. The usual agent takes the other seats.
+   * @param {Match} match
    */
-  seat(game, people) {
-    this.#seats.clear();
-    const rows = game.roles.map((name, role) => {
-      const nth = game.players.indexOf(role);
-      const rest = nth < 0 ? [html("span", { class: "muted" }, "Chance")]
-        : this.#controls(game, role, nth < people ? "" : this.usual(game));
-      return html("div", { class: "player" }, colourOf(name, role), html("b", { title: name }, name), ...rest);
-    });
-    fill(part("players"), ...rows);
+  show(game, match) {
+    const rows = new Map(game.players.map((role) => {
+      const seat = (/** @type {string} */ agent) => this.#change((other) => (other === role ? agent : this.agent(other)));
+      return [role, new SeatRow(game, role, this.agents, seat)];
+    }));
+    this.#shown = { game, match, rows };
+    const colours = usualColours(game.roles);
+    fill(part("players"), ...game.roles.map((name, role) =>
+      html("div", { class: "player" }, this.#colour(name, role, colours[role] ?? ""), html("b", { title: name }, name),
+        ...(rows.get(role)?.elements ?? [html("span", { class: "muted" }, "Chance")]))));
+    this.#seconds.value = String(match.seconds);
+    this.#update();
   }
 
   /**
    * The first agent that suits a game. The server lists the strongest first.
    * @param {Game} game
    */
-  usual(game) {
+  strongest(game) {
     return this.agents.find((agent) => suits(agent, game))?.name ?? "";
   }
 
@@ -46,69 +77,96 @@ export class Players {
    * @param {number} role
    */
   agent(role) {
-    const [name, options] = [this.#seats.get(role)?.agent.value, this.#seats.get(role)?.options.value.trim()];
-    return name && options ? `${name}:${options}` : name;
+    const nth = this.#shown?.game.players.indexOf(role) ?? -1;
+    return nth < 0 ? "" : (this.#shown?.match.seats[role] ?? (nth === 0 ? "" : USUAL));
   }
 
   /** The roles that people play. */
   people() {
-    return [...this.#seats.keys()].filter((role) => !this.agent(role));
+    return this.#shown?.game.players.filter((role) => !this.agent(role)) ?? [];
   }
 
   /**
-   * Says beneath one player why it cannot play, and nothing beneath the others.
+   * What to call a role's player.
+   * @param {number} role
+   */
+  title(role) {
+    const agent = this.agent(role);
+    return DIFFICULTIES.get(agent) ?? (agent || (this.people().length === 1 ? "You" : ""));
+  }
+
+  /**
+   * Says why one player cannot play, or else nothing.
    * @param {{ role: number, reason: string }} [blame]
    */
   blame(blame) {
-    this.#seats.forEach(({ trouble }, role) => fill(trouble, ...(role === blame?.role ? prose(blame.reason) : [])));
+    fill(part("seat-trouble"), blame && notice("error", `${this.#shown?.game.roles[blame.role]}: ${blame.reason}`));
+  }
+
+  /** @param {boolean} hasTrained Whether the server has a network for this game. */
+  offerTrained(hasTrained) {
+    if (hasTrained === this.#hasTrained) return;
+    this.#hasTrained = hasTrained;
+    this.#update();
+  }
+
+  /** Puts that network in every agent's seat, or in all but the first if there are only people. */
+  seatTrained() {
+    const people = this.#opponents().length > 0 ? this.people() : this.people().slice(0, 1);
+    this.#change((role) => (people.includes(role) ? "" : TRAINED));
+  }
+
+  /** The agents that have seats. */
+  #opponents() {
+    return [...new Set(this.#shown?.game.players.map((role) => this.agent(role)).filter(Boolean))];
+  }
+
+  /** @param {(role: number) => string} seat */
+  #change(seat) {
+    this.reseat(this.#shown?.game.roles.map((_, role) => seat(role)) ?? []);
+    this.#update();
+  }
+
+  /** Makes every control show the match's seats. */
+  #update() {
+    if (!this.#shown) return;
+    const { game: { players, roles }, rows } = this.#shown;
+    const [people, opponents] = [this.people(), this.#opponents()];
+    const sides = new Map(players.map((role) => [String(role), roles[role] ?? ""]));
+    if (players.length > 1) sides.set("all", players.length === 2 ? "both sides" : "every side");
+    sides.set("none", "nobody: watch");
+    const side = people.length === 1 ? String(people[0]) : people.length === players.length ? "all" : people.length ? "" : "none";
+    offer(this.#side, sides, side, people.map((role) => roles[role]).join(" and "));
+    const difficulties = new Map([...DIFFICULTIES].filter(([agent]) => agent !== TRAINED || this.#hasTrained));
+    offer(this.#difficulty, difficulties, opponents.length === 1 ? (opponents[0] ?? "") : "", opponents.join(" and "));
+    part("opponent").hidden = opponents.length === 0;
+    rows.forEach((row, role) => row.show(this.agent(role), this.#hasTrained));
   }
 
   /**
-   * @param {Game} game
+   * @param {string} name
    * @param {number} role
-   * @param {string} chosen
+   * @param {string} usual
    */
-  #controls(game, role, chosen) {
-    const name = game.roles[role];
-    const group = (/** @type {string} */ label, /** @type {boolean} */ isSuited) => {
-      const agents = this.agents.filter((agent) => suits(agent, game) === isSuited);
-      return agents.length > 0 && html("optgroup", { label }, ...agents.map((it) => html("option", { title: it.about }, it.name)));
-    };
-    const agent = html("select", { "aria-label": `Player for ${name}` }, html("option", { value: "" }, "Person"),
-      group("Agents", true), group("Agents that need the full state", false));
-    agent.value = chosen;
-    const options = html("input", { "aria-label": `Options for ${name}`, spellcheck: "false", change: this.changed });
-    const describe = () => {
-      const info = this.agents.find((known) => known.name === agent.value);
-      agent.title = info?.about ?? "";
-      options.value = "";
-      options.hidden = !info?.options.length;
-      options.placeholder = `Options: ${info?.options.join(",")}`;
-      options.title = info?.options.join("\n") ?? "";
-    };
-    describe();
-    agent.addEventListener("change", describe);
-    agent.addEventListener("change", this.changed);
-    const trouble = html("p", { class: "trouble", role: "alert" });
-    this.#seats.set(role, { agent, options, trouble });
-    return [agent, options, trouble];
+  #colour(name, role, usual) {
+    const value = this.#colours.get(name) ?? usual;
+    const colour = html("input", { type: "color", value, title: "Change the colour", "aria-label": `Colour of ${name}` });
+    colour.addEventListener("input", () => {
+      this.#colours.set(name, colour.value);
+      paint(role, colour.value);
+    });
+    paint(role, value);
+    return colour;
   }
 }
 
 /**
- * @param {AgentInfo} agent
- * @param {Game} game
+ * @param {HTMLSelectElement} menu
+ * @param {Map<string, string>} choices Labels by value.
+ * @param {string} chosen
+ * @param {string} other What to show if that is none of them.
  */
-const suits = (agent, game) => agent.takes_percepts || !game.hasPercepts;
-
-/**
- * @param {string} name
- * @param {number} role
- */
-function colourOf(name, role) {
-  const colour = html("input", { type: "color", value: usualColour(role), title: "Change the colour" });
-  colour.ariaLabel = `Colour of ${name}`;
-  colour.addEventListener("input", () => paint(role, colour.value));
-  paint(role, colour.value);
-  return colour;
+function offer(menu, choices, chosen, other) {
+  const options = [...choices].map(([value, label]) => html("option", { value, selected: value === chosen }, label));
+  fill(menu, ...options, !choices.has(chosen) && html("option", { selected: true, disabled: true }, other));
 }

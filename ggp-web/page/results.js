@@ -1,8 +1,8 @@
 // The Results view: a tournament's report and its matches, read again while it runs.
 
-/** @import { Listing, Replay } from "./api.js" */
+/** @import { Listing, Report } from "./api.js" */
 
-import { Latest, call } from "./api.js";
+import { Latest, call, reason } from "./api.js";
 import { button, control, counted, fill, html, notice, part, pause } from "./dom.js";
 
 const REFRESH_MILLISECONDS = 3000;
@@ -16,24 +16,26 @@ const reportPolicy = trustedTypes?.createPolicy("report", { createHTML: (markup)
 export class Results {
   #file = control("results-file", HTMLSelectElement);
   #game = control("results-game", HTMLSelectElement);
+  #agent = control("results-agent", HTMLSelectElement);
+  #outcome = control("results-outcome", HTMLSelectElement);
   #page = 0;
+  /** @type {string[] | undefined} The matches on show, which keep their places until the person asks for others. */
+  #listed;
+  #report = "";
   #reading = new Latest();
-  #opening = new Latest();
 
   /**
    * @param {string[]} files
-   * @param {(replay: Replay) => Promise<void>} review
+   * @param {(file: string, id: string) => void} replay
    */
-  constructor(files, review) {
-    this.review = review;
-    fill(this.#file, ...files.map((name) => html("option", {}, name)));
-    this.#file.addEventListener("change", () => {
-      this.#game.value = "";
-      this.#turnTo(0);
-    });
-    this.#game.addEventListener("change", () => this.#turnTo(0));
+  constructor(files, replay) {
+    this.replay = replay;
+    fill(this.#file, ...files.map((name) => html("option", { value: name }, name)));
+    this.#file.addEventListener("change", () => (this.#game.value = this.#agent.value = ""));
+    for (const menu of [this.#file, this.#game, this.#agent, this.#outcome]) menu.addEventListener("change", () => this.#turnTo(0));
     button("earlier").addEventListener("click", () => this.#turnTo(this.#page - 1));
     button("later").addEventListener("click", () => this.#turnTo(this.#page + 1));
+    button("sort-in").addEventListener("click", () => this.#turnTo(this.#page));
     part("standings").hidden = part("played").hidden = files.length === 0;
     if (files.length > 0) return;
     const advice = "To read a tournament here, running or finished, start with `ggp web --results FILE`.";
@@ -43,39 +45,69 @@ export class Results {
   /** Follows the file while the view is on show. */
   wake() {
     if (part("results").hidden || this.#file.length === 0) return this.#reading.cancel();
-    const request = { results: this.#file.selectedIndex, game: this.#game.value || null, page: this.#page };
+    const [game, agent, outcome] = [this.#game, this.#agent, this.#outcome].map((menu) => menu.value || null);
+    const request = { results: this.#file.selectedIndex, game, agent, outcome, page: this.#page };
+    const fail = (/** @type {string} */ cause) => fill(part("results-notices"), notice("error", cause));
     return this.#reading.run(async (signal) => {
-      for (let shown = ""; ; await pause(REFRESH_MILLISECONDS)) {
-        const reply = await call("results/report", request, signal);
-        if (shown === JSON.stringify(reply)) continue;
-        shown = JSON.stringify(reply);
-        fill(part("results-notices"));
-        part("report").innerHTML = reportPolicy?.createHTML(reply.html) ?? reply.html;
-        const games = reply.games.map((game) => html("option", { value: game, selected: game === request.game }, game));
-        fill(this.#game, html("option", { value: "" }, "All games"), ...games);
-        fill(part("matches"), ...reply.matches.map((listing) => this.#row(listing)));
-        button("earlier").disabled = request.page === 0;
-        button("later").disabled = !reply.more;
+      for (; ; await pause(REFRESH_MILLISECONDS)) {
+        const reply = await call("results/report", request, signal).catch(reason);
+        signal.throwIfAborted();
+        if (typeof reply === "string") fail(`The results cannot be read just now, and the page keeps trying.\n${reply}`);
+        else this.#show(reply);
       }
-    }, (reason) => fill(part("results-notices"), notice("error", reason, { "Try again": () => this.wake() })));
+    }, fail);
   }
 
   /** @param {number} page */
   #turnTo(page) {
-    this.#page = Math.max(page, 0);
+    [this.#page, this.#listed] = [Math.max(page, 0), undefined];
     this.wake();
   }
 
+  /** @param {Report} report */
+  #show({ html: markup, games, agents, matches, first, size, total, more }) {
+    fill(part("results-notices"));
+    if (markup !== this.#report) part("report").innerHTML = reportPolicy?.createHTML(markup) ?? markup;
+    this.#report = markup;
+    offer(this.#game, "All games", games);
+    offer(this.#agent, "All agents", agents);
+    // Without an agent, a match that one has won is one that the other has lost.
+    const [won, lost] = ["won", "lost"].map((value) => [...this.#outcome.options].find((option) => option.value === value));
+    if (won && lost) [won.text, lost.hidden] = [this.#agent.value ? "Won" : "Won by either", !this.#agent.value];
+
+    if (!this.#listed) fill(part("matches"));
+    const listed = (this.#listed ??= []);
+    const added = matches.filter(({ id }) => !listed.includes(id)).slice(0, size - listed.length);
+    listed.push(...added.map(({ id }) => id));
+    part("matches").append(...added.map((listing) => this.#row(listing)));
+    const isInOrder = String(listed) === String(matches.map(({ id }) => id));
+    const range = isInOrder && listed.length < total ? `${first + 1} to ${first + listed.length} of ` : "";
+    part("match-count").textContent = range + counted(total, "match", "matches");
+    button("sort-in").hidden = isInOrder;
+    button("earlier").disabled = this.#page === 0;
+    button("later").disabled = !more;
+  }
+
   /** @param {Listing} listing */
-  #row({ id, game, seats, steps, ending, fault }) {
-    const click = () => this.#opening.run(
-      async (signal) => this.review(await call("results/replay", { results: this.#file.selectedIndex, id }, signal)),
-      (reason) => fill(part("results-notices"), notice("error", reason)));
+  #row({ id, game, number, seats, steps, ending, fault }) {
     const scores = seats.map(({ role, agent, goal }) =>
       html("span", {}, `${agent} `, html("span", { class: "muted" }, `as ${role} `), html("b", {}, `${goal} `)));
     const notes = [counted(steps, "move"), ending !== "terminal" && ending, fault].filter(Boolean).join(", ");
     return html("li", {},
-      html("b", {}, game), html("span", { class: "scores" }, ...scores), html("span", { class: "muted" }, notes),
-      html("button", { click }, "Replay"));
+      html("span", {}, html("b", {}, game), html("span", { class: "muted" }, ` match ${number} `)),
+      html("span", { class: "scores" }, ...scores), html("span", { class: "muted" }, notes),
+      html("button", { click: () => this.replay(this.#file.value, id) }, "Replay"));
   }
+}
+
+/**
+ * Leaves a menu alone if it has these names already, since it may be open.
+ * @param {HTMLSelectElement} menu
+ * @param {string} all
+ * @param {string[]} names
+ */
+function offer(menu, all, names) {
+  if (String([...menu.options].map((option) => option.value)) === String(["", ...names]) && menu.length > 0) return;
+  const options = names.map((name) => html("option", { value: name, selected: name === menu.value }, name));
+  fill(menu, html("option", { value: "" }, all), ...options);
 }

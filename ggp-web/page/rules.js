@@ -1,13 +1,14 @@
-// The Rules view: it checks the text as it changes, hands each sound version to the Play view, and saves.
+// The Rules view: it checks the text as it changes, and hands each sound version to the Play view.
 
 /** @import { Diagnostic, Exploration, Fault } from "./api.js" */
-/** @import { Child } from "./dom.js" */
 /** @import { Draft } from "./draft.js" */
 /** @import { Play } from "./play.js" */
 
 import { Game, Latest, Refusal, call } from "./api.js";
-import { button, counted, fill, html, notice, part, pause, prose } from "./dom.js";
+import { lineNow } from "./difference.js";
+import { counted, fill, html, notice, part, pause, prose } from "./dom.js";
 import { Editor } from "./editor.js";
+import { Saving } from "./saving.js";
 
 const TYPING_MILLISECONDS = 250;
 const WATCHING_MILLISECONDS = 1000;
@@ -19,13 +20,13 @@ export class Rules {
   #unexplored;
   /** @type {Diagnostic[]} */
   #warnings = [];
+  /** The text that was last sent to be checked. */
+  #checked = "";
   #checking = new Latest();
   #exploring = new Latest();
-  /** @type {Child} What became of the last save or revert. */
-  #outcome;
-  editor = new Editor((text) => {
+  #saving = new Saving(() => this.#check(0));
+  #editor = new Editor((text) => {
     this.draft?.edit(text);
-    this.#outcome = undefined;
     this.#check(TYPING_MILLISECONDS);
   });
 
@@ -36,27 +37,16 @@ export class Rules {
   constructor(play, go) {
     this.play = play;
     this.go = go;
-    button("save").addEventListener("click", () => this.#save());
-    button("revert").addEventListener("click", () => this.#revert());
-    button("download").addEventListener("click", () => this.#download());
-    document.addEventListener("keydown", (event) => {
-      if (part("rules").hidden || event.key !== "s" || !(event.ctrlKey || event.metaKey)) return;
-      event.preventDefault();
-      if (this.draft?.path) this.#save();
-      else this.#download();
-    });
   }
 
   /**
-   * Shows a sheet. It is done when the game is loaded, or has failed to.
    * @param {Draft} draft
    */
   open(draft) {
     this.draft = draft;
-    this.#outcome = undefined;
     this.play.close();
     this.#list([]);
-    return this.#check(0);
+    this.#check(0);
   }
 
   /**
@@ -64,12 +54,26 @@ export class Rules {
    * @param {Draft} draft
    */
   async watch(draft) {
-    for (; ; await pause(WATCHING_MILLISECONDS)) {
-      const { text } = draft;
-      if (!(await draft.refresh()) || draft !== this.draft) continue;
-      if (draft.text === text) this.#showState();
-      else this.#check(0);
-    }
+    for (; ; await pause(WATCHING_MILLISECONDS)) await this.catchUp(draft, () => draft.refresh());
+  }
+
+  /**
+   * Shows what has happened to a sheet outside this editor.
+   * @param {Draft} draft
+   * @param {() => Promise<boolean>} update Says whether anything has.
+   */
+  async catchUp(draft, update) {
+    if (!(await update()) || draft !== this.draft) return;
+    if (draft.text === this.#checked) this.#saving.show(draft);
+    else this.#check(TYPING_MILLISECONDS);
+  }
+
+  /**
+   * @param {number} line
+   * @param {string} text The version of the sheet that the line is of, which may be older than the editor's.
+   */
+  async reveal(line, text) {
+    this.#editor.reveal(await lineNow(line, text, this.draft?.text ?? text));
   }
 
   /** Random play is costly, and so waits until the view is on show. */
@@ -89,7 +93,9 @@ export class Rules {
     const sheet = { name: this.draft.name, text: this.draft.text };
     this.#unexplored = undefined;
     this.#exploring.cancel();
-    this.#showState();
+    this.#checked = sheet.text;
+    this.#editor.show(sheet.text, Boolean(this.draft.replay));
+    this.#saving.show(this.draft);
     this.#say("Checking…");
     await this.#checking.run(async (signal) => {
       await pause(delay);
@@ -148,7 +154,7 @@ export class Rules {
     const item = (/** @type {Diagnostic} */ diagnostic) => {
       const { severity, message, place, excerpt, remarks } = diagnostic;
       const fault = faults.find((known) => known.diagnostic === diagnostic);
-      const link = place && html("button", { class: "link", click: () => this.editor.reveal(...place) }, `Line ${place[0]}`);
+      const link = place && html("button", { class: "link", click: () => this.#editor.reveal(...place) }, `Line ${place[0]}`);
       return html("li", { class: severity },
         html("div", { class: "bar" }, html("b", {}, severity), link),
         html("p", {}, ...prose(message)),
@@ -158,7 +164,7 @@ export class Rules {
     };
     const problems = diagnostics.filter((diagnostic) => diagnostic.severity !== "note");
     fill(part("diagnostics"), ...diagnostics.map(item));
-    this.editor.mark(problems);
+    this.#editor.mark(problems);
     const count = part("problem-count");
     count.textContent = String(problems.length);
     count.hidden = problems.length === 0;
@@ -167,47 +173,7 @@ export class Rules {
 
   /** @param {Fault} fault */
   #review({ diagnostic, line }) {
-    this.play.review(line, notice("warning", `Found in random play: ${diagnostic.message}.`), { atEnd: true });
+    this.play.review(line, notice("warning", `Found in random play: ${diagnostic.message}.`));
     this.go("play");
-  }
-
-  #showState() {
-    const { draft } = this;
-    if (!draft) return;
-    this.editor.show(draft.text);
-    part("sheet-name").textContent = draft.name;
-    part("saved").textContent = draft.isUnsaved ? "Not saved" : draft.path ? "Saved" : draft.isEdited ? "Edited" : "";
-    button("save").hidden = !draft.path;
-    button("save").disabled = !draft.isUnsaved;
-    button("revert").disabled = !draft.isEdited;
-    const choices = { "Keep my text": () => (draft.insist(), this.#showState()), "Load the file": () => this.#revert() };
-    fill(part("rules-notices"), draft.failure && notice("warning", draft.failure), this.#outcome,
-      draft.isOvertaken && notice("warning", `${draft.name} has changed on disk, and you have unsaved edits.`, choices),
-      !draft.isKept && notice("warning", "The browser has no copy of your edits. Save or download them before you leave."));
-  }
-
-  async #save() {
-    const fail = (/** @type {unknown} */ error) =>
-      notice("error", `Not saved: ${error instanceof Refusal ? error.message : "ggp web is not answering"}.`);
-    this.#outcome = await this.draft?.save().then(() => undefined, fail);
-    this.#showState();
-  }
-
-  #revert() {
-    const { draft } = this;
-    if (!draft) return;
-    const replace = (/** @type {string} */ text, /** @type {Child} */ message) => {
-      draft.edit(text);
-      this.#outcome = message;
-      this.#check(0);
-    };
-    const { text } = draft;
-    replace(draft.original, notice("info", "Your edits were put aside.", { Undo: () => replace(text, undefined) }));
-  }
-
-  #download() {
-    const href = URL.createObjectURL(new Blob([this.draft?.text ?? ""], { type: "application/octet-stream" }));
-    html("a", { href, download: this.draft?.name }).click();
-    URL.revokeObjectURL(href);
   }
 }

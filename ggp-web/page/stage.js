@@ -2,18 +2,26 @@
 
 /** @import { Game, Position } from "./api.js" */
 /** @import { Child } from "./dom.js" */
+/** @import { Mark } from "./marks.js" */
 
 import { BoardView } from "./board.js";
 import { Clicks } from "./clicks.js";
 import { button, fill, html, part } from "./dom.js";
 import { factsTable } from "./facts.js";
+import { quartersFacing } from "./geometry.js";
 import { moveList } from "./moves.js";
 import { bare } from "./terms.js";
+
+const MOST_OFFERED = 6;
 
 export class Stage {
   /** @type {BoardView[]} */
   #boards = [];
-  #quarters = 0;
+  /** The quarter turns that put the person's side at the bottom, and those that they have asked for. */
+  #facing = 0;
+  #turned = 0;
+  /** @type {Mark[]} */
+  #marks = [];
   #clicks = new Clicks();
   /** @type {Game | undefined} */
   #game;
@@ -28,13 +36,17 @@ export class Stage {
     this.play = play;
     this.ask = ask;
     button("turn").addEventListener("click", () => {
-      this.#quarters = (this.#quarters + 1) % 4;
+      this.#turned++;
       this.#build();
-      this.#draw();
     });
     part("stage").addEventListener("keydown", (event) => {
       if (event.key === "Escape") this.#begin(new Clicks(this.#clicks.legal));
     });
+    // The second click of a double one would land on the next state, and play a second move.
+    part("table").addEventListener("click", (event) => {
+      const plays = event.target instanceof Element && event.target.closest(".board, #moves, #prompt, #tip, #thoughts, #handover");
+      if (plays && event.detail > 1) event.stopPropagation();
+    }, { capture: true });
   }
 
   /**
@@ -43,10 +55,38 @@ export class Stage {
    */
   setGame(game, isNew) {
     this.#game = game;
-    this.#shown = undefined;
-    if (isNew) this.#quarters = 0;
+    [this.#shown, this.#marks] = [undefined, []];
+    if (isNew) this.#turned = 0;
     this.#build();
     ["key", "prompt", "percepts", "facts", "moves"].forEach((id) => fill(part(id)));
+  }
+
+  /**
+   * Turns the board towards the first person who plays, or else towards the first role.
+   * @param {Position | undefined} start
+   * @param {number[]} people
+   */
+  face(start, [role = 0]) {
+    const board = this.#game?.boards[0];
+    const facing = board && start ? quartersFacing(board, start, role, this.#game?.roles[role] ?? "") : 0;
+    if (facing === this.#facing) return;
+    this.#facing = facing;
+    this.#build();
+  }
+
+  /**
+   * Says whether any of the marks has a place on a board.
+   * @param {Mark[]} marks
+   */
+  mark(marks) {
+    this.#marks = marks;
+    return this.#boards.filter((board) => board.mark(marks)).length > 0;
+  }
+
+  /** Gives the keyboard to the board that was last played on, or else to the moves. */
+  focus() {
+    if (part("stage").classList.contains("boardless")) (part("moves").querySelector("button") ?? part("moves")).focus();
+    else this.#boards[this.#clicks.board]?.focus();
   }
 
   /**
@@ -60,12 +100,9 @@ export class Stage {
     const { roles } = this.#game;
     const legal = position.legal[role ?? -1] ?? [];
     this.#shown = { position, before, role };
-    // In a role's view a board has only the latest percepts on it, and one that never has any would mislead.
-    const isInView = position.legal.some(Boolean);
-    const boards = this.#boards.filter(({ board }) => position.facts || (isInView && board.perceived));
-    this.#boards.forEach((board) => board.element.toggleAttribute("hidden", !boards.includes(board)));
+    const boards = this.#boardsInView();
     part("stage").classList.toggle("boardless", boards.length === 0);
-    button("turn").hidden = !boards.some(({ board }) => board.axes.length > 1);
+    button("turn").hidden = boards.length === 0;
     const caveat = !position.facts && html("span", {}, "The board has only what the last step showed.");
     fill(part("key"), ...boards.flatMap((board) => board.key(position)), caveat);
     fill(part("facts"), position.facts && factsTable(position, before, this.#game, this.ask));
@@ -77,23 +114,37 @@ export class Stage {
   #build() {
     const { boards = [], roles = [] } = this.#game ?? {};
     this.#boards = boards.map((board, nth) =>
-      new BoardView(board, nth, roles, this.#quarters, (cell) => this.#click(nth, cell)));
+      new BoardView(board, nth, roles, this.#facing + this.#turned, (cell) => this.#click(nth, cell)));
     fill(part("boards"), ...this.#boards.map((board) => board.element));
+    this.#draw();
+    this.mark(this.#marks);
   }
 
   #draw() {
     if (!this.#shown) return;
     const { position, before, role = 0 } = this.#shown;
+    const boards = this.#boardsInView();
+    this.#boards.forEach((board) => board.element.toggleAttribute("hidden", !boards.includes(board)));
     this.#boards.forEach((board) => board.show(position, before, this.#clicks, role));
+  }
+
+  /** In a role's view a board has only the latest percepts on it, and one that never has any would mislead. */
+  #boardsInView() {
+    const position = this.#shown?.position;
+    return this.#boards.filter(({ board }) => position?.facts || (position?.legal.some(Boolean) && board.perceived));
   }
 
   /** @param {Clicks} clicks */
   #begin(clicks) {
+    if (part("prompt").contains(document.activeElement)) this.focus();
     this.#clicks = clicks;
     this.#draw();
-    const choices = clicks.complete.map(({ text }) => html("button", { click: () => this.play(text) }, bare(text)));
-    fill(part("prompt"), choices.length > 0 ? "Which move?" : instruction(clicks), ...choices);
-    if (choices.length === clicks.open.length) choices[0]?.focus();
+    // Moves that are not on a board are easily missed, where there is no other.
+    const isOffBoard = clicks.legal.length <= MOST_OFFERED && clicks.legal.every((move) => move.places.length === 0);
+    const offered = isOffBoard && this.#boardsInView().length > 0 ? clicks.legal : clicks.complete;
+    const choices = offered.map(({ text }) => html("button", { click: () => this.play(text) }, bare(text)));
+    fill(part("prompt"), choices.length > 0 ? (clicks.legal.length > 1 ? "Which move?" : "The only move:") : instruction(clicks), ...choices);
+    if (clicks.complete.length === clicks.open.length) choices[0]?.focus();
   }
 
   /**

@@ -2,8 +2,8 @@
 
 /** @import { Game, View } from "./api.js" */
 
-import { control, fill, html, part } from "./dom.js";
-import { dot } from "./pieces.js";
+import { dot } from "./colours.js";
+import { button, control, fill, html, part } from "./dom.js";
 
 export class Viewpoint {
   #menu = control("view", HTMLSelectElement);
@@ -14,31 +14,51 @@ export class Viewpoint {
   constructor(changed) {
     this.changed = changed;
     this.#menu.addEventListener("change", changed);
+    button("reveal").addEventListener("click", () => {
+      this.reset("everything");
+      this.#menu.focus();
+      changed();
+    });
   }
 
   /** @param {Game} game */
   setGame({ roles, players, hasPercepts }) {
-    const option = (/** @type {string | number} */ value, /** @type {string} */ label) => html("option", { value }, label);
+    const { value: chosen } = this.#menu;
+    const option = (/** @type {string | number} */ value, /** @type {string} */ label) =>
+      html("option", { value, selected: String(value) === chosen }, label);
     fill(this.#menu, option("", "What I may see"), option("everything", "Everything"),
       ...players.map((role) => option(role, `What ${roles[role]} sees`)));
     part("viewpoint").hidden = !hasPercepts;
   }
 
-  /** @param {"" | "everything"} choice The first is what the person at the screen may see. */
-  choose(choice) {
-    this.#menu.value = choice;
+  /**
+   * Begins a match with the screen in nobody's hands.
+   * @param {"" | "everything"} choice The first is what the person at the screen may see.
+   */
+  reset(choice) {
+    [this.#menu.value, this.#holder] = [choice, undefined];
   }
 
   /**
+   * What the rules hide stays hidden at the end too, unless the menu says otherwise.
    * @param {number[]} people The roles that people play.
-   * @param {boolean} isOver Whether the line on show has been played to its end.
    * @returns {View}
    */
-  view(people, isOver) {
+  view(people) {
     const { value } = this.#menu;
     if (value) return value === "everything" ? value : Number(value);
-    if (isOver) return "everything";
     return people.find((role) => people.length === 1 || role === this.#holder) ?? "nothing";
+  }
+
+  /**
+   * @param {View} view The one on show.
+   * @param {boolean} isOver
+   * @param {() => void} refocus Takes the keyboard, if it was on a button that goes away.
+   */
+  show(view, isOver, refocus) {
+    if (part("handover").contains(document.activeElement)) refocus();
+    fill(part("handover"));
+    button("reveal").hidden = !isOver || view === "everything";
   }
 
   /** Takes the screen from whoever has it, and says whether anyone had. */
@@ -55,8 +75,7 @@ export class Viewpoint {
    */
   offer(role, name) {
     const click = () => {
-      this.#holder = role;
-      this.choose("");
+      [this.#menu.value, this.#holder] = ["", role];
       this.changed();
     };
     fill(part("status"), html("span", {}, dot(role), `${name} to move`));

@@ -1,14 +1,16 @@
 // Why something holds, or why not: the rules and their conditions, as a tree that unfolds on demand.
 
-/** @import { Answer, Attempt, Condition, Game, Joint } from "./api.js" */
+/** @import { Answer, Attempt, Condition, Game } from "./api.js" */
 /** @import { Child } from "./dom.js" */
+/** @import { Step } from "./step.js" */
 /** @typedef {(question: string, step: number, signal?: AbortSignal) => Promise<Answer>} Oracle */
 
 import { Latest, reason } from "./api.js";
 import { control, counted, fill, html, notice, part } from "./dom.js";
+import { lineOf } from "./step.js";
 
 const INVITATION = "Click a fact, a goal, the ? of a move, or a cell where you cannot play. Or type a question.";
-const WITHHELD = "An answer could tell what is hidden. Ask when the match is over, or show everything.";
+const WITHHELD = "An answer could tell what is hidden. Show everything to ask.";
 
 /** @type {Record<string, string>} */
 const REASONS = {
@@ -27,26 +29,38 @@ const tick = (isMet) =>
 
 export class Why {
   #asking = new Latest();
+  /** @type {{ step: Step, text: string } | undefined} The state and the sheet that the answer on show is about. */
+  #asked;
 
-  /** @param {(line: number) => void} showLine Shows a line of the sheet. */
+  /** @param {(line: number, text: string) => void} showLine Shows a line of some version of the sheet. */
   constructor(showLine) {
     this.showLine = showLine;
   }
 
   clear(isAllowed = true) {
     this.#asking.cancel();
+    this.#asked = undefined;
     part("ask").hidden = !isAllowed;
     if (!isAllowed) control("question", HTMLInputElement).value = "";
     fill(part("answer"), html("p", { class: "muted" }, isAllowed ? INVITATION : WITHHELD));
   }
 
   /**
+   * Drops an answer that is about another branch.
+   * @param {Step} step The one on show.
+   */
+  follow(step) {
+    if (this.#asked && !step.whole().includes(this.#asked.step)) this.clear();
+  }
+
+  /**
    * @param {string} question
    * @param {Game} game
-   * @param {Joint[]} line
-   * @param {number} step The state along `line` that is asked about.
+   * @param {Step} step
    */
-  ask(question, game, line, step) {
+  ask(question, game, step) {
+    const line = lineOf(step.whole());
+    this.#asked = { step, text: game.sheet.text };
     /** @type {Oracle} */
     const oracle = (question, step, signal) => game.ask("play/why", { line, view: "everything", question, step }, signal);
     const show = (/** @type {Child[]} */ ...children) => {
@@ -56,7 +70,7 @@ export class Why {
     control("question", HTMLInputElement).value = question;
     fill(part("answer"), html("p", { class: "muted" }, "Asking…"));
     return this.#asking.run(async (signal) => {
-      const answer = await oracle(question, step, signal);
+      const answer = await oracle(question, step.depth, signal);
       const words = ` ${answer.holds ? "holds" : "does not hold"} ${when(answer.step)}.`;
       const claim = html("span", {}, html("code", {}, answer.claim), words, aside(answer));
       show(html("p", { class: "claim" }, tick(answer.holds), claim), ...this.#reasons(answer, oracle));
@@ -84,9 +98,8 @@ export class Why {
    */
   #attempt({ line, text, bindings, conditions, cut_short }, oracle) {
     const values = bindings.map((pair) => pair.join(" = ")).join(", ");
-    const link = html("button", { class: "link", click: () => this.showLine(line) }, `Line ${line}`);
     return html("div", { class: "attempt" },
-      html("p", {}, link, values && html("span", { class: "muted" }, ` with ${values}`)),
+      html("p", {}, this.#link(line), values && html("span", { class: "muted" }, ` with ${values}`)),
       html("pre", {}, text),
       this.#conditions(conditions, oracle),
       cut_short && html("p", { class: "muted" }, "There were too many ways to try them all."));
@@ -98,12 +111,17 @@ export class Why {
    * @returns {HTMLElement}
    */
   #conditions(conditions, oracle) {
-    return html("ul", {}, ...conditions.map(({ text, met, answer, branches }) => {
-      const title = [tick(met), html("span", {}, html("code", {}, text), answer && aside(answer))];
+    return html("ul", {}, ...conditions.map(({ line, text, met, answer, branches }) => {
+      const title = [tick(met), html("span", {}, html("code", {}, text), answer && aside(answer)), !met && this.#link(line)];
       if (answer) return html("li", {}, this.#fold(title, answer, !met, oracle));
       const alternatives = branches.map((branch) => html("div", { class: "branch" }, this.#conditions(branch, oracle)));
       return html("li", {}, html("div", { class: "leaf" }, ...title), ...alternatives);
     }));
+  }
+
+  /** @param {number} line */
+  #link(line) {
+    return html("button", { class: "link", click: () => this.showLine(line, this.#asked?.text ?? "") }, `Line ${line}`);
   }
 
   /**

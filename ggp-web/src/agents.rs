@@ -4,15 +4,20 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use ggp_agents::{Registry, Setting, Spec};
-use ggp_runtime::{Agent, Engine, Game, Limits, Role, Start, Stop};
+use ggp_runtime::search::Auto;
+use ggp_runtime::{Agent, Engine, Game, Limits, Role, Start, Stop, Weights};
+use serde::Deserialize;
+use serde_json::json;
 
 use crate::cancel::Cancel;
 use crate::game_cache::CachedGame;
-use crate::http::{Refusal, Status};
+use crate::http::{Refusal, Reply, Status};
 use crate::line::{Played, RequestedLine};
 use crate::thought::Thought;
-use crate::{Site, lock};
+use crate::{Site, lock, training};
 
+/// The page's name for `default` with the network that it last trained for the sheet.
+const TRAINED: &str = "trained";
 const MOST_AGENTS: usize = 8;
 const MEBIBYTES_AN_AGENT: usize = 192;
 const MOST_THINKING: Duration = Duration::from_secs(30);
@@ -26,6 +31,17 @@ pub struct Turn<'a> {
     pub role: Role,
     pub agent: &'a str,
     pub seconds: f64,
+}
+
+#[derive(Deserialize)]
+pub struct Named {
+    agent: String,
+}
+
+/// What an agent is built from.
+enum Recipe {
+    Listed(Box<Spec>),
+    Trained(Arc<Weights>),
 }
 
 #[derive(Default)]
@@ -43,6 +59,8 @@ struct CachedAgent {
     /// `None` before the first move.
     agent: Option<Box<dyn Agent>>,
     seen: Vec<Played>,
+    /// What the page had trained when the agent was built, if it plays with that.
+    network: Option<Arc<Weights>>,
 }
 
 /// Whether the page may set an option. The others would reach files, or lift the limits.
@@ -54,7 +72,7 @@ pub fn is_open(setting: &Setting) -> bool {
 pub fn think(site: &Site, turn: &Turn<'_>, cancel: &Cancel) -> Result<Option<Thought>, Refusal> {
     let &Turn { line, role, agent: name, seconds } = turn;
     let cached = site.games.find(&line.sheet)?;
-    let spec = confine(name).map_err(|refusal| refusal.of_role(role))?;
+    let recipe = Recipe::new(site, &line.sheet, name).map_err(|refusal| refusal.of_role(role))?;
     let time = Duration::try_from_secs_f64(seconds).ok().filter(|it| !it.is_zero() && *it <= MOST_THINKING);
     let long = || Refusal::new(Status::BadRequest, format!("an agent thinks for up to {MOST_THINKING:?}"));
     let time = time.ok_or_else(long)?;
@@ -68,12 +86,13 @@ pub fn think(site: &Site, turn: &Turn<'_>, cancel: &Cancel) -> Result<Option<Tho
     // Compared by what the role observed, since a new start would otherwise tell of a change that is hidden from it.
     let goes_on = kept.seen.len() <= steps.len()
         && kept.seen.iter().zip(&steps).all(|(seen, step)| seen.observation(role) == step.observation(role));
+    let network = recipe.network();
     let mut agent = match kept.agent.take() {
-        Some(agent) if goes_on => agent,
+        Some(agent) if goes_on && network.as_ref().map(Arc::as_ptr) == kept.network.as_ref().map(Arc::as_ptr) => agent,
         _ => {
             let start = Start::new(Arc::clone(&kept.game), role).with_limits(limits(time.min(MOST_STUDY)));
             let start = start.with_seed(lock(&site.rng).next_u64());
-            let mut agent = spec.build();
+            let mut agent = recipe.build();
             agent
                 .start(&start)
                 .map_err(|why| Refusal::faulty(format_args!("`{name}` declines: {why}")).of_role(role))?;
@@ -83,8 +102,35 @@ pub fn think(site: &Site, turn: &Turn<'_>, cancel: &Cancel) -> Result<Option<Tho
     };
     steps[kept.seen.len()..].iter().for_each(|step| agent.observe(step.observation(role)));
     let thought = agent.choose(&limits(time)).map(|chosen| Thought::new(&position, role, name, chosen, &agent));
-    site.agents.put_back(CachedAgent { agent: Some(agent), seen: steps, ..kept });
+    site.agents.put_back(CachedAgent { agent: Some(agent), seen: steps, network, ..kept });
     Ok(thought)
+}
+
+/// Refuses an agent that the page could not seat, as play would.
+pub fn check(Named { agent }: &Named) -> Reply {
+    confine(agent).map(|_| json!({}))
+}
+
+impl Recipe {
+    fn new(site: &Site, sheet: &str, name: &str) -> Result<Self, Refusal> {
+        match name {
+            TRAINED => site.trainings.network(sheet).map(Self::Trained).ok_or_else(training::untrained),
+            _ => confine(name).map(|spec| Self::Listed(spec.into())),
+        }
+    }
+
+    fn build(self) -> Box<dyn Agent> {
+        match self {
+            Self::Listed(spec) => spec.build(),
+            Self::Trained(weights) => Box::new(
+                Auto::new().with_memory(MEBIBYTES_AN_AGENT << 20).with_network(move |_| Ok((*weights).clone())),
+            ),
+        }
+    }
+
+    fn network(&self) -> Option<Arc<Weights>> {
+        if let Self::Trained(weights) = self { Some(Arc::clone(weights)) } else { None }
+    }
 }
 
 impl AgentCache {
@@ -96,7 +142,8 @@ impl AgentCache {
         let kept = lock(&self.idle).extract_if(.., |kept| kept.key == key).last().filter(is_current);
         let stop = kept.as_ref().map_or_else(Stop::new, |kept| kept.stop.clone());
         cancel.also(&stop);
-        kept.map_or_else(|| Ok(CachedAgent { key, game: cached.game(&stop)?, stop, agent: None, seen: Vec::new() }), Ok)
+        let new = |game| CachedAgent { key, game, stop: stop.clone(), agent: None, seen: Vec::new(), network: None };
+        kept.map_or_else(|| Ok(new(cached.game(&stop)?)), Ok)
     }
 
     fn put_back(&self, kept: CachedAgent) {

@@ -10,10 +10,12 @@ macro_rules! page {
 
 const FILES: &[(&str, &str)] = page! {
     "index.html" "icon.svg"
-    "base.css" "board.css" "play.css" "rules.css"
-    "api.js" "board.js" "clicks.js" "dom.js" "draft.js" "editor.js" "facts.js" "geometry.js" "history.js" "main.js"
-    "match.js" "moves.js" "percepts.js" "pieces.js" "play.js" "players.js" "results.js" "rules.js" "stage.js"
-    "status.js" "terms.js" "thought.js" "viewpoint.js" "why.js"
+    "base.css" "board.css" "panels.css" "play.css" "rules.css"
+    "address.js" "advice.js" "api.js" "board.js" "caption.js" "chart.js" "clicks.js" "colours.js" "difference.js"
+    "dom.js" "draft.js" "editor.js" "facts.js" "geometry.js" "glyphs.js" "graph.js" "history.js" "keeper.js"
+    "library.js" "main.js" "marks.js" "match.js" "moves.js" "percepts.js" "pieces.js" "play.js" "players.js"
+    "results.js" "roster.js" "roving.js" "rules.js" "saving.js" "seat.js" "shapes.js" "sheets.js" "stage.js" "status.js"
+    "step.js" "storage.js" "terms.js" "thought.js" "training.js" "viewpoint.js" "why.js"
 };
 
 pub fn find(path: &str) -> Option<Response> {

@@ -1,21 +1,16 @@
 //! The boards that the page draws, and where on them facts and moves lie.
 
-use std::time::Duration;
-
+use ggp_analysis::features::{Layout, deciding_cells};
 use ggp_analysis::{Analysis, Board};
 use ggp_compiler::Sheet;
-use ggp_runtime::search::RandomPlay;
-use ggp_runtime::{Game, Limits, Move, Position, Role, Stop, Term};
+use ggp_compiler::view::GroundRules;
+use ggp_runtime::{Game, Move, Position, Role, Stop, Term};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::hexagons::Hexagons;
+use crate::sample::Sample;
 
-/// The analysis plays at random for a fifth of this, unless it has seen enough before.
-const STUDY: Duration = Duration::from_secs(10);
 const MOST_CELLS: usize = 2500;
-/// The random moves that tell which boards are played on, and which are seen.
-const SAMPLED_MOVES: usize = 100;
 /// The most moves of a role that are tried, to see which cells they change.
 const MOST_TRIED: usize = 64;
 
@@ -24,9 +19,11 @@ pub struct Drawing(Vec<Drawn>);
 
 struct Drawn {
     board: Board,
+    /// A board that is drawn inside it, such as the boxes between its lines. Its cells are numbered after those of `board`.
+    guest: Option<Board>,
+    layout: Layout,
     /// Whether percepts name its cells, so that a role's own view has something to draw on it.
     is_perceived: bool,
-    hexagons: Option<Hexagons>,
 }
 
 /// A legal move, as clicks on a board.
@@ -41,49 +38,60 @@ pub struct Gesture {
 }
 
 impl Drawing {
-    pub fn find(game: &dyn Game, sheet: &Sheet, stop: &Stop) -> Self {
-        let (moves, percepts) = sample_terms(game);
-        let mut boards = Analysis::without_grounding(game, &Limits::time(STUDY).with_stop(stop.clone())).boards;
-        boards.retain(|board| board.cell_count() <= MOST_CELLS);
-        let is_perceived = |board: &Board| percepts.iter().any(|percept| board.locate_term(percept).is_some());
+    pub fn find(game: &dyn Game, sheet: &Sheet, analysis: &Analysis, sample: &Sample, stop: &Stop) -> Self {
+        let is_replaced = |board: &Board| {
+            analysis.figures.iter().flat_map(Board::relations).any(|own| board.relations().any(|it| it == own))
+        };
+        let plain = analysis.boards.iter().filter(|board| board.cell_count() <= MOST_CELLS && !is_replaced(board));
+        let mut boards: Vec<&Board> = analysis.figures.iter().chain(plain).collect();
+        let is_perceived = |board: &Board| sample.percepts.iter().any(|percept| board.locate_term(percept).is_some());
         // The main board had better be one that the players see.
         boards.sort_by_cached_key(|board| !is_perceived(board));
         let first_named = |action: &Term| boards.iter().position(|board| !board.cells_named_by(action).is_empty());
-        let played_on: Vec<usize> = moves.iter().filter_map(first_named).collect();
-        let shown = boards.into_iter().enumerate().filter(|(nth, _)| *nth == 0 || played_on.contains(nth));
-        let draw = |(_, board)| Drawn {
-            hexagons: Hexagons::find(&board, game, sheet, stop),
-            is_perceived: is_perceived(&board),
-            board,
+        let played_on: Vec<usize> = sample.moves().filter_map(first_named).collect();
+        let shown = boards.iter().enumerate().filter(|(nth, _)| *nth == 0 || played_on.contains(nth));
+        let draw = |(_, &board): (usize, &&Board)| {
+            let mut layout = Layout::find(board, game, sheet, stop);
+            let (guest, cells) = boards.iter().find_map(|&it| Some((it.clone(), Layout::inside(board, it)?))).unzip();
+            layout.cells.extend(cells.into_iter().flatten().map(Some));
+            Drawn { board: board.clone(), guest, layout, is_perceived: is_perceived(board) }
         };
         Self(shown.map(draw).collect())
     }
 
     pub fn describe(&self) -> Vec<Value> {
-        let describe = |Drawn { board, is_perceived, hexagons }: &Drawn| {
-            let Board { axes, contents, .. } = board;
-            json!({ "axes": axes, "contents": contents, "perceived": is_perceived, "hexagons": hexagons })
-        };
-        self.0.iter().map(describe).collect()
+        self.0.iter().map(Drawn::describe).collect()
     }
 
     pub fn fact(&self, text: &Term) -> Value {
-        match self.boards().find_map(|(nth, board)| Some((nth, board.locate_term(text)?))) {
-            Some((board, at)) => json!({ "text": text, "at": { "board": board, "cell": at.cell, "content": at.name } }),
+        match self.0.iter().enumerate().find_map(|(nth, drawn)| Some((nth, drawn.locate(text)?))) {
+            Some((board, (cell, name))) => {
+                json!({ "text": text, "at": { "board": board, "cell": cell, "content": name } })
+            }
             None => json!({ "text": text }),
         }
+    }
+
+    /// For each board, the cells that decided a finished match, and the ends of the line if they make one.
+    pub fn deciding(&self, rules: &GroundRules, facts: &[Term]) -> Vec<Value> {
+        let describe = |Drawn { board, layout, .. }: &Drawn| {
+            let cells = deciding_cells(rules, board, facts);
+            json!({ "cells": cells, "line": layout.line_through(&cells) })
+        };
+        self.0.iter().map(describe).collect()
     }
 
     pub fn moves_by_name(&self, position: &Position, role: Role) -> Vec<Gesture> {
         // An interpreter numbers moves as it meets them, so their own order could tell what others have played.
         let mut names = position.legal_terms(role);
         names.sort_unstable();
-        names.into_iter().map(|name| self.named(name)).collect()
+        names.into_iter().map(|name| self.named(name, &position.role_name(role))).collect()
     }
 
     pub fn moves(&self, position: &Position, role: Role) -> Vec<Gesture> {
-        let legal = position.legal(role);
-        let mut gestures: Vec<_> = legal.iter().map(|&action| self.named(position.move_term(role, action))).collect();
+        let (legal, name) = (position.legal(role), position.role_name(role));
+        let mut gestures: Vec<_> =
+            legal.iter().map(|&action| self.named(position.move_term(role, action), &name)).collect();
         let is_vague = |gesture: &Gesture| gesture.places.first().is_none_or(|cells| cells.len() > 1);
         if (2..=MOST_TRIED).contains(&legal.len()) && !self.0.is_empty() && gestures.iter().any(is_vague) {
             let changes = self.changes(position, role, &gestures);
@@ -107,9 +115,10 @@ impl Drawing {
         self.0.iter().map(|drawn| &drawn.board).enumerate()
     }
 
-    fn named(&self, text: Term) -> Gesture {
+    fn named(&self, text: Term, role: &str) -> Gesture {
         let mut named = self.boards().map(|(nth, board)| (nth, board.cells_named_by(&text)));
-        let (board, places) = named.find(|(_, places)| !places.is_empty()).unwrap_or_default();
+        let (board, mut places) = named.find(|(_, places)| !places.is_empty()).unwrap_or_default();
+        places.iter_mut().for_each(|cells| self.0[board].keep_own(cells, role));
         Gesture { text, board, places, lands: Vec::new() }
     }
 
@@ -129,20 +138,44 @@ impl Drawing {
     }
 }
 
-/// The moves and the percepts met in a little random play, which has nothing to do with any match on the page.
-fn sample_terms(game: &dyn Game) -> (Vec<Term>, Vec<Term>) {
-    let (mut play, mut before) = (RandomPlay::new(game, 0), game.machine());
-    let (mut moves, mut percepts) = (Vec::new(), Vec::new());
-    for _ in 0..SAMPLED_MOVES {
-        before.load(play.machine().state());
-        let joint = play.advance().unwrap_or_default();
-        for (role, &action) in Role::all(joint.len()).zip(joint) {
-            moves.extend(game.move_term(role, action));
-            percepts.extend(before.percepts(role, joint).iter().filter_map(|&it| game.percept_term(role, it)));
-        }
-        if play.machine().failure().is_some() {
-            break;
+impl Drawn {
+    /// Its boards, each with the number of its first cell.
+    fn parts(&self) -> impl Iterator<Item = (&Board, usize)> {
+        [(&self.board, 0)].into_iter().chain(self.guest.iter().map(|guest| (guest, self.board.cell_count())))
+    }
+
+    /// Where each role has its own row, a move that names only a column means the mover's cell.
+    fn keep_own(&self, cells: &mut Vec<usize>, role: &str) {
+        let is_own = |&cell: &usize| address(&self.board, cell).any(|value| value == role);
+        if cells.iter().any(is_own) {
+            cells.retain(is_own);
         }
     }
-    (moves, percepts)
+
+    fn locate(&self, fact: &Term) -> Option<(usize, String)> {
+        self.parts().find_map(|(board, first)| board.locate_term(fact).map(|at| (first + at.cell, at.name)))
+    }
+
+    fn describe(&self) -> Value {
+        let describe_cells = |(board, first): (&Board, usize)| {
+            let describe = |cell: usize| {
+                let drawn = self.layout.cells[first + cell]?;
+                let address = Vec::from_iter(address(board, cell));
+                Some(json!({ "number": first + cell, "address": address, "at": drawn.at, "shape": drawn.shape }))
+            };
+            Vec::from_iter((0..board.cell_count()).filter_map(describe))
+        };
+        json!({
+            "cells": Vec::from_iter(self.parts().flat_map(describe_cells)),
+            "labels": self.layout.labels,
+            "strokes": self.layout.strokes,
+            "contents": Vec::from_iter(self.parts().flat_map(|(board, _)| &board.contents)),
+            "perceived": self.is_perceived,
+        })
+    }
+}
+
+/// A cell's value on each axis.
+fn address(board: &Board, cell: usize) -> impl Iterator<Item = &String> {
+    board.axes.iter().zip(board.coordinates(cell)).map(|(axis, at)| &axis.values[at])
 }

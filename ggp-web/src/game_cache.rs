@@ -4,13 +4,14 @@ use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 use ggp_arena::hosting::{LoadOrder, Loader, Slots};
+use ggp_compiler::view::GroundRules;
 use ggp_compiler::{Allowance, Error, Sheet};
 use ggp_runtime::{Game, Stop};
 
 use crate::document::revision;
-use crate::drawing::Drawing;
 use crate::http::{Refusal, Status};
 use crate::lock;
+use crate::study::Study;
 
 const MOST_GAMES: usize = 4;
 /// For one question.
@@ -28,7 +29,8 @@ pub struct CachedGame {
     pub id: String,
     pub sheet: Sheet,
     pub loader: Loader,
-    pub drawing: OnceLock<Drawing>,
+    pub study: OnceLock<Study>,
+    ground_rules: OnceLock<Option<GroundRules>>,
 }
 
 impl GameCache {
@@ -47,7 +49,8 @@ impl GameCache {
             let allowance = Allowance::new().with_memory(COMPILER_MEMORY).with_deadline(Instant::now() + COMPILER_TIME);
             let compilers = self.compilers.clone();
             let order = LoadOrder { sheet: sheet.clone(), allowance, stop: Stop::new(), compilers, simd: None };
-            Arc::new(CachedGame { id, sheet, loader: Loader::start(order, |_| None, drop), drawing: OnceLock::new() })
+            let loader = Loader::start(order, |_| None, drop);
+            Arc::new(CachedGame { id, sheet, loader, study: OnceLock::new(), ground_rules: OnceLock::new() })
         });
         if games.len() == MOST_GAMES {
             games.remove(0);
@@ -58,11 +61,25 @@ impl GameCache {
 
     pub fn find(&self, id: &str) -> Result<Arc<CachedGame>, Refusal> {
         let found = lock(&self.games).iter().find(|game| game.id == id).cloned();
-        found.ok_or_else(|| Refusal::new(Status::Gone, "this sheet is not loaded"))
+        found.ok_or_else(not_loaded)
     }
 }
 
+fn not_loaded() -> Refusal {
+    Refusal::new(Status::Gone, "this sheet is not loaded")
+}
+
 impl CachedGame {
+    pub fn studied(&self) -> Result<&Study, Refusal> {
+        self.study.get().ok_or_else(not_loaded)
+    }
+
+    /// They cost little once the game is compiled.
+    pub fn ground_rules(&self) -> Option<&GroundRules> {
+        self.on_tape()?;
+        self.ground_rules.get_or_init(|| self.sheet.ground_rules(&Allowance::new()).ok()).as_ref()
+    }
+
     pub fn on_tape(&self) -> Option<Arc<dyn Game>> {
         self.loader.outcome()?.ok()
     }

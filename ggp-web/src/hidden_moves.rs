@@ -23,7 +23,7 @@ pub struct JointMove {
 
 pub struct HiddenMoves {
     /// Starts every token, so that one from an earlier server opens nothing.
-    prefix: String,
+    pub prefix: String,
     /// In the order of their numbers, which have no gaps.
     kept: Mutex<VecDeque<(usize, Arc<JointMove>)>>,
 }

@@ -43,6 +43,11 @@ impl View {
         self == Self::Everything || self == Self::Role(role.index())
     }
 
+    pub fn must_be_everything(self, reply: &str) -> Result<(), Refusal> {
+        let reason = format!("{reply} may tell what is hidden, so ask for it with everything in view");
+        (self == Self::Everything).then_some(()).ok_or_else(|| Refusal::new(Status::Forbidden, reason))
+    }
+
     /// What the rules of `game` did wrong. The reason may quote facts and moves, and so needs the view of everything.
     pub fn fault(self, game: &dyn Game, reason: impl Display) -> Refusal {
         match self {

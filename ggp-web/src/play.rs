@@ -1,5 +1,6 @@
-//! What a view shows of a line of play: the state at its end, its steps, and the reasons.
+//! What a view shows of a line of play: the state at its end, its steps, the reasons, and its record.
 
+use ggp_arena::BaseRecord;
 use ggp_compiler::why::Inquiry;
 use ggp_runtime::Role;
 use serde::Deserialize;
@@ -7,7 +8,7 @@ use serde_json::json;
 
 use crate::Site;
 use crate::cancel::Cancel;
-use crate::http::{Refusal, Reply, Status};
+use crate::http::{Refusal, Reply};
 use crate::line::{Played, RequestedLine, View};
 
 /// The levels of rules in an answer. The page asks again to unfold more.
@@ -23,9 +24,18 @@ pub struct Question {
     step: usize,
 }
 
+#[derive(Deserialize)]
+pub struct Seated {
+    #[serde(flatten)]
+    line: RequestedLine,
+    /// By role: an agent, or nothing for a person or for chance.
+    agents: Vec<Option<String>>,
+}
+
 pub fn position(site: &Site, line: &RequestedLine, cancel: &Cancel) -> Reply {
     let cached = site.games.find(&line.sheet)?;
-    let drawing = cached.drawing.get().ok_or_else(|| Refusal::new(Status::Gone, "this sheet is not loaded"))?;
+    let study = cached.studied()?;
+    let drawing = &study.drawing;
     let (position, _) = line.follow(cached.game(&cancel.stop)?, &site.hidden, cancel)?;
     let view = line.view(&**position.game())?;
     let is_whole = view == View::Everything;
@@ -42,7 +52,10 @@ pub fn position(site: &Site, line: &RequestedLine, cancel: &Cancel) -> Reply {
     let placed = Vec::from_iter(terms.iter().map(|term| drawing.fact(term)));
     // What a move would change depends on the state, so a role's own view goes by the move's name alone.
     let moves = |role| if is_whole { drawing.moves(&position, role) } else { drawing.moves_by_name(&position, role) };
+    let ending = (is_whole && position.is_terminal()).then(|| cached.ground_rules()).flatten();
     Ok(json!({
+        "turn": is_whole.then(|| study.turn(&terms)).flatten().map(Role::index),
+        "deciding": ending.map(|rules| drawing.deciding(rules, &terms)),
         "facts": is_whole.then_some(&placed),
         "percepts": (!is_whole).then_some(&placed),
         "legal": Vec::from_iter(position.roles().map(|role| view.shows(role).then(|| moves(role)))),
@@ -74,13 +87,19 @@ pub fn history(site: &Site, line: &RequestedLine, cancel: &Cancel) -> Reply {
 
 pub fn why(site: &Site, Question { line, question, step }: &Question, cancel: &Cancel) -> Reply {
     let cached = site.games.find(&line.sheet)?;
-    if line.view(&*cached.game(&cancel.stop)?)? != View::Everything {
-        return Err(Refusal::new(
-            Status::Forbidden,
-            "an answer may tell what is hidden, so ask it with everything in view",
-        ));
-    }
+    line.view(&*cached.game(&cancel.stop)?)?.must_be_everything("an answer")?;
     let mut inquiry = Inquiry::new(&cached.sheet)?;
     line.joints(&site.hidden, cancel)?.take(step.saturating_add(1)).try_for_each(|joint| inquiry.play(&joint.moves))?;
     Ok(json!(inquiry.why(question, *step, DEPTH)?))
+}
+
+/// The line as `ggp match --record` writes a match.
+pub fn record(site: &Site, Seated { line, agents }: &Seated, cancel: &Cancel) -> Reply {
+    let game = site.games.find(&line.sheet)?.game(&cancel.stop)?;
+    line.view(&*game)?.must_be_everything("a record")?;
+    let (position, steps) = line.follow(game, &site.hidden, cancel)?;
+    let joints = Vec::from_iter(steps.into_iter().map(|step| step.joint));
+    let agent = |role: Role| agents.get(role.index())?.as_deref();
+    let record = BaseRecord::of_moves(position.game().clone(), &joints, agent).map_err(Refusal::faulty)?;
+    Ok(json!({ "record": record }))
 }

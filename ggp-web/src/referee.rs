@@ -5,7 +5,7 @@ use std::time::Duration;
 use ggp_arena::{Lapse, MatchError, Mover, Play, random_move};
 use ggp_runtime::{Position, Role};
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::agents::{self, Turn};
 use crate::cancel::Cancel;
@@ -21,6 +21,9 @@ pub struct Step {
     /// By role.
     players: Vec<Option<Player>>,
     seconds: f64,
+    /// Whether a person's only move is waited for, unless it is a waiting move.
+    #[serde(default)]
+    patient: bool,
 }
 
 #[derive(Deserialize)]
@@ -62,8 +65,9 @@ impl Step {
 }
 
 pub fn step(site: &Site, step: &Step, cancel: &Cancel) -> Reply {
-    let Step { line, players, seconds } = step;
-    let game = site.games.find(&line.sheet)?.game(&cancel.stop)?;
+    let Step { line, players, seconds, patient } = step;
+    let cached = site.games.find(&line.sheet)?;
+    let game = cached.game(&cancel.stop)?;
     let is_hidden = game.has_percepts();
     let (position, _) = line.follow(game, &site.hidden, cancel)?;
     step.check(&position)?;
@@ -74,12 +78,11 @@ pub fn step(site: &Site, step: &Step, cancel: &Cancel) -> Reply {
             Some(Player::Move(text)) => Mover::Given(position.parse_move(role, text).map_err(|it| refuse(it.into()))?),
             Some(Player::Agent(_)) => Mover::Agent,
             None if position.game().chance() == Some(role) => Mover::Other,
+            None if *patient && cached.studied()?.has_a_say(&position, role) => return Ok(waiting_for(role)),
             None => Mover::Person,
         };
         match mover.known_move(&position, role) {
-            Err(MatchError::NoMoveGiven { .. }) => {
-                return Ok(json!({ "waiting": role.index(), "joint": null, "thoughts": [] }));
-            }
+            Err(MatchError::NoMoveGiven { .. }) => return Ok(waiting_for(role)),
             action => known.push(action.map_err(refuse)?),
         }
     }
@@ -116,6 +119,10 @@ pub fn advise(site: &Site, Advice { line, role, agent, seconds }: &Advice, cance
     let role = find_role(&*site.games.find(&line.sheet)?.game(&cancel.stop)?, *role)?;
     let thought = agents::think(site, &Turn { line, role, agent, seconds: *seconds }, cancel)?;
     Ok(json!(thought.ok_or_else(|| no_move(agent, role))?))
+}
+
+fn waiting_for(role: Role) -> Value {
+    json!({ "waiting": role.index(), "joint": null, "thoughts": [] })
 }
 
 fn no_move(agent: &str, role: Role) -> Refusal {

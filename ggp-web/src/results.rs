@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use ggp_arena::tournament::{Error, Results};
+use ggp_arena::tournament::{Error, MatchFilter, Results};
 use serde::Deserialize;
 use serde_json::json;
 
@@ -14,7 +14,8 @@ const PAGE: u32 = 25;
 #[derive(Deserialize)]
 pub struct Listed {
     results: usize,
-    game: Option<String>,
+    #[serde(flatten)]
+    filter: MatchFilter,
     #[serde(default)]
     page: u32,
 }
@@ -31,16 +32,21 @@ impl From<Error> for Refusal {
     }
 }
 
-pub fn report(files: &[PathBuf], Listed { results, game, page }: &Listed) -> Reply {
+pub fn report(files: &[PathBuf], Listed { results, filter, page }: &Listed) -> Reply {
     let results = open(files, *results)?;
     let report = results.report(None)?;
-    let mut matches = results.matches(game.as_deref(), page.saturating_mul(PAGE), PAGE + 1)?;
-    let more = matches.len() > PAGE as usize;
-    matches.truncate(PAGE as usize);
-    let mut games: Vec<_> = report.games.iter().filter_map(|row| row.game.as_ref()).collect();
-    games.sort_unstable();
-    games.dedup();
-    Ok(json!({ "html": report.html_fragment(), "games": games, "matches": matches, "more": more }))
+    let first = page.saturating_mul(PAGE);
+    let found = results.find_matches(filter, first, PAGE)?;
+    Ok(json!({
+        "html": report.html_fragment(),
+        "games": found.games,
+        "agents": found.agents,
+        "matches": found.matches,
+        "first": first,
+        "size": PAGE,
+        "total": found.total,
+        "more": found.total > first.saturating_add(PAGE),
+    }))
 }
 
 pub fn replay(files: &[PathBuf], Chosen { results, id }: &Chosen) -> Reply {

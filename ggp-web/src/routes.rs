@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use crate::cancel::Cancel;
 use crate::http::{Refusal, Reply, Request, Response, Status};
-use crate::{Document, Opening, Site, agents, assets, play, referee, results, rules};
+use crate::{Document, Opening, Site, agents, assets, changes, play, referee, results, rules, training};
 
 const PREFIX: &str = "/api/v1/";
 /// The longest that the rules may take over one request.
@@ -27,16 +27,23 @@ pub fn respond(site: &Site, request: Request, stream: &TcpStream) -> Result<Resp
         "file/read" => document(site)?.read(&parse(&body)?),
         "file/save" => document(site)?.save(&parse(&body)?),
         "rules/check" => work(PATIENCE, &|_| Ok(rules::check(&parse(&body)?))),
+        "rules/compare" => work(PATIENCE, &|_| Ok(changes::compare(&parse(&body)?))),
         "rules/load" => work(PATIENCE, &|cancel| rules::load(&site.games, &parse(&body)?, cancel)),
         "rules/explore" => work(PATIENCE, &|cancel| rules::explore(&site.games, &parse(&body)?, cancel)),
         "play/position" => work(PATIENCE, &|cancel| play::position(site, &parse(&body)?, cancel)),
         "play/history" => work(PATIENCE, &|cancel| play::history(site, &parse(&body)?, cancel)),
         "play/why" => work(PATIENCE, &|cancel| play::why(site, &parse(&body)?, cancel)),
+        "play/record" => work(PATIENCE, &|cancel| play::record(site, &parse(&body)?, cancel)),
         "play/think" => work(PATIENCE + agents::LONGEST, &|cancel| referee::advise(site, &parse(&body)?, cancel)),
         "play/step" => {
             let step: referee::Step = parse(&body)?;
             work(PATIENCE + step.thinking_time(), &|cancel| referee::step(site, &step, cancel))
         }
+        "agents/check" => agents::check(&parse(&body)?),
+        "train/start" => work(PATIENCE, &|cancel| training::start(site, &parse(&body)?, cancel)),
+        "train/status" => Ok(training::status(site, &parse(&body)?)),
+        "train/stop" => Ok(training::stop(site)),
+        "train/file" => work(PATIENCE, &|_| training::file(site, &parse(&body)?)),
         "results/report" => results::report(&site.results, &parse(&body)?),
         "results/replay" => results::replay(&site.results, &parse(&body)?),
         _ => Err(missing()),
@@ -66,6 +73,7 @@ fn describe(site: &Site) -> Value {
     json!({
         "file": document(site).ok().map(|it| json!({ "name": it.name, "path": it.identity() })),
         "opening": if let Opening::Bundled(name) = site.opening { Some(name) } else { None },
+        "token_prefix": site.hidden.prefix,
         "games": Vec::from_iter(ggp_games::ALL.iter().map(game)),
         "agents": Vec::from_iter(Registry::default().entries().iter().map(agent)),
         "results": Vec::from_iter(site.results.iter().map(|path| path.display().to_string())),

@@ -2,7 +2,6 @@
 
 use std::time::{Duration, Instant};
 
-use crate::line::View;
 use ggp_compiler::{Allowance, Error, Exploration, Finding, Sheet};
 use ggp_runtime::{Position, Role, Stop};
 use serde::Deserialize;
@@ -10,9 +9,10 @@ use serde_json::{Value, json};
 
 use crate::cancel::Cancel;
 use crate::diagnostic::Diagnostic;
-use crate::drawing::Drawing;
 use crate::game_cache::{CachedGame, GameCache};
 use crate::http::{Refusal, Reply};
+use crate::line::View;
+use crate::study::Study;
 
 /// Most games compile in this time, and are then studied faster.
 const WAIT_FOR_TAPE: Duration = Duration::from_millis(700);
@@ -30,7 +30,7 @@ pub struct Source {
 
 #[derive(Deserialize)]
 pub struct Loaded {
-    sheet: String,
+    pub sheet: String,
 }
 
 pub fn check(Source { name, text }: &Source) -> Value {
@@ -41,14 +41,14 @@ pub fn check(Source { name, text }: &Source) -> Value {
 
 pub fn load(games: &GameCache, Source { name, text }: &Source, cancel: &Cancel) -> Reply {
     let cached = games.add(Sheet::parse(name, text)?);
-    if cached.drawing.get().is_none() {
+    if cached.study.get().is_none() {
         cached.loader.wait(WAIT_FOR_TAPE, || !cancel.stop.is_raised());
         // The tape may have come while the interpreter was failing.
         begin(&cached, cancel).or_else(|refusal| cached.on_tape().map(drop).ok_or(refusal))?;
         let game = cached.game(&cancel.stop)?;
-        let drawing = Drawing::find(&*game, &cached.sheet, &cancel.stop);
+        let study = Study::new(&*game, &cached.sheet, &cancel.stop);
         if !cancel.stop.is_raised() {
-            cached.drawing.get_or_init(|| drawing);
+            cached.study.get_or_init(|| study);
         }
     }
     let game = cached.game(&cancel.stop)?;
@@ -57,7 +57,8 @@ pub fn load(games: &GameCache, Source { name, text }: &Source, cancel: &Cancel) 
         "roles": game.roles(),
         "chance": game.chance().map(Role::index),
         "has_percepts": game.has_percepts(),
-        "boards": cached.drawing.get().map(Drawing::describe),
+        "boards": cached.study.get().map(|study| study.drawing.describe()),
+        "waiting_moves": cached.study.get().map(|study| &study.waiting_moves),
     }))
 }
 

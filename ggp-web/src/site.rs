@@ -10,6 +10,7 @@ use crate::agents::AgentCache;
 use crate::cancel::Workers;
 use crate::game_cache::GameCache;
 use crate::hidden_moves::HiddenMoves;
+use crate::training::Trainings;
 
 /// The game that the page shows first.
 pub enum Opening {
@@ -28,6 +29,7 @@ pub struct Site {
     pub(crate) games: GameCache,
     pub(crate) agents: AgentCache,
     pub(crate) hidden: HiddenMoves,
+    pub(crate) trainings: Trainings,
     pub(crate) workers: Workers,
     /// Draws the moves of chance, and the agents' seeds.
     pub(crate) rng: Mutex<Rng>,
@@ -37,6 +39,7 @@ impl Site {
     /// A site that also shows the tournaments' `results`. All its random numbers start at `seed`.
     pub fn new(opening: Opening, results: Vec<PathBuf>, seed: u64) -> Self {
         let (games, agents, rng) = (GameCache::new(), AgentCache::default(), Mutex::new(Rng::new(seed)));
-        Self { opening, results, games, agents, hidden: HiddenMoves::new(), workers: Workers::new(), rng }
+        let (hidden, trainings) = (HiddenMoves::new(), Trainings::default());
+        Self { opening, results, games, agents, hidden, trainings, workers: Workers::new(), rng }
     }
 }

@@ -3,11 +3,9 @@
 /** @import { Page } from "playwright-core" */
 
 import assert from "node:assert/strict";
-import { writeFile } from "node:fs/promises";
-import { join } from "node:path";
 import { test } from "node:test";
 
-import { atMove, button, open, scratch, sees, serve } from "./support.js";
+import { atMove, button, open, openSheet, playEverySide, scored, seat, sees, serve } from "./support.js";
 
 /**
  * The cards of Kuhn poker that a text names.
@@ -35,8 +33,8 @@ async function cardOf(page, role) {
  * @param {string} player
  */
 async function against(page, player) {
-  await sees(page, "#status", "first to move");
-  await page.getByLabel("Player for second").selectOption(player);
+  await sees(page, "#status", "Your turn");
+  await seat(page, "second", player);
   await button(page, "New match").click();
 }
 
@@ -50,11 +48,11 @@ test("a hand of poker keeps the other card from the page until the showdown", as
     traffic.push(request.response().then(async (response) => `${request.postData()} ${await response?.text()}`));
   });
   await page.getByRole("link", { name: /^kuhn-poker/ }).click();
-  await sees(page, "#status", "first to move");
+  await sees(page, "#status", "Your turn");
   assert.equal(await page.getByLabel("Player for random").count(), 0);
   await button(page, "Hint").click();
   await sees(page, "#thoughts", "suggests");
-  await page.getByLabel("Player for second").selectOption("legal");
+  await seat(page, "second", "legal");
   // `legal` bets, since that sorts before checking.
   await button(page, "check").click();
   await sees(page, "#percepts", "did second bet");
@@ -70,16 +68,38 @@ test("a hand of poker keeps the other card from the page until the showdown", as
   await button(page, "call").click();
   await sees(page, "#status", "Game over");
   const theirs = await cardOf(page, "second");
+  await button(page, "Reveal what was hidden").click();
   await sees(page, "#history", `deal ${mine} ${theirs}`);
   const ranks = ["jack", "queen", "king"];
   const isWon = ranks.indexOf(mine ?? "") > ranks.indexOf(theirs ?? "");
-  await sees(page, "#status", isWon ? /first 100 second 0\s*$/ : /first 0 second 100\s*$/);
+  await scored(page, ...(isWon ? [100, 0] : [0, 100]));
   await button(page, `Why (holds second ${theirs})?`).click();
   await sees(page, "#answer", "holds after move 4");
 
   await button(page, "New match").click();
-  await sees(page, "#status", "first to move");
+  await sees(page, "#status", "Your turn");
   assert.deepEqual(await cardsOn(page), [await cardOf(page, "first")]);
+});
+
+test("a folded card stays hidden, and so does a deal from whoever changes seats", async (t) => {
+  const { page } = await open(t, ["kuhn-poker"]);
+  await against(page, "legal");
+  for (const move of ["check", "fold"]) await button(page, move).click();
+  await sees(page, "#status", "Game over");
+  const mine = await cardOf(page, "first");
+  assert.deepEqual(await cardsOn(page), [mine]);
+  await page.reload();
+  await sees(page, "#status", "Game over");
+  assert.deepEqual(await cardsOn(page), [mine]);
+  await button(page, "Save record").click();
+  await sees(page, "#match-note", "may tell what is hidden");
+
+  await page.getByLabel("You play").selectOption("second");
+  await sees(page, "#status", "Your turn");
+  await atMove(page, 2);
+  await button(page, "Undo").click();
+  await sees(page, "#roster", /first You\s*scored 25/);
+  assert.deepEqual(await cardsOn(page), [mine]);
 });
 
 test("two people pass the screen, and an author may look at any view", async (t) => {
@@ -101,15 +121,16 @@ test("two people pass the screen, and an author may look at any view", async (t)
   assert.deepEqual(await cardsOn(page), [first]);
   await button(page, "I am second").click();
   await button(page, "fold").click();
-  await sees(page, "#status", "Game over: first 75 second 25");
+  await scored(page, 75, 25);
+  assert.deepEqual(await cardsOn(page), [second]);
 });
 
 test("an agent declines in its seat, and a hidden match does not outlive its server", async (t) => {
   const { page, address, stop } = await open(t, ["kuhn-poker"]);
   await against(page, "alphabeta");
-  await sees(page, ".player .trouble", "alphabeta declines: it needs the full state");
-  await page.getByLabel("Player for second").selectOption("legal");
-  await sees(page, "#status", "first to move");
+  await sees(page, "#seat-trouble", "alphabeta declines: it needs the full state");
+  await seat(page, "second", "legal");
+  await sees(page, "#status", "Your turn");
 
   await stop();
   await serve(t, ["kuhn-poker"], address.port);
@@ -120,11 +141,10 @@ test("an agent declines in its seat, and a hidden match does not outlive its ser
 });
 
 test("hidden states are not taken for one state, and a finished match can be seen as a role saw it", async (t) => {
-  const file = join(await scratch(t), "fuse.kif");
-  await writeFile(file, `(role solo) (legal solo wait) (init long) (<= (next short) (true long)) (<= (next out) (true short))
+  const { page } = await openSheet(t, `(role solo) (legal solo wait) (init long) (<= (next short) (true long)) (<= (next out) (true short))
     (<= (sees solo bang) (true short)) (<= terminal (true out)) (goal solo 0)`);
-  const { page } = await open(t, [file]);
-  await sees(page, "#status", "Game over");
+  await page.getByLabel("You play").selectOption("none");
+  await button(page, "Reveal what was hidden").click();
   await button(page, "Back one move").click();
   await sees(page, "#facts", "short");
   await page.locator("#view").selectOption("What solo sees");
@@ -137,12 +157,12 @@ test("hidden states are not taken for one state, and a finished match can be see
 test("a turn of Pig", async (t) => {
   const { page } = await open(t, []);
   await page.getByRole("link", { name: /^pig/ }).click();
-  await page.getByLabel("Player for second").selectOption("Person");
-  await button(page, "To the start").click();
-  await sees(page, "#status", "Paused before a forced move");
-  await button(page, "Play on").click();
-  // The first throw of a turn is forced, and so play stops only once someone has points to hold.
-  await button(page, "hold").waitFor();
+  await playEverySide(page);
+  // A one passes the turn, and the next player has nothing to hold either.
+  for (let step = 2; await button(page, "hold").isHidden(); step += 2) {
+    await button(page, "roll").click();
+    await atMove(page, step);
+  }
   const [mover] = (await page.locator("#status").innerText()).split(" ");
   const pips = (await page.locator("#percepts .chip").innerText()).replace("throw ", "");
   assert.match(pips, /^[2-6]$/);

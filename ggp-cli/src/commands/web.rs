@@ -16,7 +16,7 @@ const USUAL_PORT: u16 = 8147;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A rule sheet's file, which the page may save, or the name of a bundled game [default: offer the bundled games]
+    /// A rule sheet's file, which the page may save; a new NAME.kif, to start from a template; or the name of a bundled game [default: offer the bundled games]
     game: Option<PathBuf>,
     /// A tournament's results, running or finished. Repeat it for several
     #[arg(long, value_name = "FILE")]

@@ -126,7 +126,8 @@ fn web_does_not_start_without_its_files_or_its_port() {
     let taken = TcpListener::bind("127.0.0.1:0").unwrap();
     let port = taken.local_addr().unwrap().port().to_string();
     ggp(&["web", "--port", &port], "").assert_fails(1, &format!("cannot listen on 127.0.0.1:{port}"));
-    ggp(&["web", "--port", &port, "missing.kif"], "").assert_fails(1, "cannot read missing.kif");
+    ggp(&["web", "--port", &port, "missing/new.kif"], "").assert_fails(1, "cannot read missing/new.kif");
+    ggp(&["web", "--port", &port, "missing.sqlite"], "").assert_fails(1, "cannot read missing.sqlite");
     ggp(&["web", "--port", &port, "--results", "missing.sqlite"], "").assert_fails(1, "missing.sqlite");
 }
 
@@ -159,6 +160,73 @@ fn web_saves_only_its_file_and_only_over_what_the_page_saw() {
 }
 
 #[test]
+fn web_saves_in_the_form_that_the_file_has() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("game.kif");
+    fs::write(&file, "").unwrap();
+    #[cfg(unix)]
+    fs::set_permissions(&file, std::os::unix::fs::PermissionsExt::from_mode(0o750)).unwrap();
+    let permissions = fs::metadata(&file).unwrap().permissions();
+    let web = Web::start(&[file.to_str().unwrap()]);
+    let path = &web.ask("site", json!({}))["file"]["path"];
+    let wide = |text: &str| Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes));
+    for (old, text, new) in [
+        ("a\rb\r".into(), "a\nnew\nb\n", "a\rnew\rb\r".into()),
+        ("a\r\nb\nc\r\nd".into(), "new\na\nb\nc\nd\ne", "new\r\na\r\nb\nc\r\nd\r\ne".into()),
+        ("a\rb\nc\n".into(), "a\n\nb\nc\n", "a\r\rb\nc\n".into()),
+        ("\u{feff}a\n".into(), "a\nb\n", "\u{feff}a\nb\n".into()),
+        (wide("\u{feff}é\r\n"), "é\nb\n", wide("\u{feff}é\r\nb\r\n")),
+    ] {
+        fs::write(&file, old).unwrap();
+        let read = || web.ask("file/read", json!({ "path": path, "revision": "" }));
+        web.ask("file/save", json!({ "path": path, "revision": read()["revision"], "text": text }));
+        assert_eq!((fs::read(&file).unwrap(), &read()["text"]), (new, &json!(text)));
+    }
+    assert_eq!(fs::metadata(&file).unwrap().permissions(), permissions);
+}
+
+#[test]
+fn web_starts_a_new_sheet_but_does_not_save_over_one_that_appears() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("new.kif");
+    let web = Web::start(&[file.to_str().unwrap()]);
+    let path = &web.ask("site", json!({}))["file"]["path"];
+    let read = web.ask("file/read", json!({ "path": path, "revision": "" }));
+    assert_eq!(web.ask("rules/check", json!({ "name": "new.kif", "text": read["text"] }))["diagnostics"], json!([]));
+    assert!(!file.exists());
+    fs::write(&file, "; theirs").unwrap();
+    web.refuses("file/save", json!({ "path": path, "revision": read["revision"], "text": "" }), 409, "has changed");
+}
+
+#[test]
+fn web_tells_waiting_from_a_forced_move() {
+    let web = Web::start(&[]);
+    for game in ["reversi", "checkers", "pig", "kuhn-poker"] {
+        assert_eq!(web.load(game)["waiting_moves"], json!(["noop"]), "{game}");
+    }
+    assert_eq!(web.load("prisoners-dilemma")["waiting_moves"], json!([]));
+    let step = |patient| {
+        let (sheet, players) = (&web.load("pig")["sheet"], json!([null, null, null]));
+        web.ask(
+            "play/step",
+            json!({ "sheet": sheet, "line": [], "players": players, "seconds": 1, "patient": patient }),
+        )
+    };
+    assert_eq!([&step(false)["joint"][0], &step(true)["waiting"]], [&json!("roll"), &json!(0)]);
+}
+
+#[test]
+fn web_trains_only_what_can_be_trained() {
+    let web = Web::start(&[]);
+    let order = |game, seconds| json!({ "sheet": web.load(game)["sheet"], "seconds": seconds });
+    web.refuses("train/start", order("kuhn-poker", 1), 422, "has `sees`");
+    web.refuses("train/start", order("nim", 4000), 400, "up to 3600s");
+    web.refuses("train/file", order("nim", 1), 422, "trained no network");
+    web.ask("train/start", order("nim", 3600));
+    web.refuses("train/start", order("nim", 1), 409, "training already");
+}
+
+#[test]
 fn web_places_each_fault_of_a_sheet() {
     let web = Web::start(&[]);
     let sheet = json!({ "name": "a:1.kif", "text": "(role a) (next b) terminal\n(legal a ?x)\n\n  (goal a ?y)" });
@@ -188,9 +256,6 @@ fn web_turns_moves_into_clicks() {
     assert_eq!([&drop["places"], &drop["lands"]], [&json!([[1, 8, 15, 22, 29, 36]]), &json!([1])]);
     // The move names a tile, which is in the first column of the second row.
     assert_eq!(web.opening_move("eight-puzzle", "(slide 5)")["places"], json!([[3]]));
-    // Blue joins the first column to the last, and red the first row to the last.
-    assert_eq!(web.load("hex")["boards"][0]["hexagons"], json!({ "slant": 1, "sides": [1, 0] }));
-    assert_eq!(web.load("tictactoe")["boards"][0]["hexagons"], Value::Null);
 }
 
 #[test]
@@ -269,6 +334,7 @@ fn web_shows_a_role_only_its_own_part_of_a_hidden_match() {
     assert_eq!(whole[2][1]["thought"]["move"], "bet");
 
     web.refuses("play/why", request("king jack", json!(0)), 403, "everything in view");
+    web.refuses("play/record", json!({ "sheet": sheet, "line": dealt, "view": 0, "agents": [] }), 403, "in view");
     web.refuses("play/position", request("king jack", json!(3)), 400, "no role number 3");
     web.refuses("play/position", request("king king", json!(0)), 422, "move 1: the rules allow no more play");
     web.refuses("play/position", request("king king", json!("everything")), 422, "not a legal move for random");

@@ -1,0 +1,70 @@
+// The matches that the browser keeps for one sheet.
+
+/** @import { Saved } from "./match.js" */
+
+import { Match, isSaved } from "./match.js";
+import { keysStartingWith, store, stored } from "./storage.js";
+
+/** The number is the version of the format. */
+const PREFIX = "ggp match 1 ";
+/** For all sheets together. The rest of the storage is left for edits. */
+const MOST_MATCHES = 100;
+const MOST_CHARACTERS = 2_000_000;
+
+export class Library {
+  /**
+   * @param {string} sheet What the storage knows the sheet by.
+   * @param {string} tokenPrefix How the hidden moves of this run of the server begin.
+   */
+  constructor(sheet, tokenPrefix) {
+    this.prefix = `${PREFIX}${JSON.stringify(sheet)} `;
+    this.tokenPrefix = tokenPrefix;
+  }
+
+  /** Those that can be opened, the latest first. */
+  list() {
+    const isAtHand = (/** @type {Saved} */ { steps }) =>
+      steps.every(([, joint]) => typeof joint !== "string" || joint.startsWith(this.tokenPrefix));
+    return latestFirst(this.prefix).map(({ saved }) => saved).filter(isAtHand);
+  }
+
+  /**
+   * The match of this name, which is new if there is none.
+   * @param {string} id
+   */
+  open(id) {
+    const saved = stored(this.prefix + id);
+    return isSaved(saved) ? new Match(id).load(saved) : new Match(id);
+  }
+
+  /**
+   * Says whether the browser took it. Moves that another tab has made in it are kept too.
+   * @param {Match} match
+   */
+  keep(match) {
+    const key = this.prefix + match.id;
+    const saved = stored(key);
+    if (isSaved(saved)) match.graft(saved);
+    else makeRoom();
+    return store(key, match.save(false));
+  }
+}
+
+/** @param {string} prefix */
+function latestFirst(prefix) {
+  const entries = keysStartingWith(prefix).flatMap((key) => {
+    const saved = stored(key);
+    return isSaved(saved) ? [{ key, saved }] : [];
+  });
+  return entries.sort((a, b) => (b.saved.time ?? 0) - (a.saved.time ?? 0));
+}
+
+/** Drops the oldest matches past the limits. One without moves counts for nothing, and is dropped with the rest. */
+function makeRoom() {
+  let [count, characters] = [0, 0];
+  for (const { key, saved } of latestFirst(PREFIX)) {
+    count += Math.min(saved.steps.length, 1);
+    characters += JSON.stringify(saved).length;
+    if (count >= MOST_MATCHES || characters > MOST_CHARACTERS) store(key);
+  }
+}

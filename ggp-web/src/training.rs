@@ -1,0 +1,153 @@
+//! Self-play training that the page has asked for: one run at a time, and the last few networks.
+
+use std::sync::{Arc, Mutex};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use ggp_agents::TrainError;
+use ggp_compiler::network;
+use ggp_runtime::search::{SelfPlay, TrainingProgress};
+use ggp_runtime::{Game, Limits, Role, Start, Stop, Weights};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use crate::cancel::Cancel;
+use crate::http::{Refusal, Reply, Status};
+use crate::rules::Loaded;
+use crate::{Site, lock};
+
+const LONGEST: Duration = Duration::from_secs(3600);
+const MEMORY: usize = 512 << 20;
+const MOST_RUNS: usize = 8;
+/// The longest wait for a game that is still compiling.
+const WAIT_FOR_TAPE: Duration = Duration::from_secs(10);
+
+#[derive(Deserialize)]
+pub struct Order {
+    sheet: String,
+    seconds: f64,
+}
+
+/// The latest run for each sheet, and the latest of them last.
+#[derive(Default)]
+pub struct Trainings(Mutex<Vec<Arc<Run>>>);
+
+struct Run {
+    sheet: String,
+    game: Arc<dyn Game>,
+    stop: Stop,
+    state: Mutex<State>,
+}
+
+#[derive(Clone, Default, Serialize)]
+struct State {
+    running: bool,
+    /// The time and the matches of self-play so far, with those of the runs that this one goes on from.
+    seconds: f64,
+    matches: u64,
+    curve: Vec<Trial>,
+    failure: Option<String>,
+    #[serde(skip)]
+    network: Option<Arc<Weights>>,
+}
+
+/// How the best network so far did against tree search.
+#[derive(Clone, Serialize)]
+struct Trial {
+    seconds: f64,
+    score: f64,
+    matches: u64,
+}
+
+impl Trainings {
+    /// The network that was last trained for a sheet.
+    pub fn network(&self, sheet: &str) -> Option<Arc<Weights>> {
+        lock(&self.find(sheet)?.state).network.clone()
+    }
+
+    fn find(&self, sheet: &str) -> Option<Arc<Run>> {
+        lock(&self.0).iter().find(|run| run.sheet == sheet).cloned()
+    }
+
+    /// Enters a run that goes on from the last one for its sheet.
+    fn begin(&self, sheet: &str, game: Arc<dyn Game>) -> Result<Arc<Run>, Refusal> {
+        let mut runs = lock(&self.0);
+        if runs.iter().any(|run| lock(&run.state).running) {
+            return Err(Refusal::new(Status::Conflict, "ggp web is training already, and trains one game at a time"));
+        }
+        let earlier = runs.extract_if(.., |run| run.sheet == sheet).last().map(|run| lock(&run.state).clone());
+        let state =
+            State { running: true, failure: None, ..earlier.filter(|it| it.network.is_some()).unwrap_or_default() };
+        let run = Arc::new(Run { sheet: sheet.to_owned(), game, stop: Stop::new(), state: Mutex::new(state) });
+        if runs.len() == MOST_RUNS {
+            runs.remove(0);
+        }
+        runs.push(Arc::clone(&run));
+        Ok(run)
+    }
+}
+
+impl Run {
+    fn train(&self, time: Duration, seed: u64) {
+        // One core is left for the page.
+        let threads = thread::available_parallelism().map_or(1, |cores| (cores.get() - 1).max(1));
+        let limits = Limits::time(time).with_threads(threads).with_stop(self.stop.clone());
+        let start = Start::new(Arc::clone(&self.game), Role::new(0)).with_limits(limits).with_seed(seed);
+        let (earlier, started, mut last_trial) = (lock(&self.state).clone(), Instant::now(), None);
+        let note = |progress: &TrainingProgress| {
+            let (mut state, seconds) = (lock(&self.state), earlier.seconds + started.elapsed().as_secs_f64());
+            (state.seconds, state.matches) = (seconds, progress.matches);
+            if progress.against_search != std::mem::replace(&mut last_trial, progress.against_search) {
+                state.curve.extend(last_trial.map(|it| Trial { seconds, score: it.score, matches: it.matches }));
+            }
+        };
+        let trained = SelfPlay::new().with_memory(MEMORY).train(&start, earlier.network.as_deref(), note);
+        let mut state = lock(&self.state);
+        match trained.map_err(TrainError::from).and_then(|weights| weights.ok_or(TrainError::NothingLearned)) {
+            Ok(weights) => state.network = Some(Arc::new(weights)),
+            Err(error) => state.failure = Some(error.to_string()),
+        }
+        state.running = false;
+    }
+}
+
+pub fn start(site: &Site, Order { sheet, seconds }: &Order, cancel: &Cancel) -> Reply {
+    let time = Duration::try_from_secs_f64(*seconds).ok().filter(|it| !it.is_zero() && *it <= LONGEST);
+    let time = time.ok_or_else(|| Refusal::new(Status::BadRequest, format!("training takes up to {LONGEST:?}")))?;
+    let game = site.games.find(sheet)?.loader.wait(WAIT_FOR_TAPE, || !cancel.stop.is_raised());
+    let game = game.ok_or_else(|| Refusal::faulty("training needs a compiled game, and this one is interpreted"))?;
+    if game.has_percepts() {
+        return Err(Refusal::faulty(TrainError::Percepts));
+    }
+    let (run, seed) = (site.trainings.begin(sheet, game)?, lock(&site.rng).next_u64());
+    let reply = describe(site, sheet);
+    thread::spawn(move || run.train(time, seed));
+    Ok(reply)
+}
+
+pub fn status(site: &Site, Loaded { sheet }: &Loaded) -> serde_json::Value {
+    describe(site, sheet)
+}
+
+/// Stops whatever is being trained, since an edit of the rules leaves a run under another sheet.
+pub fn stop(site: &Site) -> serde_json::Value {
+    lock(&site.trainings.0).iter().for_each(|run| run.stop.raise());
+    json!({})
+}
+
+/// The text of a file for `default:file=FILE`.
+pub fn file(site: &Site, Loaded { sheet }: &Loaded) -> Reply {
+    let (run, weights) = site.trainings.find(sheet).zip(site.trainings.network(sheet)).ok_or_else(untrained)?;
+    let text = network::to_text(&weights, &*run.game);
+    Ok(json!({ "text": text.ok_or_else(|| Refusal::faulty("the network is too large for a file"))? }))
+}
+
+pub fn untrained() -> Refusal {
+    Refusal::faulty("this run of ggp web has trained no network for these rules")
+}
+
+fn describe(site: &Site, sheet: &str) -> serde_json::Value {
+    let state = site.trainings.find(sheet).map(|run| lock(&run.state).clone()).unwrap_or_default();
+    let is_busy = lock(&site.trainings.0).iter().any(|run| lock(&run.state).running);
+    json!({ "run": state, "ready": state.network.is_some(), "busy": is_busy })
+}
