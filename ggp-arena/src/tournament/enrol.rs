@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rusqlite::{Connection, OptionalExtension, params};
 use serde_json::Value;
 
-use super::job::{Contestant, Terms};
+use super::job::{Contestant, Rulebook, Terms};
 use super::sql::{StorageError, column};
 use super::{Job, Plan, schema};
 
@@ -45,6 +45,7 @@ pub(super) fn enter(connection: &Connection, plan: &Plan, pending: &[Job]) -> Re
         connection.execute(add_game, params![game.name, none, roles, game.sha256, game.rules])?;
         super::editions::upgrade(connection, &game.name, &game.rules, &game.sha256)?;
         verify_game(connection, &game.name, Some(&game.sha256))?;
+        enter_positions(connection, game)?;
         connection.execute("DELETE FROM warnings WHERE game = ?", [&game.name])?;
         for (warning, number) in game.warnings.iter().zip(0_u32..) {
             connection
@@ -76,6 +77,19 @@ pub(super) fn verify(connection: &Connection, job: &Job) -> Result<(), StorageEr
     verify_terms(connection, &job.terms)?;
     verify_game(connection, &job.game.name, Some(&job.game.sha256))?;
     job.sides().try_for_each(|agent| verify_agent(connection, agent))
+}
+
+fn enter_positions(connection: &Connection, game: &Rulebook) -> Result<(), StorageError> {
+    let now = (!game.openings.is_empty()).then(|| serde_json::to_string(&game.openings)).transpose()?;
+    if !connection.prepare_cached("SELECT 1 FROM matches WHERE game = ?")?.exists([&game.name])? {
+        connection.execute("INSERT INTO positions SELECT ?1, ?2 WHERE ?2 NOT NULL", params![game.name, now])?;
+    } else if look_up(connection, "SELECT positions FROM positions WHERE game = ?", &game.name)? != now {
+        return Err(StorageError::Changed(format!(
+            "the positions of `{}` differ from those in these results",
+            game.name
+        )));
+    }
+    Ok(())
 }
 
 fn forget_failures_except(connection: &Connection, pending: &[Job]) -> Result<(), StorageError> {

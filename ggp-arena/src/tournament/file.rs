@@ -77,6 +77,7 @@ pub(super) struct Listed<T>(pub(super) T);
 pub(super) struct GameEntry {
     pub(super) name: Option<String>,
     pub(super) from: String,
+    pub(super) positions: Option<Spanned<PathBuf>>,
 }
 
 #[derive(Deserialize)]

@@ -29,6 +29,15 @@ pub struct Job {
     pub(super) second: Option<Arc<Contestant>>,
     /// Counts the matches of these agents in this game, from 0.
     pub(super) number: u32,
+    /// The position in which it begins, if its game has a file of those.
+    pub(super) opening: Option<Arc<Opening>>,
+}
+
+/// A position from a file.
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Opening {
+    /// The joint moves that lead to it.
+    pub(super) steps: Vec<Vec<String>>,
 }
 
 /// The settings that all matches of one results file share. The names are those of the TOML file.
@@ -60,6 +69,9 @@ pub(super) struct Rulebook {
     pub(super) sha256: String,
     #[serde(skip)]
     pub(super) warnings: Vec<Warning>,
+    /// The rounds take these in turn.
+    #[serde(skip)]
+    pub(super) openings: Vec<Arc<Opening>>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -257,10 +269,16 @@ pub(super) fn given_count(spec: &str, option: &str) -> Option<u64> {
 }
 
 impl Rulebook {
-    pub(super) fn new(name: String, game: &dyn Game, warnings: Vec<Warning>) -> Self {
+    /// The position for the match of this number, if the game has any.
+    pub(super) fn opening(&self, number: u32) -> Option<Arc<Opening>> {
+        let place = (round(number, self.players.len() == 1) as usize).checked_rem(self.openings.len())?;
+        Some(Arc::clone(&self.openings[place]))
+    }
+
+    pub(super) fn new(name: String, game: &dyn Game, warnings: Vec<Warning>, openings: Vec<Arc<Opening>>) -> Self {
         let sha256 = format!("{:x}", Sha256::digest(game.rules()));
         let players = game.player_roles().iter().map(|role| role.index() as u32).collect();
-        Self { name, roles: game.roles().to_vec(), players, rules: game.rules().to_owned(), sha256, warnings }
+        Self { name, roles: game.roles().to_vec(), players, rules: game.rules().to_owned(), sha256, warnings, openings }
     }
 }
 

@@ -1,16 +1,18 @@
 //! A checked tournament, and the matches that it calls for.
 
+mod positions;
+
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use ggp_agents::Registry;
 use ggp_compiler::Warning;
-use ggp_runtime::{Engine, Simd};
+use ggp_runtime::{Engine, Game, Simd};
 use toml::Spanned;
 
 use super::file::{self, File, GameEntry, List, Listed, Mistake, Pairing};
-use super::job::{Contestant, Rulebook, Terms};
+use super::job::{Contestant, Opening, Rulebook, Terms};
 use super::sheets::{self, Found, Places, Source};
 use super::{Error, Job, Sprt, entrants};
 
@@ -98,6 +100,7 @@ impl Plan {
                     first: Arc::clone(first),
                     second: second.cloned(),
                     number,
+                    opening: game.opening(number),
                 }));
             }
         }
@@ -159,14 +162,30 @@ impl Plan {
         Ok(())
     }
 
+    fn openings(
+        &self,
+        path: &Spanned<PathBuf>,
+        base: &Path,
+        game: &Arc<dyn Game>,
+    ) -> Result<Vec<Arc<Opening>>, Mistake> {
+        if self.terms.opening.is_some() {
+            return Err(Mistake::at(path, "matches begin in `positions` or with a random `opening`, but not both"));
+        }
+        positions::read(&base.join(path.get_ref()), game, self.terms.max_steps)
+            .map_err(|cause| Mistake::at(path, cause))
+    }
+
     fn add_games(&mut self, list: &List<GameEntry>, places: Places<'_>) -> Result<(), Mistake> {
         let mut names = HashSet::new();
         for entry in list.get_ref() {
-            let Listed(GameEntry { name: given, from }) = entry.get_ref();
+            let Listed(GameEntry { name: given, from, positions }) = entry.get_ref();
             let (found, is_one) = match sheets::find(places, from).map_err(|cause| Mistake::at(entry, cause))? {
                 Source::Game(game) => (vec![game], true),
                 Source::Folder(games) => (games, false),
             };
+            if let Some(path) = positions.as_ref().filter(|_| !is_one) {
+                return Err(Mistake::at(path, "`positions` are for one game, and this entry is a folder"));
+            }
             for Found { name, sheet } in found {
                 let name = match given {
                     None => name,
@@ -180,7 +199,11 @@ impl Plan {
                     Ok(game) if game.player_roles().is_empty() => {
                         self.faulty.push((name, "its only role is `random`, which the referee plays".to_owned()));
                     }
-                    Ok(game) => self.games.push(Arc::new(Rulebook::new(name, &*game, warnings))),
+                    Ok(game) => {
+                        let openings = positions.as_ref().map(|path| self.openings(path, places.base, &game));
+                        let openings = openings.transpose()?.unwrap_or_default();
+                        self.games.push(Arc::new(Rulebook::new(name, &*game, warnings, openings)));
+                    }
                     Err(fault) => self.faulty.push((name, fault)),
                 }
             }

@@ -84,8 +84,11 @@ impl Venue {
         };
         let mut contest =
             Match::start_with(self.game(job)?, players, settings, job.seed(), job.opening_seed()).map_err(in_words)?;
+        let mut opening = job.opening.iter().flat_map(|opening| &opening.steps);
         while contest.ending().is_none() && !halt.is_raised() {
-            contest.step(&[]).map_err(in_words)?;
+            let joint = opening.next().map(|joint| contest.position().parse_joint(joint)).transpose();
+            let given = contest.position().roles().zip(joint.map_err(|error| error.to_string())?.unwrap_or_default());
+            contest.step(&Vec::from_iter(given)).map_err(in_words)?;
         }
         // Even if the match is over, since the search for its last move may have been cut short.
         if halt.is_raised() {
@@ -155,7 +158,7 @@ fn describe(job: &Job, contest: &Match, record: &Record) -> Played {
     let invalid_score = record.faults.iter().find(|fault| matches!(fault, SheetFault::InvalidScore(_)));
     let invalid_score = invalid_score.map(|fault| ("invalid score".to_owned(), fault.to_string()));
     Played {
-        opening_length: record.opening_length,
+        opening_length: job.opening.as_ref().map_or(record.opening_length, |opening| opening.steps.len()),
         chance: contest.chance(),
         problems: record.shortfalls.iter().map(shortfall).chain(invalid_score).collect(),
         version: env!("CARGO_PKG_VERSION").to_owned(),

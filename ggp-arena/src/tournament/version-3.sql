@@ -25,3 +25,9 @@ CREATE TABLE times (
     move_seconds  REAL NOT NULL,
     PRIMARY KEY (match_id, role)
 ) STRICT, WITHOUT ROWID;
+
+-- The games whose matches begin in positions from a file.
+CREATE TABLE positions (
+    game      TEXT PRIMARY KEY REFERENCES games ON DELETE CASCADE,
+    positions TEXT NOT NULL -- JSON
+) STRICT, WITHOUT ROWID;

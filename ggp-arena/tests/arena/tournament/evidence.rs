@@ -18,7 +18,7 @@ fn evidence(report: &Report) -> Vec<(f64, Option<f64>, Option<f64>)> {
 /// Takes a results file back to what version 1 would have written.
 fn downgrade(folder: &Folder) {
     let changes = "DROP TABLE traces; DROP TABLE problems; DROP TABLE warnings; PRAGMA user_version = 1;
-        DROP TABLE variants; DROP TABLE efforts; DROP TABLE times;
+        DROP TABLE variants; DROP TABLE efforts; DROP TABLE times; DROP TABLE positions;
         DELETE FROM settings WHERE name IN ('opening', 'start-clock-binds-all')";
     folder.database().execute_batch(changes).unwrap();
 }

@@ -124,3 +124,40 @@ fn names_stay_text_in_latex_and_svg() {
     assert!(report.render(Format::Latex).contains(escaped), "{}", report.render(Format::Latex));
     assert!(report.render(Format::Svg).contains(r">[*] \input{x} &lt;b&gt;&amp;50%_#$^~--</text>"));
 }
+
+const FROM_POSITIONS: &str = "games = [{ from = 'tictactoe', positions = 'starts.txt' }]
+    agents = ['legal', 'random']\nmatches = 6\nplayouts = 1";
+
+#[test]
+fn rounds_take_the_positions_of_a_file_in_turn() {
+    let folder = Folder::new();
+    folder
+        .write("starts.txt", "\u{feff}; Two openings.\r\n(MARK 2 2)  (mark 1 3) ; central\r\n\r\n(mark 3 3)(mark 2 1)");
+    assert_eq!(folder.run(FROM_POSITIONS).unwrap().played, 6);
+    let query = "SELECT group_concat(move, '' ORDER BY step) FROM moves JOIN matches ON match_id = id
+        WHERE step <= 2 AND move <> 'noop' GROUP BY number";
+    let [first, second] = ["(mark 2 2)(mark 1 3)", "(mark 3 3)(mark 2 1)"];
+    assert_eq!(folder.query(query), [first, first, second, second, first, first]);
+
+    folder.write("starts.txt", &format!("{first}\n{second}"));
+    folder.run(FROM_POSITIONS).unwrap();
+    folder.write("starts.txt", first);
+    assert_fails(folder.run(FROM_POSITIONS), "the positions of `tictactoe` differ");
+    assert_fails(folder.run(&FROM_POSITIONS.replace(", positions = 'starts.txt'", "")), "the positions of");
+}
+
+#[test]
+fn a_bad_position_is_refused_with_its_line() {
+    let folder = Folder::new();
+    assert_fails(folder.plan(FROM_POSITIONS), "1:44: cannot read");
+    for (text, complaint) in [
+        ("; none", "starts.txt has no position"),
+        ("(mark 1 1)\n(mark 1 1) (mark 1 1)", "starts.txt:2: `(mark 1 1)` is not"),
+        ("(mark 1 1", "starts.txt:1: this is no list"),
+        ("(mark 1 1) (mark 2 1) (mark 1 2) (mark 2 2) (mark 1 3)", "the game is over after 5 steps"),
+    ] {
+        folder.write("starts.txt", text);
+        assert_fails(folder.plan(FROM_POSITIONS), complaint);
+    }
+    assert_fails(folder.plan(&format!("{FROM_POSITIONS}\nopening = 1")), "but not both");
+}
