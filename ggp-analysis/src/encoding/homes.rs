@@ -19,7 +19,7 @@ impl Home {
     pub fn all(game: &dyn Game, count: usize, number: impl Fn(&Term) -> Option<usize>) -> Vec<Self> {
         let (mut homes, mut state) = (vec![Self::Phases(0); count], vec![0; game.initial().len()]);
         for phase in 0..MOST_PHASES {
-            // The last word of a state is its phase.
+            // The last word of a state is its phase. With only one phase it holds facts, and any value means that phase.
             state.last_mut().into_iter().for_each(|word| *word = phase);
             for fact in game.fact_terms(&state).iter().filter_map(&number) {
                 if let Self::Phases(phases) = &mut homes[fact] {
@@ -38,7 +38,7 @@ impl Home {
     pub fn holds(self, state: &[u64]) -> bool {
         match self {
             Self::Bit(bit) => state.get(bit / 64).is_some_and(|word| word >> (bit % 64) & 1 == 1),
-            Self::Phases(phases) => state.last().is_some_and(|&phase| phase < MOST_PHASES && phases >> phase & 1 == 1),
+            Self::Phases(phases) => state.last().is_some_and(|&phase| phases >> phase.min(MOST_PHASES - 1) & 1 == 1),
         }
     }
 }
