@@ -14,6 +14,7 @@ from collections.abc import Callable
 
 import numpy as np
 import pyspiel
+from numpy.typing import NDArray
 from pettingzoo.classic.connect_four import connect_four
 
 import ggp
@@ -37,16 +38,41 @@ def random_matches(count: int) -> list[list[int]]:
     return matches
 
 
+def random_actions(masks: NDArray[np.int8], rng: np.random.Generator) -> NDArray[np.intp]:
+    actions: NDArray[np.intp] = (masks * rng.uniform(1, 2, masks.shape)).argmax(axis=1)
+    return actions
+
+
 def in_batch(size: int) -> Replay:
-    batch, rng, script = ggp.Batch(ggp.load("connect-four"), size), np.random.default_rng(1), []
+    batch, rng, script = ggp.Batch("connect-four", size, threads=1), np.random.default_rng(1), []
     step = batch.reset()
     for _ in range(BATCHED_STEPS // size):
-        script.append((step.masks * rng.uniform(1, 2, step.masks.shape)).argmax(axis=1))
+        script.append(random_actions(step.masks, rng))
         step = batch.step(script[-1])
 
     def replay() -> int:
         batch.reset()
         for actions in script:
+            batch.step(actions)
+        return len(script) * size
+
+    return replay
+
+
+def gathered(size: int) -> Replay:
+    """As a search does, it chooses any games of the last batch, and steps those copies."""
+    first, rng, script = ggp.Batch("connect-four", size, threads=1), np.random.default_rng(1), []
+    batch, step = first, first.reset()
+    for _ in range(BATCHED_STEPS // size):
+        chosen = rng.integers(size, size=size)
+        script.append((chosen, random_actions(step.masks[chosen], rng)))
+        batch = batch.gather(chosen)
+        step = batch.step(script[-1][1])
+
+    def replay() -> int:
+        batch = first
+        for chosen, actions in script:
+            batch = batch.gather(chosen)
             batch.step(actions)
         return len(script) * size
 
@@ -93,6 +119,7 @@ def steps_a_second(replay: Replay) -> float:
 def main() -> None:
     sides = {"PettingZoo": in_pettingzoo(), "OpenSpiel": in_openspiel()}
     sides |= {f"ggp, batch of {size}": in_batch(size) for size in BATCH_SIZES}
+    sides[f"ggp, {BATCH_SIZES[-1]} gathered anew for each step"] = gathered(BATCH_SIZES[-1])
     rounds = [{name: steps_a_second(replay) for name, replay in sides.items()} for _ in range(ROUNDS)]
     rates = {name: statistics.median(rates[name] for rates in rounds) for name in sides}
     print("| Connect four | Steps a second | Against PettingZoo | Against OpenSpiel |\n|---|--:|--:|--:|")

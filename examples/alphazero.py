@@ -26,10 +26,10 @@ Weights: TypeAlias = list[tuple[jax.Array, jax.Array]]
 # Observations, masks, policies, values, and the players that they belong to.
 Examples: TypeAlias = list[NDArray[Any]]
 
-OPTIMISER = optax.adamw(1e-3, weight_decay=1e-2)
+OPTIMISER = optax.adamw(2e-3, weight_decay=1e-2)
 MINIBATCH = 256
 # How many minibatches' worth each new example pays for, and for how many rounds it is kept.
-REUSE, ROUNDS_KEPT = 4, 20
+REUSE, ROUNDS_KEPT = 8, 20
 # The share of a value's target that comes from how the match went on. The rest is the search's own value.
 LAMBDA = 0.8
 
@@ -129,7 +129,7 @@ def main(arguments: list[str] | None = None) -> ggp.Report:
     parser.add_argument("--checkpoint", type=Path, help="[default: GAME.alphazero]")
     parser.add_argument("--minutes", type=float, default=15, help="of training [default: 15]")
     parser.add_argument("--seed", type=int)
-    counts = {"rounds": 10**9, "games": 256, "steps": 32, "simulations": 48, "width": 256, "matches": 100, "opening": 2}
+    counts = {"rounds": 10**9, "games": 256, "steps": 32, "simulations": 48, "width": 128, "matches": 100, "opening": 2}
     for name, default in counts.items():
         parser.add_argument(f"--{name}", type=int, default=default, help="[default: %(default)s]")
     args = parser.parse_args(arguments)

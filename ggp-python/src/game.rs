@@ -12,24 +12,23 @@ use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::PyString;
 
-use crate::encoding::Tables;
 use crate::errors::{self, Unsupported, WrongGame, bad_value};
 use crate::interrupt::{interruptible, lock};
 use crate::state::State;
+use crate::tables::TableCache;
 use crate::{pickles, terms};
 
 const TIME_TO_FIND_A_BOARD: Duration = Duration::from_secs(1);
 
 /// The rules of a game. Two games are equal if their sheets have the same text.
-#[pyclass(module = "ggp", frozen, eq)]
+#[pyclass(module = "ggp", frozen, eq, from_py_object)]
 #[derive(Clone)]
 pub struct Game(Arc<Loaded>);
 
 pub struct Loaded {
     pub name: String,
     pub core: Arc<dyn ggp_runtime::Game>,
-    /// The flat encoding and the one in planes, once they have been asked for.
-    pub tables: [OnceLock<Arc<Tables>>; 2],
+    pub tables: TableCache,
     warnings: Vec<String>,
     hash: u64,
     machine: Mutex<Box<dyn Machine>>,
@@ -155,7 +154,8 @@ impl Game {
             return Ok(state.clone());
         }
         self.check_same("state", state.owner())?;
-        state.history().iter().try_fold(State::initial(py, self)?, |state, joint| state.play_text(py, joint))
+        let origin = State::at(py, self, &state.origin_in(&*self.core)?)?;
+        state.history().iter().try_fold(origin, |state, joint| state.play_text(py, joint))
     }
 
     pub fn draw(&self, facts: &[Term]) -> String {

@@ -11,9 +11,13 @@ mod matches;
 mod party;
 mod pickles;
 mod python_agent;
+mod report;
+mod search;
 mod searcher;
+mod server;
 mod solve;
 mod state;
+mod tables;
 mod terms;
 mod tournament;
 mod view;
@@ -33,13 +37,19 @@ mod _native {
     #[pymodule_export]
     use crate::party::shut_down;
     #[pymodule_export]
+    use crate::report::{Report, drop_agents, read_report};
+    #[pymodule_export]
+    use crate::search::Search;
+    #[pymodule_export]
     use crate::searcher::{Searcher, agents};
+    #[pymodule_export]
+    use crate::server::Server;
     #[pymodule_export]
     use crate::solve::solve;
     #[pymodule_export]
-    use crate::state::State;
+    use crate::state::{State, state_with_facts};
     #[pymodule_export]
-    use crate::tournament::{Job, Report, Tournament, Venue, read_report};
+    use crate::tournament::{Job, Tournament, Venue};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

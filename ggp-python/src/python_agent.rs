@@ -1,10 +1,10 @@
 //! An agent that is written in Python, as the referee sees it.
 
 use std::panic;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, Weak};
 
 use ggp_runtime::search::{Belief, Budget};
-use ggp_runtime::{Agent, Move, Observation, Percept, Role, Start};
+use ggp_runtime::{Agent, Move, Observation, Percept, Report, Role, Start};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 
@@ -27,6 +27,8 @@ pub struct Factory {
     party: Party,
     /// Matches of one game share it, and with it its encodings.
     latest_game: Mutex<Option<Game>>,
+    /// Games under a referee's names, each with the user's own, which has the same states and move numbers.
+    renamed: Mutex<Vec<(Weak<dyn ggp_runtime::Game>, Game)>>,
     /// Is shown every exception, before the referee learns of it.
     witness: Box<dyn Fn(PyErr) + Send + Sync>,
 }
@@ -38,14 +40,30 @@ impl Factory {
         game: Option<Game>,
         witness: impl Fn(PyErr) + Send + Sync + 'static,
     ) -> Arc<Self> {
-        Arc::new(Self { make, party, latest_game: Mutex::new(game), witness: Box::new(witness) })
+        Arc::new(Self {
+            make,
+            party,
+            latest_game: Mutex::new(game),
+            renamed: Mutex::default(),
+            witness: Box::new(witness),
+        })
+    }
+
+    /// Has its agents play `own` when they are started on `renamed`.
+    pub fn know_as(&self, renamed: &Arc<dyn ggp_runtime::Game>, own: Game) {
+        let mut known = lock(&self.renamed);
+        known.retain(|(game, _)| game.strong_count() > 0);
+        known.push((Arc::downgrade(renamed), own));
     }
 
     pub fn agent(self: &Arc<Self>, game_name: &str) -> PythonAgent {
-        PythonAgent { factory: Arc::clone(self), game_name: game_name.to_owned(), seated: None }
+        PythonAgent { factory: Arc::clone(self), game_name: game_name.to_owned(), seated: None, playouts: 0 }
     }
 
     fn game(&self, name: &str, start: &Start) -> Game {
+        if let Some((_, own)) = lock(&self.renamed).iter().find(|(game, _)| game.ptr_eq(&Arc::downgrade(&start.game))) {
+            return own.clone();
+        }
         let mut latest = lock(&self.latest_game);
         latest.take_if(|game| !Arc::ptr_eq(&game.core, &start.game) || game.name != name);
         latest.get_or_insert_with(|| Game::new(name, Arc::clone(&start.game), Vec::new())).clone()
@@ -63,9 +81,12 @@ pub struct PythonAgent {
     factory: Arc<Factory>,
     game_name: String,
     seated: Option<Seated>,
+    /// Those of its last choice, if it reports them.
+    playouts: u64,
 }
 
 struct Seated {
+    agent: Py<PyAny>,
     /// The agent's `choose` or `choose_hidden`.
     choose: Py<PyAny>,
     game: Game,
@@ -80,19 +101,18 @@ enum Knowledge {
 }
 
 impl Agent for PythonAgent {
-    /// Matches and tournaments begin at the initial state, so that of `start` is not read.
     fn start(&mut self, start: &Start) -> Result<(), ggp_runtime::Declined> {
         let (game, role, party) = (self.factory.game(&self.game_name, start), start.role, self.factory.party);
         let seat = |py: Python<'_>| {
             let agent = self.factory.make.call1(py, (game.clone(), game.role_name(role), start.seed))?;
-            let arguments = (agent, start.percepts_only, Limits(start.limits.clone()));
+            let arguments = (&agent, start.percepts_only, Limits(start.limits.clone()));
             let choose = py.import("ggp._agents")?.call_method1("started", arguments)?.unbind();
             let knowledge = if start.percepts_only {
                 Knowledge::View(Vec::new(), Box::new(Belief::new(start).with_capacity(WORLDS)))
             } else {
-                Knowledge::State(State::initial(py, &game)?)
+                Knowledge::State(State::at(py, &game, &start.state)?)
             };
-            PyResult::Ok(Seated { choose, game, role, knowledge })
+            PyResult::Ok(Seated { agent, choose, game, role, knowledge })
         };
         self.seated = Some(party.attach(seat).map_err(|error| {
             let refusal =
@@ -117,7 +137,7 @@ impl Agent for PythonAgent {
     }
 
     fn choose(&mut self, limits: &ggp_runtime::Limits) -> Option<Move> {
-        let (Seated { choose, game, role, knowledge }, mut limits) = (self.seated.as_mut()?, limits.clone());
+        let (Seated { agent, choose, game, role, knowledge }, mut limits) = (self.seated.as_mut()?, limits.clone());
         let legal = match knowledge {
             Knowledge::State(state) => state.moves(*role).to_vec(),
             Knowledge::View(_, belief) => {
@@ -134,15 +154,23 @@ impl Agent for PythonAgent {
                     View::create(py, game, *role, steps.iter().map(|(action, seen)| (*action, &seen[..])), &legal)?
                 }
             };
+            let playouts_since = py.import("ggp._agents")?.call_method1("playout_counter", (&*agent,))?;
             let answer = choose.bind(py).call1((position, Limits(limits)))?;
             let wrong_type = |_| PyTypeError::new_err(format!("an agent must return a move as a str, not {answer:?}"));
-            answer.extract::<String>().map_err(wrong_type)
+            Ok((answer.extract::<String>().map_err(wrong_type)?, playouts_since.call0()?.extract()?))
         };
-        let text = self.factory.party.attach(ask).unwrap_or_else(|error| self.factory.crash(error));
+        let (text, playouts) = self.factory.party.attach(ask).unwrap_or_else(|error| self.factory.crash(error));
+        self.playouts = playouts;
         Some(game.parse_move(*role, &text, &legal).unwrap_or_else(|error| {
             (self.factory.witness)(error);
             ILLEGAL
         }))
+    }
+
+    fn report(&self) -> Report {
+        let mut report = Report::default();
+        report.playouts = self.playouts;
+        report
     }
 }
 

@@ -66,6 +66,9 @@ enum Step {
     Seen(String, Vec<String>),
 }
 
+/// The words of a state, and the steps from there.
+type Line = (Vec<u64>, Vec<Step>);
+
 /// The fields of a `ggp.SearchReport`.
 #[derive(IntoPyObject)]
 pub struct SearchReport {
@@ -86,8 +89,9 @@ impl Follower {
     }
 
     /// Tells the agent of a match. If that goes on from the last one, it keeps what it has learned.
-    fn follow(&mut self, steps: Vec<Step>, halt: &Halt) -> PyResult<()> {
-        if !steps.starts_with(&self.seen) {
+    fn follow(&mut self, (origin, steps): Line, halt: &Halt) -> PyResult<()> {
+        if origin != self.start.state || !steps.starts_with(&self.seen) {
+            self.start.state = origin;
             self.restart(&ggp_runtime::Limits::default())?;
         }
         for step in steps.into_iter().skip(self.seen.len()) {
@@ -117,19 +121,23 @@ impl Follower {
 }
 
 impl Searcher {
-    fn steps(&self, py: Python<'_>, position: Position) -> PyResult<Vec<Step>> {
+    fn steps(&self, py: Python<'_>, position: Position) -> PyResult<Line> {
         match position {
             Position::State(state) => {
                 let state = self.game.adopt(py, state.get())?;
                 state.check_running()?;
-                Ok(state.joints().into_iter().map(|joint| Step::Joint(joint.to_vec())).collect())
+                Ok((
+                    state.origin().to_vec(),
+                    state.joints().into_iter().map(|joint| Step::Joint(joint.to_vec())).collect(),
+                ))
             }
             Position::View(view) => {
                 view.check(&self.game, self.role)?;
                 if view.legal.is_empty() {
                     return Err(errors::from_play(PlayError::GameOver));
                 }
-                Ok(view.moves.into_iter().zip(view.percepts).map(|(played, seen)| Step::Seen(played, seen)).collect())
+                let steps = view.moves.into_iter().zip(view.percepts).map(|(played, seen)| Step::Seen(played, seen));
+                Ok((self.game.core.initial().to_vec(), steps.collect()))
             }
         }
     }
@@ -169,10 +177,18 @@ impl Searcher {
             let chosen = chosen.ok_or_else(|| Error::new_err(format!("`{}` gave no move", follower.spec)))?;
             let ggp_runtime::Report { values, solved, candidates, line, playouts, method, .. } =
                 follower.agent.report();
-            let candidates =
+            let mut candidates: Vec<_> =
                 candidates.iter().map(|it| (game.move_name(role, it.action), it.value, it.visits)).collect();
+            let chosen = game.move_name(role, chosen);
+            if candidates.is_empty() {
+                candidates.extend(values.get(role.index()).map(|&value| (chosen.clone(), value, 0)));
+            }
+            // A solver visits no move, but visits must serve as a target for learning.
+            if candidates.iter().all(|&(.., visits)| visits == 0) {
+                candidates.iter_mut().for_each(|(action, _, visits)| *visits = u64::from(*action == chosen));
+            }
             let line = line.iter().map(|joint| game.joint_names(joint)).collect();
-            Ok((game.move_name(role, chosen), SearchReport { values, solved, candidates, line, playouts, method }))
+            Ok((chosen, SearchReport { values, solved, candidates, line, playouts, method }))
         })
     }
 }

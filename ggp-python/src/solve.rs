@@ -60,7 +60,7 @@ pub fn solve(
             ))),
             "search" => by_search(&state, limits, memory),
             "bdd" => by_bdd(&state, limits, memory),
-            "cfr" | "lp" if !state.joints().is_empty() => {
+            "cfr" | "lp" if !state.joints().is_empty() || state.origin() != game.core.initial() => {
                 Err(Unsupported::new_err(format!("`{method}` solves a game only from its start")))
             }
             "cfr" => report(Cfr::new().with_memory(memory).with_exploitability(target).solve(&*game.core, limits)),

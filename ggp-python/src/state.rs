@@ -2,18 +2,19 @@
 
 use std::sync::{Arc, OnceLock};
 
-use ggp_runtime::{Machine, Move, Percept, PlayError, Role};
+use ggp_analysis::encoding::Home;
+use ggp_runtime::{Machine, Move, Percept, PlayError, Role, Term};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 
-use crate::errors::{self, IllegalMove};
+use crate::errors::{self, IllegalMove, bad_value};
 use crate::game::{Game, RoleRef};
 use crate::history::History;
 use crate::view::View;
 use crate::{pickles, terms};
 
 /// A position in a game. Two states are equal if their games are, and the same facts hold.
-#[pyclass(module = "ggp", frozen, eq)]
+#[pyclass(module = "ggp", frozen, eq, from_py_object)]
 #[derive(Clone)]
 pub struct State(Arc<Reached>);
 
@@ -22,17 +23,37 @@ struct Reached {
     words: Vec<u64>,
     /// By role. All are empty once play has ended.
     legal: Vec<Vec<Move>>,
-    /// What a pickle holds, since states can come only from play.
+    /// The words of the state from which its history goes, unless that is the initial one.
+    origin: Option<Arc<[u64]>>,
     history: History,
     hash: OnceLock<u64>,
 }
 
 impl State {
     pub fn initial(py: Python<'_>, game: &Game) -> PyResult<Self> {
-        game.ask(py, game.core.initial(), |machine| Self::read(game, machine, History::default()))
+        Self::at(py, game, game.core.initial())
     }
 
-    fn read(game: &Game, machine: &mut dyn Machine, history: History) -> Self {
+    /// A state with no history.
+    pub fn at(py: Python<'_>, game: &Game, words: &[u64]) -> PyResult<Self> {
+        let origin = (words != game.core.initial()).then(|| words.into());
+        game.ask(py, words, |machine| Self::read(game, machine, origin, History::default()))
+    }
+
+    /// The words of the state from which its history goes.
+    pub fn origin(&self) -> &[u64] {
+        self.0.origin.as_deref().unwrap_or(self.owner().core.initial())
+    }
+
+    /// The words of that state in another loading or form of the game.
+    pub fn origin_in(&self, game: &dyn ggp_runtime::Game) -> PyResult<Vec<u64>> {
+        match &self.0.origin {
+            Some(origin) => words_with_facts(game, &self.owner().core.fact_terms(origin)),
+            None => Ok(game.initial().to_vec()),
+        }
+    }
+
+    fn read(game: &Game, machine: &mut dyn Machine, origin: Option<Arc<[u64]>>, history: History) -> Self {
         let mut legal = vec![Vec::new(); machine.role_count()];
         if !machine.is_terminal() {
             legal.iter_mut().zip(game.all_roles()).for_each(|(moves, role)| moves.extend(machine.legal(role)));
@@ -41,7 +62,7 @@ impl State {
             legal.iter_mut().for_each(Vec::clear);
         }
         let words = machine.state().to_vec();
-        Self(Arc::new(Reached { game: game.clone(), words, legal, history, hash: OnceLock::new() }))
+        Self(Arc::new(Reached { game: game.clone(), words, legal, origin, history, hash: OnceLock::new() }))
     }
 
     pub fn owner(&self) -> &Game {
@@ -80,7 +101,7 @@ impl State {
             let viewers = self.owner().all_roles().filter(|_| self.owner().core.has_percepts());
             let percepts = viewers.map(|role| machine.percepts(role, joint).to_vec()).collect();
             machine.advance(joint);
-            Self::read(self.owner(), machine, self.0.history.then(joint, percepts))
+            Self::read(self.owner(), machine, self.0.origin.clone(), self.0.history.then(joint, percepts))
         })
     }
 
@@ -135,7 +156,7 @@ impl State {
         terms::sorted(self.owner().core.facts(self.words()))
     }
 
-    /// The joint moves that led here. Equal states may have different ones.
+    /// The joint moves that led here, from the initial state or from one that was read from a batch. Equal states may have different ones.
     #[getter]
     pub fn history(&self) -> Vec<Vec<String>> {
         self.joints().into_iter().map(|joint| self.owner().joint_names(joint)).collect()
@@ -197,10 +218,31 @@ impl State {
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        pickles::reduce(py, ("State", self.game(), self.history()))
+        let origin = self.0.origin.as_ref().map(|words| terms::sorted(self.owner().core.facts(words)));
+        pickles::reduce(py, ("State", self.game(), self.history(), origin))
     }
 
     fn __deepcopy__<'py>(this: Bound<'py, Self>, _memo: &Bound<'py, PyAny>) -> Bound<'py, Self> {
         this
     }
+}
+
+/// For pickles: the state in which just these facts hold.
+#[pyfunction]
+pub fn state_with_facts(py: Python<'_>, game: &Game, facts: Vec<String>) -> PyResult<State> {
+    let facts: Vec<_> = facts.iter().map(|fact| Term::from(fact.as_str())).collect();
+    State::at(py, game, &words_with_facts(&*game.core, &facts)?)
+}
+
+fn words_with_facts(game: &dyn ggp_runtime::Game, facts: &[Term]) -> PyResult<Vec<u64>> {
+    let (facts, mut words) = (terms::sorted(facts.to_vec()), vec![0; game.initial().len()]);
+    for home in Home::all(game, facts.len(), |fact| facts.iter().position(|own| own == fact)) {
+        if let Home::Bit(bit) = home {
+            words[bit / 64] |= 1 << (bit % 64);
+        }
+    }
+    let (last, others) = words.split_last().unwrap_or((&0, &[]));
+    let in_phase = |phase: u64| [others, &[last | phase]].concat();
+    let found = (0..u32::BITS.into()).map(in_phase).find(|words| terms::sorted(game.fact_terms(words)) == facts);
+    found.ok_or_else(|| bad_value("this engine has no state with just these facts"))
 }

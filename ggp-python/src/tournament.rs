@@ -7,13 +7,14 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 use ggp_agents::{Entry, Registry};
-use ggp_arena::tournament::{self as arena, Format, Outcome, Plan, Progress, Results, Schedule};
+use ggp_arena::tournament::{self as arena, Outcome, Plan, Progress, Results, Schedule};
 use pyo3::prelude::*;
 
 use crate::errors::{TournamentError, bad_value};
 use crate::interrupt::{interruptible, lock};
 use crate::party::Party;
 use crate::python_agent::Factory;
+use crate::report::Report;
 
 /// Matches mostly come game by game, so a worker seldom needs an older one again.
 const GAMES_KEPT: usize = 8;
@@ -33,6 +34,31 @@ struct Opened {
     results: Mutex<Results>,
     /// Made when a driver first asks for it. It is locked after the results.
     schedule: Mutex<Option<Schedule>>,
+}
+
+#[derive(FromPyObject)]
+enum Source {
+    File(PathBuf),
+    /// Each key of a dict, with its value in TOML.
+    Settings(Vec<(String, String)>),
+}
+
+impl Source {
+    fn plan(&self, registry: &Registry) -> PyResult<Plan> {
+        let settings = match self {
+            Self::File(path) => return Plan::read(path, registry).map_err(failure),
+            Self::Settings(settings) => settings,
+        };
+        // The first line is left empty for the mistakes that are in no setting.
+        let text: String = settings.iter().map(|(key, value)| format!("\n{key} = {value}")).collect();
+        Plan::parse(&text, "tournament.toml", registry).map_err(|error| match error {
+            arena::Error::Mistake { line, cause, .. } => match line.checked_sub(2).and_then(|nth| settings.get(nth)) {
+                Some((key, _)) => failure(format_args!("in {key}: {cause}")),
+                None => failure(cause),
+            },
+            _ => failure(error),
+        })
+    }
 }
 
 /// One match that is yet to be played.
@@ -67,22 +93,28 @@ impl Tournament {
     #[new]
     fn new(
         py: Python<'_>,
-        path: PathBuf,
+        source: Source,
         agents: Agents,
         results: Option<PathBuf>,
         seed: Option<u64>,
+        redo: Vec<String>,
     ) -> PyResult<Self> {
         let party = Party::new()?;
         let factories = Factories::new(agents, party)?;
         // This one serves only to read the agents' names.
         let registry = factories.registry("");
         interruptible(py, move |_| {
-            let mut plan = Plan::read(path, &registry).map_err(failure)?;
+            let mut plan = source.plan(&registry)?;
             if let Some(seed) = seed {
                 plan.set_seed(seed);
             }
-            let results =
-                Results::prepare(results.as_deref().unwrap_or(plan.results_path()), &plan).map_err(failure)?;
+            let own_path = matches!(source, Source::File(_)).then(|| plan.results_path());
+            let results = match results.as_deref().or(own_path) {
+                Some(path) => Results::prepare_to_redo(path, &plan, &redo),
+                None if redo.is_empty() => Results::in_memory(&plan),
+                None => return Err(bad_value("`redo` needs `results`, since without them no match is kept")),
+            };
+            let results = results.map_err(failure)?;
             Ok(Self(Arc::new(Opened {
                 plan,
                 registry,
@@ -149,7 +181,7 @@ impl Tournament {
     }
 
     fn report(&self, py: Python<'_>) -> PyResult<Report> {
-        py.detach(|| lock(&self.0.results).report(None)).map(Report).map_err(failure)
+        py.detach(|| Report::of(&lock(&self.0.results)))
     }
 }
 
@@ -171,82 +203,6 @@ impl Venue {
         copies.iter().for_each(|(file, copy)| job.replace_file(file, copy));
         let venue = Arc::clone(&self.0);
         interruptible(py, move |halt| serde_json::to_string(&venue.play_until(&job, halt)).map_err(failure))
-    }
-}
-
-/// The standings of a tournament. It prints as a table.
-#[pyclass(module = "ggp", frozen)]
-pub struct Report(arena::Report);
-
-#[pymethods]
-impl Report {
-    /// The matches that have a result.
-    #[getter]
-    fn played(&self) -> u32 {
-        self.0.played
-    }
-
-    /// How many of them differ in their game, seating or moves.
-    #[getter]
-    fn distinct(&self) -> u32 {
-        self.0.distinct
-    }
-
-    /// How many of them count in intervals and ratings. The rest were only repeated, by agents without chance.
-    #[getter]
-    fn counted(&self) -> u32 {
-        self.0.counted
-    }
-
-    /// The matches that the file calls for.
-    #[getter]
-    fn planned(&self) -> u32 {
-        self.0.planned
-    }
-
-    /// Crashes, illegal moves, faults of sheets and unplayed matches, in words.
-    #[getter]
-    fn problems(&self) -> Vec<String> {
-        self.0.problems.iter().map(in_words).collect()
-    }
-
-    /// What the compiler finds doubtful in the sheets.
-    #[getter]
-    fn warnings(&self) -> Vec<String> {
-        self.0.warnings.iter().map(in_words).collect()
-    }
-
-    /// The report as `table`, `markdown`, `csv`, `json` or `html`.
-    fn render(&self, format: &str) -> PyResult<String> {
-        Ok(self.0.render(match format {
-            "table" => Format::Table,
-            "markdown" => Format::Markdown,
-            "csv" => Format::Csv,
-            "json" => Format::Json,
-            "html" => Format::Html,
-            _ => return Err(bad_value(format_args!("`{format}` is not one of table, markdown, csv, json and html"))),
-        }))
-    }
-
-    fn __str__(&self) -> String {
-        self.0.render(Format::Table)
-    }
-
-    fn __repr__(&self) -> String {
-        format!("<ggp.Report: {} of {} matches played>", self.0.played, self.0.planned)
-    }
-}
-
-/// Reports on a results file, even while a run goes on.
-#[pyfunction]
-pub fn read_report(py: Python<'_>, results: PathBuf) -> PyResult<Report> {
-    interruptible(py, move |_| Results::open(results).and_then(|file| file.report(None)).map(Report).map_err(failure))
-}
-
-fn in_words(problem: &arena::Problem) -> String {
-    match &problem.game {
-        Some(game) => format!("{game}: {}", problem.what),
-        None => problem.what.clone(),
     }
 }
 
@@ -296,6 +252,6 @@ fn intern(name: String) -> &'static str {
     name
 }
 
-fn failure(cause: impl Display) -> PyErr {
+pub fn failure(cause: impl Display) -> PyErr {
     TournamentError::new_err(cause.to_string())
 }

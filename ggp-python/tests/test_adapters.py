@@ -112,12 +112,15 @@ def test_joint_actions_are_flat_as_in_openspiels_own_games() -> None:
 
 
 # Random play almost never says `on` thirty times. Then both players have a choice, and the goals sum to 190.
-RARELY_OTHERWISE = " ".join(f"(s {step} {step + 1})" for step in range(30)) + """
+RARELY_OTHERWISE = (
+    " ".join(f"(s {step} {step + 1})" for step in range(30))
+    + """
 (role a) (role b) (init (at 0)) (legal a on) (legal a off) (legal b wait) (<= (legal b nod) (true (at 30)))
 (<= (next (at ?n)) (does a on) (true (at ?m)) (s ?m ?n)) (<= (next over) (does a off))
 (<= (next over) (true (at 30))) (<= (next far) (true (at 30))) (<= terminal (true over))
 (<= (goal ?r 95) (role ?r) (true far)) (<= (goal ?r 50) (role ?r) (not (true far)))
 """
+)
 
 
 def test_openspiel_refuses_a_state_that_belies_the_sampled_type() -> None:

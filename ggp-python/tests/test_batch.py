@@ -3,10 +3,9 @@ from typing import Any
 
 import numpy as np
 import pytest
-from numpy.typing import NDArray
 
 import ggp
-from support import FAULTY_IN_PLAY, load
+from support import FAULTY_IN_PLAY, load, random_actions
 
 # Three roles take turns to add 1 or 2, and whoever reaches 7 wins. So games end in each of three phases.
 RACE = """
@@ -20,11 +19,6 @@ RACE = """
 (<= terminal (true (sum 7)))
 (<= (goal ?r 100) (true (turn ?q)) (after ?r ?q))
 """
-
-
-def random_actions(masks: NDArray[np.int8], rng: np.random.Generator) -> NDArray[np.intp]:
-    actions: NDArray[np.intp] = (masks * rng.uniform(1, 2, masks.shape)).argmax(axis=-1)
-    return actions
 
 
 def check_against_states(batch: ggp.Batch, steps: int) -> None:

@@ -142,7 +142,8 @@ def test_bad_input_changes_nothing() -> None:
     batch, nim = played(ggp.Encoding(load("tictactoe")), 3, 2), load("nim").initial
     untouched = batch.copy()
     cases: list[tuple[Any, type[Exception]]] = [([3], IndexError), ([-4], IndexError), ([0.0], TypeError)]
-    for indices, error in [*cases, ([], ValueError), ([[0]], ValueError), ([True], TypeError)]:
+    cases += [([], ValueError), ([[0]], ValueError), ([True], TypeError)]
+    for indices, error in cases:
         with pytest.raises(error):
             batch.gather(indices)
         with pytest.raises(error):

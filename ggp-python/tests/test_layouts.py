@@ -86,7 +86,9 @@ def test_adapters_take_an_encoding() -> None:
     api_test(AECEnv(encoding), 30)
     check_env(PuzzleEnv(ggp.Encoding(load("eight-puzzle"), compact=True)), skip_render_check=True)
     spiel = pickle.loads(pickle.dumps(ggp.openspiel.load(encoding)))
-    assert spiel.new_initial_state().observation_tensor(1) == encoding.observe(encoding.game.initial, 1).ravel().tolist()
+    assert (
+        spiel.new_initial_state().observation_tensor(1) == encoding.observe(encoding.game.initial, 1).ravel().tolist()
+    )
 
 
 @pytest.mark.parametrize(("name", "count"), [("tictactoe", 8), ("connect-four", 2), ("breakthrough", 2)])
@@ -131,7 +133,9 @@ def test_symmetries_commute_with_stepping(name: str) -> None:
                 assert all(state.goals[game.roles.index(role)] == goals[other] for role, other in images.items())
                 break
             joint = {role: rng.choice(flat.legal(state, role)) for role in game.roles}
-            moves = {images[role]: actions[symmetry.actions[nth].argsort()[joint[role]]] for nth, role in enumerate(images)}
+            moves = {
+                images[role]: actions[symmetry.actions[nth].argsort()[joint[role]]] for nth, role in enumerate(images)
+            }
             moves |= {role: outcomes[symmetry.outcomes.argsort()[joint[role]]] for role in joint if role == game.chance}
             state, image = flat.next(state, joint), image.next([moves[role] for role in game.roles])
 
@@ -148,3 +152,9 @@ def test_compact_observations_have_the_symmetries_too(name: str) -> None:
             state, image = encoding.next(state, joint), encoding.next(image, turned)
             seen = encoding.observe(state, 1).ravel()[symmetry.observations[1]]
             assert np.array_equal(seen, encoding.observe(image, int(symmetry.players[1])).ravel())
+
+
+def test_a_fact_that_always_holds_is_seen_in_a_game_without_turns() -> None:
+    game = ggp.parse(load("eight-puzzle").rules + "(init always) (<= (next always) (true always))")
+    encoding = ggp.Encoding(game, facts=["always"], planes=False)
+    assert encoding.observe(game.initial, 0).tolist() == ggp.Batch(encoding, 1).reset().observations[0].tolist() == [1]

@@ -14,8 +14,9 @@ import ggp
 import ggp.openspiel
 from ggp import _pickles
 
-# `pickle.dumps(samples(), 0)` wrote it. Never write it again: a new version gets a new file.
+# `pickle.dumps` wrote them from `samples()`. Never write one again: a new version or kind gets a new file.
 SAMPLE = Path(__file__).with_name("version-1.pickle")
+LATER_KINDS = Path(__file__).with_name("version-1-learning.pickle")
 RULES = """
 (role solo) (role random) (init open) (legal solo left) (legal solo right) (legal random coin)
 (<= (sees solo ?move) (does random ?move)) (<= (next (went ?way)) (does solo ?way))
@@ -28,7 +29,14 @@ def samples() -> dict[str, Any]:
     state, spiel = game.initial.next("left"), ggp.openspiel.load(game, recall=2, max_steps=5)
     lapse, candidate = ggp.Lapse(step=0, role="solo", kind="late"), ggp.Candidate(move="left", value=99.5, visits=7)
     choice = ggp.InformationSet(role="solo", view=game.initial.view(0), history=None, mix={"left": 1, "right": 0})
+    batch = ggp.Batch.from_states([game.initial, state], recall=1, seed=1).gather([0, 0, 1])
+    seen = ggp.parse(RULES.replace("(sees solo ?move)", "(next ?move)"), name="open fork")
+    encoding = ggp.Encoding(seen, compact=True, relative=True, facts=["went"])
+    ones: Any = np.ones(2)
     values = [
+        batch,
+        encoding.symmetries[0],
+        ggp.Targets(actions=ones, policies=ones, visits=ones, values=ones, solved=ones, simulations=ones),
         game,
         state,
         state.view("solo"),
@@ -52,6 +60,8 @@ def contents(value: Any) -> Any:
     """All that a value tells, in a form that NumPy can compare."""
     if dataclasses.is_dataclass(value):
         return [contents(getattr(value, field.name)) for field in dataclasses.fields(value)]
+    if isinstance(value, ggp.Batch):
+        return [contents(value.observe()), *map(contents, value.states())]
     if isinstance(value, ggp.State):
         return [value.game, value.history, value.facts]
     if isinstance(value, ggp.Encoding):
@@ -62,10 +72,11 @@ def contents(value: Any) -> Any:
 def test_every_kind_of_pickle_is_read_from_a_stored_sample() -> None:
     expected = samples()
     assert expected.keys() == _pickles.READERS.keys()
-    for data in [SAMPLE.read_bytes(), pickle.dumps(expected)]:
-        for kind, value in pickle.loads(data).items():
+    stored = pickle.loads(SAMPLE.read_bytes()) | pickle.loads(LATER_KINDS.read_bytes())
+    for values in [stored, pickle.loads(pickle.dumps(expected))]:
+        for kind, value in values.items():
             np.testing.assert_equal(contents(value), contents(expected[kind]), err_msg=kind)
-        assert pickle.loads(data).keys() == expected.keys()
+        assert values.keys() == expected.keys()
 
 
 @pytest.mark.parametrize(

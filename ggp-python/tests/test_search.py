@@ -29,7 +29,8 @@ def after(name: str, *moves: str) -> ggp.State:
 
 
 def test_solved_positions_agree_with_the_solver() -> None:
-    encoding, rng, states = ggp.Encoding(load("tictactoe")), random.Random(1), []
+    encoding, rng = ggp.Encoding(load("tictactoe")), random.Random(1)
+    states: list[ggp.State] = []
     while len(states) < 40:
         state = encoding.game.initial
         for _ in range(rng.randrange(3, 9)):

@@ -1,10 +1,12 @@
 import json
 from pathlib import Path
+from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 
 import ggp
-from support import Cheat, Faulty, Last, interrupted, rows
+from support import Cheat, Faulty, Last, ignorant, interrupted, load, rows
 
 
 def plan(folder: Path, agents: list[str], playouts: int = 20) -> Path:
@@ -86,3 +88,38 @@ def test_a_seed_gives_one_opening_whoever_plays() -> None:
         return ggp.match("connect-four", [first, second], playouts=1, opening=6, seed=seed).state.history[:6]
 
     assert opening("legal", "random", 1) == opening("random", "legal", 1) != opening("legal", "random", 2)
+
+
+def test_a_dict_is_a_tournament_too(tmp_path: Path) -> None:
+    settings = {"games": ["connect-four"], "agents": ["last", "legal"], "matches": 4, "playouts": 20}
+    from_file = ggp.tournament(plan(tmp_path, ["last", "legal"]), agents={"last": Last})
+    assert str(ggp.tournament(settings, agents={"last": Last})) == str(from_file)
+    ggp.tournament(settings | {"results": tmp_path / "dict.sqlite"}, agents={"last": Last})
+    assert rows(tmp_path / "dict.sqlite") == rows(tmp_path / "cup.sqlite")
+    with pytest.raises(ggp.TournamentError, match='in "max-steps": `max-steps` must be from 1'):
+        ggp.tournament(settings | {"max_steps": 0}, agents={"last": Last})
+    with pytest.raises(TypeError, match="agents="):
+        ggp.tournament(settings | {"agents": [Last, "legal"]})
+
+
+def test_a_network_is_swept_redone_and_dropped(tmp_path: Path) -> None:
+    name = 'a "net"\\'
+    swept = {"name": name, "from": "net", "playouts": np.array([3, 5])}
+    settings = {"games": ["breakthrough"], "agents": ["random", swept], "pairing": "gauntlet", "matches": 2}
+    settings |= {"playouts": 1, "max_steps": 4, "results": tmp_path / "cup.sqlite"}
+    agents, totals = {"net": ggp.network_agent(ignorant, ggp.Encoding(load("breakthrough")))}, set()
+    for redo in [[], [f"{name} playouts=3"], [name]]:
+        with pytest.warns(RuntimeWarning, match="cut off"):
+            report = ggp.tournament(settings, agents=agents, redo=redo, progress=lambda _, total: totals.add(total))
+    assert totals == {4, 2}
+    assert [(row["role"], row["move_playouts"]) for row in report.rows(by=["role"])[:4]] == [
+        ("black", 3),
+        ("white", 3),
+        ("black", 5),
+        ("white", 5),
+    ]
+    assert len(list(ElementTree.fromstring(report.render("svg")).iterfind(".//{*}polyline"))) == 1
+    with pytest.raises(ValueError, match="may list only"):
+        report.rows(by=["colour"])
+    assert ggp.drop_agents(tmp_path / "cup.sqlite", [f"{name} playouts=5"]) == 2
+    assert ggp.read_report(tmp_path / "cup.sqlite").played == 2

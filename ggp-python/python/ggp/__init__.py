@@ -14,11 +14,15 @@ from ._batch import Batch, Step
 from ._errors import Declined, Error, IllegalMove, SheetError, TournamentError, Unsolved, Unsupported, WrongGame
 from ._games import GameSource, games, load, parse
 from ._native import VERSION as _VERSION
-from ._native import Encoding, Game, Limits, Report, State, read_report
+from ._native import Encoding, Game, Limits, Report, State, drop_agents, read_report
 from ._native import shut_down as _shut_down
-from ._play import match, tournament
+from ._play import match
 from ._results import AgentInfo, Candidate, InformationSet, Lapse, MatchRecord, SearchReport, Solution
+from ._search import Network, Targets, network_agent, search
+from ._server import Server, serve
 from ._solve import solve
+from ._symmetry import Symmetry
+from ._tournament import tournament
 from ._view import View
 
 __version__ = _VERSION
@@ -42,23 +46,31 @@ __all__ = [
     "Limits",
     "MatchRecord",
     "NamedAgent",
+    "Network",
     "Report",
     "SearchReport",
+    "Server",
     "SheetError",
     "Solution",
     "State",
     "Step",
+    "Symmetry",
+    "Targets",
     "TournamentError",
     "Unsolved",
     "Unsupported",
     "View",
     "WrongGame",
     "agents",
+    "drop_agents",
     "games",
     "load",
     "match",
+    "network_agent",
     "parse",
     "read_report",
+    "search",
+    "serve",
     "solve",
     "tournament",
 ]

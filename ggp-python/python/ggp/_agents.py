@@ -99,3 +99,14 @@ def started(agent: Agent, is_hidden: bool, limits: Limits) -> Callable[[Any, Lim
         return method
     # The referee asks in every step of such a game, so that being asked tells an agent nothing.
     return lambda view, limits: view.legal[0] if len(view.legal) == 1 else method(view, limits)
+
+
+def playout_counter(agent: Agent) -> Callable[[], int]:
+    """For the referee: a function that gives the playouts in the agent's `report`, once that has been replaced."""
+    old = getattr(agent, "report", None)
+
+    def playouts() -> int:
+        new = getattr(agent, "report", None)
+        return new.playouts if isinstance(new, SearchReport) and new is not old else 0
+
+    return playouts

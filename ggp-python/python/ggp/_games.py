@@ -4,7 +4,8 @@ import os
 from typing import TypeAlias
 
 from . import _native
-from ._native import Game
+from ._defaults import RECALL
+from ._native import Encoding, Game
 
 GameSource: TypeAlias = Game | str | os.PathLike[str]
 """A game, or what `load` takes."""
@@ -37,3 +38,12 @@ def as_game(source: GameSource) -> Game:
     if not isinstance(source, Game | str | os.PathLike):
         raise TypeError(f"expected a game, a file or a bundled name, not {source!r}")
     return source if isinstance(source, Game) else load(source)
+
+
+def as_encoding(source: GameSource | Encoding, planes: bool = True, recall: int = RECALL) -> Encoding:
+    """For entry points that take either an encoding, or a game with the two most common options."""
+    if not isinstance(source, Encoding):
+        return Encoding(source, planes=planes, recall=recall)
+    if (planes, recall) != (True, RECALL):
+        raise ValueError("an encoding has its own `planes` and `recall`; give them to `Encoding`")
+    return source

@@ -1,6 +1,7 @@
 """The format of pickles. Each is a call of `restore`, so that name and the fields of each kind must stay.
 
-A game is stored as its rules, and a state as the moves that led to it. Neither says how an engine lays out its bits.
+A game is stored as its rules, and a state as the moves that led to it, with the facts from which those went unless that
+was the initial state. Neither says how an engine lays out its bits.
 """
 
 import functools
@@ -8,11 +9,13 @@ import pickle
 from collections.abc import Callable
 from typing import Any
 
-from . import _games
+from . import _batch, _games
 from ._batch import Step
 from ._episode import Episode
-from ._native import Encoding, Game, Limits, State
+from ._native import Encoding, Game, Limits, State, state_with_facts
 from ._results import AgentInfo, Candidate, InformationSet, Lapse, MatchRecord, SearchReport, Solution
+from ._search import Targets
+from ._symmetry import Symmetry
 from ._view import View
 
 _VERSION = 1
@@ -37,7 +40,17 @@ def _game(name: str, rules: str, is_interpreted: bool) -> Game:
     return _games.parse(rules, name=name, engine="interpreter" if is_interpreted else "auto")
 
 
-def _spiel_game(game: Game, options: dict[str, Any]) -> object:
+def _encoding(
+    game: Game, planes: bool, recall: int, compact: bool = False, relative: bool = False, facts: Any = None
+) -> Encoding:
+    return Encoding(game, planes=planes, recall=recall, compact=compact, relative=relative, facts=facts)
+
+
+def _state(game: Game, history: list[list[str]], origin: list[str] | None = None) -> State:
+    return functools.reduce(State.next, history, game.initial if origin is None else state_with_facts(game, origin))
+
+
+def _spiel_game(game: Game | Encoding, options: dict[str, Any]) -> object:
     from . import openspiel
 
     return openspiel.load(game, **options)
@@ -48,12 +61,14 @@ def _record(kind: type, fields: dict[str, Any]) -> object:
 
 
 _RECORDS = [AgentInfo, Candidate, Episode, InformationSet, Lapse, MatchRecord, SearchReport, Solution, Step, View]
+_RECORDS += [Symmetry, Targets]
 
 READERS: dict[str, Callable[..., object]] = {
-    "Encoding": lambda game, planes, recall: Encoding(game, planes=planes, recall=recall),
+    "Batch": _batch.restore,
+    "Encoding": _encoding,
     "Game": _game,
     "Limits": lambda playouts, seconds, threads: Limits(playouts=playouts, seconds=seconds, threads=threads),
     "SpielGame": _spiel_game,
-    "State": lambda game, history: functools.reduce(State.next, history, game.initial),
+    "State": _state,
     **{kind.__name__: functools.partial(_record, kind) for kind in _RECORDS},
 }

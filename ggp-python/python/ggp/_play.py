@@ -1,14 +1,12 @@
-"""Matches and tournaments."""
+"""Matches."""
 
-import os
-import warnings
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from . import _native
 from ._agents import AgentFactory
 from ._defaults import MAX_STEPS, as_seed
 from ._games import GameSource, as_game
-from ._native import Limits, Report
+from ._native import Limits
 from ._results import Lapse, MatchRecord
 
 
@@ -45,45 +43,14 @@ def match(
         raise ValueError("`opening` must not be negative")
     play = Limits(playouts=playouts, seconds=play_clock, threads=threads)
     start = play if start_clock is None else Limits(seconds=start_clock)
-    seats = [agent if isinstance(agent, str) else _seat(agent) for agent in agents]
+    seats = [agent if isinstance(agent, str) else seat(agent) for agent in agents]
     seed = as_seed(seed)
     fields = _native.play_match(game, seats, (start, play), seed, max_steps, opening)
     lapses = [Lapse(step=step, role=role, kind=kind) for step, role, kind in fields.pop("lapses")]
     return MatchRecord(**fields, lapses=lapses, seed=seed)
 
 
-def tournament(
-    path: str | os.PathLike[str],
-    *,
-    agents: Mapping[str, AgentFactory] | None = None,
-    results: str | os.PathLike[str] | None = None,
-    seed: int | None = None,
-    jobs: int | None = None,
-    progress: Callable[[int, int], object] | None = None,
-) -> Report:
-    """Plays what is left of a tournament's TOML file, `jobs` matches at once.
-
-    The file may list the names in `agents` beside those of ggp. `results` and `seed` replace the file's.
-    `progress` gets the number of matches done and of all, at the start and after each.
-    """
-    run = _native.Tournament(path, factories(agents), results, seed)
-    run.run(jobs, progress)
-    return final_report(run)
-
-
-def factories(agents: Mapping[str, AgentFactory] | None) -> dict[str, AgentFactory]:
-    return {name: _seat(factory)[1] for name, factory in (agents or {}).items()}
-
-
-def final_report(run: _native.Tournament) -> Report:
-    """Warns of its problems, since a tournament goes on after an agent's exception."""
-    report = run.report()
-    if problems := [*report.problems, *report.warnings]:
-        warnings.warn("\n  ".join(["the tournament had problems:", *problems]), RuntimeWarning, stacklevel=3)
-    return report
-
-
-def _seat(factory: AgentFactory) -> tuple[str, AgentFactory]:
+def seat(factory: AgentFactory) -> tuple[str, AgentFactory]:
     if not callable(factory):
         raise TypeError(f"each match makes its own agents, so give a class or a factory, not {factory!r}")
     return getattr(factory, "__name__", type(factory).__name__), factory

@@ -54,6 +54,7 @@ class Candidate(Record):
     value: float
     """The score expected after it."""
     visits: int
+    """How often the search tried it. The move of a search that visits none, such as a solver, has 1."""
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)

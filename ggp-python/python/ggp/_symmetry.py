@@ -44,7 +44,12 @@ class Symmetry(Record):
 
 
 def symmetry(
-    players: ArrayLike, observations: ArrayLike, actions: ArrayLike, outcomes: ArrayLike, keeps_start: bool, proved: bool
+    players: ArrayLike,
+    observations: ArrayLike,
+    actions: ArrayLike,
+    outcomes: ArrayLike,
+    keeps_start: bool,
+    proved: bool,
 ) -> Symmetry:
     """For the extension module, which has no arrays."""
     lists = {"players": players, "observations": observations, "actions": actions, "outcomes": outcomes}

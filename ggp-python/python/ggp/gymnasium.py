@@ -11,12 +11,12 @@ from numpy.typing import NDArray
 from ._defaults import MAX_STEPS, RECALL
 from ._episode import Episode
 from ._errors import Unsupported
-from ._games import GameSource, as_game
+from ._games import GameSource, as_encoding, as_game
 from ._native import Encoding
 
 __all__ = ["PuzzleEnv"]
 
-_Observation: TypeAlias = NDArray[np.int8]
+_Observation: TypeAlias = NDArray[Any]
 
 
 class PuzzleEnv(gymnasium.Env[_Observation, SupportsIndex]):
@@ -30,7 +30,7 @@ class PuzzleEnv(gymnasium.Env[_Observation, SupportsIndex]):
 
     def __init__(
         self,
-        game: GameSource,
+        game: GameSource | Encoding,
         *,
         planes: bool = True,
         recall: int = RECALL,
@@ -38,14 +38,15 @@ class PuzzleEnv(gymnasium.Env[_Observation, SupportsIndex]):
         max_steps: int = MAX_STEPS,
         render_mode: str | None = None,
     ) -> None:
-        game = as_game(game)
+        source = game if isinstance(game, Encoding) else as_game(game)
+        game = source.game if isinstance(source, Encoding) else source
         if len(game.players) != 1:
             raise Unsupported(f"a puzzle has one player, and `{game.name}` has {len(game.players)}; use ggp.pettingzoo")
         if render_mode not in (None, "ansi"):
             raise ValueError(f"the one render mode is `ansi`, not `{render_mode}`")
-        self.encoding = Encoding(game, planes=planes, recall=recall)
+        self.encoding = as_encoding(source, planes, recall)
         self.render_mode = render_mode
-        self.observation_space = gymnasium.spaces.Box(0, 1, self.encoding.shape, np.int8)
+        self.observation_space = gymnasium.spaces.Box(0, 1, self.encoding.shape, self.encoding.dtype.type)
         self.action_space = gymnasium.spaces.Discrete(len(self.encoding.actions))
         self._strict = strict
         self._start = Episode.begin(self.encoding, max_steps)

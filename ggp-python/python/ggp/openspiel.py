@@ -13,7 +13,7 @@ from . import _pickles
 from ._defaults import MAX_STEPS, RECALL
 from ._episode import Episode
 from ._errors import IllegalMove, Unsupported
-from ._games import GameSource, as_game
+from ._games import GameSource, as_encoding
 from ._native import Encoding, State
 
 __all__ = ["SpielGame", "SpielState", "load"]
@@ -26,7 +26,7 @@ _registered: dict[str, type["SpielGame"]] = {}
 
 
 def load(
-    game: GameSource,
+    game: GameSource | Encoding,
     *,
     planes: bool = True,
     recall: int = RECALL,
@@ -39,13 +39,15 @@ def load(
     It is declared sequential, or zero-sum, if random matches suggest so. A state that belies that raises `Unsupported`.
     `simultaneous` and `general_sum` declare the opposite, which is never wrong.
     """
-    game, options = as_game(game), {"planes": planes, "recall": recall, "max_steps": max_steps}
+    encoding, options = as_encoding(game, planes, recall), {"max_steps": max_steps}
+    game, layout = encoding.game, [str(value) for value in encoding.options.values()]
     declared = [name for name, given in [("simultaneous", simultaneous), ("general_sum", general_sum)] if given]
     options |= dict.fromkeys(declared, True)
-    digest = hashlib.sha256(f"{planes} {recall} {max_steps} {game.rules}".encode()).hexdigest()[:12]
+    # Pickles of OpenSpiel's states hold this name, so options that came later count only where they are set.
+    later = [] if layout[2:] == ["False", "False", "None"] else layout[2:]
+    digest = hashlib.sha256(" ".join([*layout[:2], *later, str(max_steps), game.rules]).encode()).hexdigest()[:12]
     name = "_".join(["ggp", re.sub("[^0-9A-Za-z]+", "_", game.name), digest, *declared])
     if name not in _registered:
-        encoding = Encoding(game, planes=planes, recall=recall)
         takes_turns, is_zero_sum = encoding.takes_turns and not simultaneous, encoding.is_zero_sum and not general_sum
         start = Episode.begin(encoding, max_steps).opened(None)
         game_type = _game_type(name, encoding, takes_turns, is_zero_sum)
@@ -109,7 +111,7 @@ class SpielGame(pyspiel.Game):
         return _Observer(self.encoding, iig_obs_type or pyspiel.IIGObservationType(perfect_recall=False))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _pickles.reduce(SpielGame.__name__, self.encoding.game, self._options)
+        return _pickles.reduce(SpielGame.__name__, self.encoding, self._options)
 
 
 class SpielState(pyspiel.State):

@@ -11,12 +11,12 @@ from numpy.typing import NDArray
 
 from ._defaults import MAX_STEPS, RECALL, as_seed
 from ._episode import Episode
-from ._games import GameSource, as_game
+from ._games import GameSource, as_encoding
 from ._native import Encoding
 
 __all__ = ["AECEnv", "ParallelEnv"]
 
-_Observation: TypeAlias = dict[str, NDArray[np.int8]]
+_Observation: TypeAlias = dict[str, NDArray[Any]]
 
 
 class _Env:
@@ -26,7 +26,7 @@ class _Env:
 
     def __init__(
         self,
-        game: GameSource,
+        game: GameSource | Encoding,
         *,
         planes: bool = True,
         recall: int = RECALL,
@@ -35,7 +35,7 @@ class _Env:
     ) -> None:
         if render_mode not in (None, "ansi"):
             raise ValueError(f"the one render mode is `ansi`, not `{render_mode}`")
-        self.encoding = Encoding(as_game(game), planes=planes, recall=recall)
+        self.encoding = as_encoding(game, planes, recall)
         self.render_mode = render_mode
         self.metadata = {"name": self.encoding.game.name, "render_modes": ["ansi"]}
         self.possible_agents = self.encoding.game.players
@@ -43,16 +43,16 @@ class _Env:
         self._episode = self._start = Episode.begin(self.encoding, max_steps, skips=self._skips)
         self._seeds = random.Random()
 
-        def bits(*shape: int) -> gymnasium.spaces.Box:
-            return gymnasium.spaces.Box(0, 1, shape, np.int8)
+        def box(*shape: int, dtype: Any = self.encoding.dtype) -> gymnasium.spaces.Box:
+            return gymnasium.spaces.Box(0, 1, shape, dtype)
 
-        actions = len(self.encoding.actions)
-        self.state_space = bits(*self.state().shape)
+        actions = self.encoding.action_count
+        self.state_space = box(*self.state().shape)
         self.action_spaces: dict[str, gymnasium.Space[Any]] = {
             agent: gymnasium.spaces.Discrete(actions) for agent in self.possible_agents
         }
         self.observation_spaces = {
-            agent: gymnasium.spaces.Dict(observation=bits(*self.encoding.shape), action_mask=bits(actions))
+            agent: gymnasium.spaces.Dict(observation=box(*self.encoding.shape), action_mask=box(actions, dtype=np.int8))
             for agent in self.possible_agents
         }
 
@@ -62,7 +62,7 @@ class _Env:
     def observation_space(self, agent: str) -> gymnasium.Space[Any]:
         return self.observation_spaces[agent]
 
-    def state(self) -> NDArray[np.int8]:
+    def state(self) -> NDArray[Any]:
         """The facts, or in a game with percepts the observations of all agents, along a first axis."""
         if self.encoding.game.has_percepts:
             return np.stack([self.encoding.observe(self._episode.state, agent) for agent in self.possible_agents])

@@ -1,35 +1,74 @@
 //! The arrays that a batch gives, as bytes in the machine's order.
 
-/// It keeps its buffers from step to step.
-#[derive(Default)]
-pub struct Arrays {
-    pub observations: Vec<u8>,
-    pub masks: Vec<u8>,
-    pub movers: Vec<[u8; 4]>,
-    pub rewards: Vec<[u8; 4]>,
-    pub terminated: Vec<u8>,
-    pub truncated: Vec<u8>,
+use pyo3::prelude::*;
+use pyo3::types::PyByteArray;
+
+use super::Setup;
+
+/// The parts of the arrays that some games fill. They are zeros at first.
+pub struct Arrays<'a> {
+    pub observations: &'a mut [u8],
+    pub masks: &'a mut [u8],
+    pub movers: &'a mut [u8],
+    pub rewards: &'a mut [u8],
+    pub terminated: &'a mut [u8],
+    pub truncated: &'a mut [u8],
     /// Empty unless they were asked for.
-    pub final_observations: Vec<u8>,
+    pub final_observations: &'a mut [u8],
 }
 
-impl Arrays {
-    /// In the order of the fields of `ggp.Step`.
-    pub fn bytes(&self) -> [&[u8]; 7] {
-        let (movers, rewards) = (self.movers.as_flattened(), self.rewards.as_flattened());
-        [&self.observations, &self.masks, movers, rewards, &self.terminated, &self.truncated, &self.final_observations]
-    }
-
-    pub fn clear(&mut self) {
-        let Self { observations, masks, movers, rewards, terminated, truncated, final_observations } = self;
-        [observations, masks, terminated, truncated, final_observations].into_iter().for_each(Vec::clear);
-        [movers, rewards].into_iter().for_each(Vec::clear);
-    }
+/// The bytes of one game in each array, in the order of the fields of `ggp.Step`.
+pub fn widths(setup: &Setup) -> [usize; 7] {
+    let (tables, seats, players) = (&setup.tables, setup.seats(), setup.tables.players().len());
+    let endings = if setup.shows_endings { players * tables.bytes() } else { 0 };
+    [
+        seats * tables.bytes(),
+        seats * tables.actions().len(),
+        size_of::<i32>(),
+        players * size_of::<f32>(),
+        1,
+        1,
+        endings,
+    ]
 }
 
-/// Appends zeros, and returns them.
-pub fn grow<T: Default + Clone>(items: &mut Vec<T>, count: usize) -> &mut [T] {
-    let start = items.len();
-    items.resize(start + count, T::default());
-    &mut items[start..]
+/// Makes the arrays for blocks of these sizes, and has `fill` write them, without the interpreter lock.
+pub fn make<'py>(
+    py: Python<'py>,
+    setup: &Setup,
+    sizes: &[usize],
+    fill: impl FnOnce(Vec<Arrays<'_>>) + Send,
+) -> PyResult<Vec<Bound<'py, PyByteArray>>> {
+    let (widths, games) = (widths(setup), sizes.iter().sum::<usize>());
+    allocate(py, &widths.map(|width| width * games), Vec::new(), |mut whole| {
+        let part = |&size: &usize| {
+            let take = |nth: usize| whole[nth].split_off_mut(..size * widths[nth]).expect("the sizes add up");
+            let [observations, masks, movers, rewards, terminated, truncated, final_observations] =
+                std::array::from_fn(take);
+            Arrays { observations, masks, movers, rewards, terminated, truncated, final_observations }
+        };
+        let parts: Vec<_> = sizes.iter().map(part).collect();
+        py.detach(|| fill(parts));
+    })
+}
+
+/// A new `bytearray` can be written safely only inside the call that makes it, so those calls nest.
+fn allocate<'py>(
+    py: Python<'py>,
+    lengths: &[usize],
+    made: Vec<&mut [u8]>,
+    fill: impl FnOnce(Vec<&mut [u8]>),
+) -> PyResult<Vec<Bound<'py, PyByteArray>>> {
+    let Some((&length, later)) = lengths.split_first() else {
+        fill(made);
+        return Ok(Vec::new());
+    };
+    let mut arrays = Vec::new();
+    let first = PyByteArray::new_with(py, length, |bytes| {
+        let mut made: Vec<&mut [u8]> = made;
+        made.push(bytes);
+        allocate(py, later, made, fill).map(|later| arrays = later)
+    })?;
+    arrays.insert(0, first);
+    Ok(arrays)
 }

@@ -1,4 +1,4 @@
-//! From a mask for each column to a row of bytes for each lane.
+//! Between a mask for each column, and a row for each lane.
 
 use std::array;
 
@@ -14,14 +14,13 @@ const LOWEST_BITS: u64 = 0x0101_0101_0101_0101;
 pub struct Transposer(Vec<u64>);
 
 impl Transposer {
-    /// Appends a row for each of the first `lanes` lanes, with a 1 for each column whose mask has that lane.
-    pub fn append<'m>(&mut self, columns: impl Iterator<Item = &'m Mask> + Clone, lanes: usize, rows: &mut Vec<u8>) {
-        let width = columns.clone().count();
+    /// Fills `rows` for the first lanes, each with a 1 for every column whose mask has that lane.
+    pub fn write(&mut self, columns: &[Mask], rows: &mut [u8]) {
         Simd::best().run(
             #[inline(always)]
             || {
-                self.gather(columns, width.div_ceil(8));
-                self.spread(width, lanes, rows);
+                self.gather(columns.iter(), columns.len().div_ceil(8));
+                self.spread(columns.len(), rows);
             },
         );
     }
@@ -42,29 +41,73 @@ impl Transposer {
     }
 
     #[inline(always)]
-    fn spread(&self, width: usize, lanes: usize, rows: &mut Vec<u8>) {
-        let (groups, start) = (width.div_ceil(8), rows.len());
-        // A row's last word may run over into the next row, which is written later.
-        rows.resize(start + lanes * width + 8, 0);
-        for lane in 0..lanes {
-            let (row, _) = rows[start + lane * width..][..8 * groups].as_chunks_mut();
-            for (bytes, word) in row.iter_mut().zip(&self.0[lane / 8 * groups..][..groups]) {
-                *bytes = (word >> (lane % 8) & LOWEST_BITS).to_le_bytes();
+    fn spread(&self, width: usize, rows: &mut [u8]) {
+        let groups = width.div_ceil(8);
+        for lane in 0..rows.len().checked_div(width).unwrap_or(0) {
+            let words = self.0[lane / 8 * groups..][..groups].iter();
+            let bytes = words.map(|word| (word >> (lane % 8) & LOWEST_BITS).to_le_bytes());
+            // A row's last word may run over into the next row, which is written later.
+            match rows[lane * width..].get_mut(..8 * groups) {
+                Some(row) => row.as_chunks_mut().0.iter_mut().zip(bytes).for_each(|(place, bytes)| *place = bytes),
+                None => rows[lane * width..].iter_mut().zip(bytes.flatten()).for_each(|(place, byte)| *place = byte),
             }
         }
-        rows.truncate(start + lanes * width);
     }
+}
+
+/// A mask for each bit of `rows`, which have `width` words each.
+pub fn slice(rows: &[u64], width: usize) -> Vec<Mask> {
+    let mut bits = vec![Mask::NONE; 64 * width];
+    for (word, square) in bits.as_chunks_mut().0.iter_mut().enumerate() {
+        for (lane, row) in rows.chunks_exact(width).enumerate() {
+            square[lane % 64].0[lane / 64] = row[word];
+        }
+        transpose_bits(square);
+    }
+    bits
+}
+
+/// The opposite of [`slice`], for as many lanes as `rows` has room for.
+pub fn unslice(bits: &[Mask], rows: &mut [u64]) {
+    for (word, mut square) in bits.as_chunks().0.iter().copied().enumerate() {
+        transpose_bits(&mut square);
+        for (lane, row) in rows.chunks_exact_mut(bits.len() / 64).enumerate() {
+            row[word] = square[lane % 64].0[lane / 64];
+        }
+    }
+}
+
+/// In each word, exchanges bit `i` of mask `j` with bit `j` of mask `i`.
+fn transpose_bits(masks: &mut [Mask; 64]) {
+    Simd::best().run(
+        #[inline(always)]
+        || {
+            for distance in [32, 16, 8, 4, 2, 1] {
+                exchange(masks, distance, distance);
+            }
+        },
+    );
 }
 
 /// In each word, exchanges byte `i` of mask `j` with byte `j` of mask `i`: by halves, then quarters, then bytes.
 #[inline(always)]
 fn transpose_bytes(masks: &mut [Mask; 8]) {
-    for (distance, lower) in [(4, 0x0000_0000_ffff_ffff), (2, 0x0000_ffff_0000_ffff), (1, 0x00ff_00ff_00ff_00ff)] {
-        for first in (0..8).filter(|first| first & distance == 0) {
-            for word in 0..Mask::WORDS {
-                let change = (masks[first].0[word] >> (8 * distance) ^ masks[first + distance].0[word]) & lower;
-                masks[first].0[word] ^= change << (8 * distance);
-                masks[first + distance].0[word] ^= change;
+    for distance in [4, 2, 1] {
+        exchange(masks, distance, 8 * distance);
+    }
+}
+
+/// Between masks that are `distance` apart, exchanges every second run of `shift` bits.
+#[inline(always)]
+fn exchange(masks: &mut [Mask], distance: usize, shift: usize) {
+    let lower = u64::MAX / ((1 << shift) + 1);
+    for pair in masks.chunks_exact_mut(2 * distance) {
+        let (firsts, seconds) = pair.split_at_mut(distance);
+        for (first, second) in firsts.iter_mut().zip(seconds) {
+            for (first, second) in first.0.iter_mut().zip(&mut second.0) {
+                let change = (*first >> shift ^ *second) & lower;
+                *first ^= change << shift;
+                *second ^= change;
             }
         }
     }

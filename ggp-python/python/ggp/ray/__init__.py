@@ -8,7 +8,7 @@ import functools
 import os
 import tempfile
 import uuid
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +18,7 @@ from .. import _native
 from .._agents import AgentFactory
 from .._errors import TournamentError
 from .._native import Report
-from .._play import factories, final_report
+from .._tournament import Plan, factories, final_report, opened
 
 __all__ = ["tournament"]
 
@@ -33,12 +33,13 @@ _venues: dict[str, _native.Venue] = {}
 
 
 def tournament(
-    path: str | os.PathLike[str],
+    path: Plan,
     *,
     address: str | None = None,
     agents: Mapping[str, AgentFactory] | None = None,
     results: str | os.PathLike[str] | None = None,
     seed: int | None = None,
+    redo: Sequence[str] = (),
     progress: Callable[[int, int], object] | None = None,
 ) -> Report:
     """As `ggp.tournament`, but on the cluster at `address`.
@@ -46,7 +47,7 @@ def tournament(
     With no address it uses the Ray that this process is connected to, or else starts a local one for the run.
     """
     own = factories(agents)
-    run = _native.Tournament(path, own, results, seed)
+    run = opened(path, own, results, seed, redo)
     with _connected(address):
         _drive(run, own, progress or (lambda done, total: None))
     return final_report(run)

@@ -14,7 +14,8 @@ def main() -> None:
     parser.add_argument("--address", help="the cluster, as HOST:PORT or auto [default: start a local one]")
     parser.add_argument("--results", metavar="FILE", help="where the results are kept [default: as the file says]")
     parser.add_argument("--seed", metavar="N", type=int, help="replaces the file's seed")
-    parser.add_argument("--format", choices=["table", "markdown", "csv", "json", "html"], default="table")
+    formats = ["table", "markdown", "csv", "json", "html", "latex", "svg"]
+    parser.add_argument("--format", choices=formats, default="table")
     args = parser.parse_args()
     try:
         with warnings.catch_warnings():
