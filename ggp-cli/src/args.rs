@@ -15,6 +15,15 @@ use crate::output::note;
 pub struct GameArg {
     /// A rule sheet's file, or the name of a bundled game (see `ggp games`)
     pub game: PathBuf,
+    /// Give one of the sheet's `#const`s another value. It may be repeated
+    #[arg(long = "set", value_name = "NAME=N", value_parser = constant)]
+    pub constants: Vec<(String, i32)>,
+}
+
+fn constant(text: &str) -> Result<(String, i32), &'static str> {
+    let parsed =
+        text.split_once('=').and_then(|(name, value)| Some((name.trim().to_owned(), value.trim().parse().ok()?)));
+    parsed.ok_or("expected a name and a whole number, such as size=8")
 }
 
 #[derive(Args)]

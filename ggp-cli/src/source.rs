@@ -59,11 +59,12 @@ pub fn load_sheet(sheet: &Sheet, engine: &EngineArg) -> Result<Arc<dyn Game>, Fa
 }
 
 /// The checked rule sheet that GAME names.
-pub fn sheet(GameArg { game }: &GameArg) -> Result<Sheet, Failure> {
-    Ok(match bundled_as(game)? {
+pub fn sheet(GameArg { game, constants }: &GameArg) -> Result<Sheet, Failure> {
+    let sheet = match bundled_as(game)? {
         Some(bundled) => Sheet::parse(&format!("{}.kif", bundled.name), bundled.rules)?,
         None => Sheet::read(game)?,
-    })
+    };
+    Ok(sheet.with_constants(constants.iter().cloned())?)
 }
 
 /// The bundled game that GAME names, or `None` if it names a file. A file wins over a bundled game, but a folder does not.

@@ -1,6 +1,7 @@
 //! A rule sheet that has been read and checked.
 
 use std::any::Any;
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::fmt;
 use std::fs::File;
@@ -15,7 +16,7 @@ use crate::diagnostics::render::{Diagnostic, Location, Source};
 use crate::files::folder;
 use crate::front::{self, limits};
 use crate::ground::Ground;
-use crate::rules::{RuleId, Rules};
+use crate::rules::{RelationId, RuleId, Rules};
 
 /// A rule sheet that passed every static check. Clones share their data.
 ///
@@ -38,6 +39,7 @@ struct Checked {
     source: Arc<Source>,
     rules: Rules,
     warnings: Vec<Warning>,
+    is_standard: bool,
     /// Kept from the first grounding, so that nobody who reads the ground rules has to ground again.
     ground: OnceLock<Arc<Ground>>,
 }
@@ -88,11 +90,65 @@ impl Sheet {
     /// Checks a sheet in prefix or infix syntax. Messages call it `name`.
     pub fn parse(name: &str, text: &str) -> Result<Self, Error> {
         check_size(name, text.len())?;
-        let source = Arc::new(Source::new(name, front::normalise(text)));
-        let (rules, warnings) =
-            front::check(&source.text).map_err(|faults| Error::new(ErrorKind::Fault, &source, &faults))?;
+        Self::check(Arc::new(Source::new(name, front::normalise(text))), &[])
+    }
+
+    /// The same sheet with the rules for `relations` too, whether or not play depends on them. Names keep their numbers.
+    pub(crate) fn keeping(&self, relations: &[RelationId]) -> Result<Self, Error> {
+        Self::check(Arc::clone(self.source()), relations)
+    }
+
+    fn check(source: Arc<Source>, kept: &[RelationId]) -> Result<Self, Error> {
+        let front::Accepted { rules, warnings, is_standard } =
+            front::check(&source.text, kept).map_err(|faults| Error::new(ErrorKind::Fault, &source, &faults))?;
         let warnings = warnings.into_iter().map(|diagnostic| Warning::new(&source, diagnostic)).collect();
-        Ok(Self(Arc::new(Checked { source, rules, warnings, ground: OnceLock::new() })))
+        Ok(Self(Arc::new(Checked { source, rules, warnings, is_standard, ground: OnceLock::new() })))
+    }
+
+    /// The names and values of the sheet's `#const` declarations, in their order.
+    pub fn constants(&self) -> Vec<(String, i32)> {
+        front::constants(self.text()).into_iter().map(|(name, constant)| (name, constant.value)).collect()
+    }
+
+    /// The sheet with other values for some of its constants. They are written into its [text](Sheet::text).
+    ///
+    /// ```
+    /// let rules = "(#const size 3) (role solo) (<= (legal solo (pick ?n)) (range 1 size ?n))
+    ///     (next done) (<= terminal (true done)) (goal solo 100)";
+    /// let sheet = ggp_compiler::Sheet::parse("pick.kif", rules)?.with_constants([("size", 5)])?;
+    /// assert_eq!(sheet.compile()?.stats().moves, 5);
+    /// assert!(sheet.with_constants([("width", 5)]).is_err());
+    /// # Ok::<(), ggp_compiler::Error>(())
+    /// ```
+    pub fn with_constants(&self, values: impl IntoIterator<Item = (impl AsRef<str>, i32)>) -> Result<Self, Error> {
+        let mut values = values.into_iter().peekable();
+        if values.peek().is_none() {
+            return Ok(self.clone());
+        }
+        let (constants, mut edits) = (front::constants(self.text()), BTreeMap::new());
+        for (name, value) in values {
+            let name = name.as_ref().to_lowercase();
+            let fault = |message| Error::plain(ErrorKind::Fault, message);
+            let Some(front::Constant { span, .. }) = constants.get(&name) else {
+                let help = match Vec::from_iter(constants.keys().map(|name| format!("`{name}`"))) {
+                    names if names.is_empty() => format!("it has none; a sheet declares one with `(#const {name} 8)`"),
+                    names => format!("it has {}", names.join(", ")),
+                };
+                return Err(fault(format!("{} has no constant `{name}`", self.name())).with(|it| it.help(help)));
+            };
+            if edits.insert(span.start, (span.end, value)).is_some_and(|(_, earlier)| earlier != value) {
+                return Err(fault(format!("the constant `{name}` is given two values")));
+            }
+        }
+        let mut text = self.text().to_owned();
+        for (start, (end, value)) in edits.into_iter().rev() {
+            // The line ends stay, so that messages name the lines of the file.
+            let line_ends = "\n".repeat(text[start..end].matches('\n').count());
+            // In `(#const size(plus 1 2))`, only a bracket parts the value from its neighbour.
+            let gap = if text[..end].ends_with(')') { " " } else { "" };
+            text.replace_range(start..end, &format!("{gap}{value}{gap}{line_ends}"));
+        }
+        Self::parse(self.name(), &text)
     }
 
     /// The sheet that `game` came from.
@@ -139,6 +195,10 @@ impl Sheet {
     /// What is doubtful in the sheet, in the order of the text.
     pub fn warnings(&self) -> &[Warning] {
         &self.0.warnings
+    }
+
+    pub(crate) fn is_standard(&self) -> bool {
+        self.0.is_standard
     }
 
     pub(crate) fn rules(&self) -> &Rules {

@@ -35,6 +35,8 @@ pub struct Args {
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
 enum Emit {
+    /// Standard GDL, whatever the dialect of the sheet
+    Gdl,
     /// The checked rules, by stratum
     Rules,
     /// The rules without variables, for each phase
@@ -52,8 +54,9 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let sheet = source::sheet(&args.game)?;
     let file = args.output.as_deref().map(|path| claim(path, args)).transpose()?;
     sheet.warnings().iter().for_each(|warning| output::note(format_args!("{warning}\n")));
-    if matches!(args.emit, Emit::Rules) && !args.stats {
-        return write(file, args.emit, &sheet.to_string());
+    let rules = || if matches!(args.emit, Emit::Gdl) { sheet.to_standard_gdl() } else { sheet.to_string() };
+    if matches!(args.emit, Emit::Gdl | Emit::Rules) && !args.stats {
+        return write(file, args.emit, &rules());
     }
     let mut progress = Progress::new(false);
     let compilation = sheet.compile_within(&Allowance::new(), &mut |event| progress.show(event))?;
@@ -64,7 +67,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         }
     }
     let text = match args.emit {
-        Emit::Rules => sheet.to_string(),
+        Emit::Gdl | Emit::Rules => rules(),
         Emit::Ground => compilation.show(Stage::Ground),
         Emit::Scalar => compilation.show(Stage::Scalar),
         Emit::Lanes => compilation.show(Stage::Lanes),

@@ -25,7 +25,7 @@ const MODULES: FileKind = FileKind::new("the output of a build script", |text| {
     ["#[path", "pub mod ", "mod game_", "fn compiled_games"].iter().any(|opening| text.starts_with(opening))
 });
 
-/// From a build script, compiles each `.kif` and `.gdl` file of a folder to a module.
+/// From a build script, compiles each `.kif`, `.gdl` and `.hrf` file of a folder to a module.
 ///
 /// `ggp::include_games!()` or `ggp_runtime::include_games!()` then declares the modules.
 /// [`Build`] chooses files and names.
@@ -53,6 +53,9 @@ pub fn compile_dir(folder: impl AsRef<Path>) -> Result<(), Error> {
 pub struct Build {
     folders: Vec<PathBuf>,
     inputs: Vec<Input>,
+    /// Whether the latest addition was one sheet, which [`Build::constants`] then applies to.
+    ends_with_a_sheet: bool,
+    has_stray_constants: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -64,6 +67,7 @@ struct Input {
     /// The rules, if they are not to be read from `path`.
     text: Option<String>,
     network: Option<PathBuf>,
+    constants: Vec<(String, i32)>,
 }
 
 impl Build {
@@ -75,6 +79,7 @@ impl Build {
     /// Adds the games of a folder, as [`folder::list`] finds them, with their [trained networks](folder::networks).
     pub fn dir(mut self, folder: impl AsRef<Path>) -> Self {
         self.folders.push(folder.as_ref().to_owned());
+        self.ends_with_a_sheet = false;
         self
     }
 
@@ -98,8 +103,25 @@ impl Build {
         self.with(Input { network: Some(network.as_ref().to_owned()), ..Input::at(path.as_ref()) })
     }
 
+    /// Sets [constants](Sheet::with_constants) of the file or text that was added last.
+    ///
+    /// ```no_run
+    /// fn main() -> Result<(), ggp_compiler::Error> {
+    ///     let both = ggp_compiler::Build::new().file("kalah.kif").file_as("kalah.kif", "small");
+    ///     both.constants([("pits", 4), ("seeds", 3)]).compile()
+    /// }
+    /// ```
+    pub fn constants(mut self, values: impl IntoIterator<Item = (impl Into<String>, i32)>) -> Self {
+        match self.inputs.last_mut().filter(|_| self.ends_with_a_sheet) {
+            Some(input) => input.constants.extend(values.into_iter().map(|(name, value)| (name.into(), value))),
+            None => self.has_stray_constants = true,
+        }
+        self
+    }
+
     fn with(mut self, input: Input) -> Self {
         self.inputs.push(input);
+        self.ends_with_a_sheet = true;
         self
     }
 
@@ -112,6 +134,11 @@ impl Build {
     }
 
     fn generate(mut self, out: &Path, tell_cargo: &mut dyn FnMut(String)) -> Result<String, Error> {
+        if self.has_stray_constants {
+            return Err(
+                fault("`constants` are for one sheet").with(|it| it.help("call it after `file`, `file_as` or `text`"))
+            );
+        }
         let files = self.inputs.iter().filter(|input| input.text.is_none()).map(|input| &input.path);
         self.folders
             .iter()
@@ -162,7 +189,14 @@ impl Build {
 
 impl Input {
     fn at(path: &Path) -> Self {
-        Self { path: path.to_owned(), file_name: path.to_owned(), module: None, text: None, network: None }
+        Self {
+            path: path.to_owned(),
+            file_name: path.to_owned(),
+            module: None,
+            text: None,
+            network: None,
+            constants: Vec::new(),
+        }
     }
 
     fn module_name(&self) -> Result<String, Error> {
@@ -183,6 +217,7 @@ impl Input {
             Some(text) => Sheet::parse(&self.path.to_string_lossy(), text)?,
             None => Sheet::read(&self.path)?,
         };
+        let sheet = sheet.with_constants(self.constants.iter().cloned())?;
         // Cargo puts its own "warning" before each line.
         let mut warn = |text: String| text.lines().for_each(|line| tell_cargo(format!("warning={line}")));
         sheet.warnings().iter().for_each(|warning| warn(warning.reason()));
@@ -242,6 +277,19 @@ mod tests {
 
     fn generate(build: Build) -> Result<String, Error> {
         build.generate(tempfile::tempdir().unwrap().path(), &mut |_| {})
+    }
+
+    #[test]
+    fn one_sheet_gives_a_module_for_each_setting_of_its_constants() {
+        let (games, out) = (folder(&[]), folder(&[]));
+        let file = games.path().join("pick.hrf");
+        fs::write(&file, "#const n = 2 role(r) legal(pick(1..n)) pick(X) :: over terminal :- over goal(r,0)").unwrap();
+        let build = Build::new().dir(&games).file(&file).file_as(&file, "wide").constants([("n", 7)]);
+        build.clone().generate(out.path(), &mut drop).unwrap();
+        let has_seven = |name| fs::read_to_string(out.path().join(MODULE_FOLDER).join(name)).unwrap().contains("n = 7");
+        assert_eq!(["pick.rs", "wide.rs"].map(has_seven), [false, true]);
+        assert!(build.dir(&games).constants([("n", 3)]).generate(out.path(), &mut drop).is_err());
+        assert!(Build::new().dir(&games).generate(out.path(), &mut drop).unwrap().contains("pub mod pick"));
     }
 
     #[test]

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{quote, quote_spanned};
+use syn::ext::IdentExt;
 use syn::parse::{Parse, ParseStream};
-use syn::{Attribute, LitStr, Token, Visibility};
+use syn::{Attribute, LitInt, LitStr, Token, Visibility};
 
 use super::cache::{Module, Recipe};
 use crate::emit::names::module_name;
@@ -14,16 +15,28 @@ use crate::files::trained::checksum;
 use crate::{Error, Sheet};
 
 /// `RUNTIME "FILE"` or `RUNTIME ATTRIBUTES VISIBILITY mod NAME = "FILE"`. The facade supplies the first.
-/// `, network = "FILE"` may follow.
+/// `, network = "FILE"` and `, constants(NAME = NUMBER, ...)` may follow.
 struct Call {
     runtime: TokenTree,
     attributes: Vec<Attribute>,
     module: Option<(Visibility, Ident)>,
     file: LitStr,
     trained: Option<LitStr>,
+    values: Vec<(String, i32)>,
 }
 
 syn::custom_keyword!(network);
+syn::custom_keyword!(constants);
+
+/// `NAME = NUMBER`. A name that is no identifier goes in quotes.
+fn constant(input: ParseStream<'_>) -> syn::Result<(String, i32)> {
+    let name = match input.parse::<Option<LitStr>>()? {
+        Some(name) => name.value(),
+        None => input.call(Ident::parse_any)?.unraw().to_string(),
+    };
+    input.parse::<Token![=]>()?;
+    Ok((name, input.parse::<LitInt>()?.base10_parse()?))
+}
 
 impl Parse for Call {
     fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
@@ -39,14 +52,21 @@ impl Parse for Call {
             Some((visibility, name))
         };
         let file = input.parse()?;
-        let mut trained = None;
-        if input.parse::<Option<Token![,]>>()?.is_some() {
-            input.parse::<network>()?;
-            input.parse::<Token![=]>()?;
-            trained = Some(input.parse()?);
+        let (mut trained, mut values) = (None, Vec::new());
+        while input.parse::<Option<Token![,]>>()?.is_some() && !input.is_empty() {
+            if input.parse::<Option<constants>>()?.is_some() {
+                let list;
+                syn::parenthesized!(list in input);
+                values.extend(list.parse_terminated(constant, Token![,])?);
+            } else if trained.is_none() && input.parse::<Option<network>>()?.is_some() {
+                input.parse::<Token![=]>()?;
+                trained = Some(input.parse()?);
+            } else {
+                return Err(input.error(r#"expected `constants(size = 8)` or one `network = "game.network"`"#));
+            }
         }
         input.parse::<Option<Token![;]>>()?;
-        Ok(Self { runtime, attributes, module, file, trained })
+        Ok(Self { runtime, attributes, module, file, trained, values })
     }
 }
 
@@ -68,11 +88,11 @@ fn locate(file: &LitStr) -> syn::Result<PathBuf> {
     Ok(path)
 }
 
-/// The tokens of a module, from the cache if this sheet was compiled before. `path` says whose place there is whose.
-fn module_of(recipe: &Recipe<'_>, path: &Path) -> Result<Module, Error> {
+/// The tokens of a module, from the cache if this sheet was compiled before. `path` and `values` name its place there.
+fn module_of(recipe: &Recipe<'_>, path: &Path, values: &[(String, i32)]) -> Result<Module, Error> {
     // A macro is given no folder. The one that rustc writes to is the same for a check and a build, and is cleaned with them.
     let folder = env::args_os().skip_while(|argument| argument != "--out-dir").nth(1).map(PathBuf::from);
-    let name = checksum(format!("{path:?} {:?}", recipe.network).as_bytes());
+    let name = checksum(format!("{path:?} {:?} {values:?}", recipe.network).as_bytes());
     let file = folder.map(|folder| folder.join(format!("ggp-{name:x}.tokens")));
     if let Some(module) = file.as_ref().and_then(|file| recipe.read(file)) {
         return Ok(module);
@@ -87,7 +107,7 @@ fn module_of(recipe: &Recipe<'_>, path: &Path) -> Result<Module, Error> {
     Ok(module)
 }
 
-fn expand(Call { runtime, attributes, module, file, trained }: Call) -> syn::Result<TokenStream> {
+fn expand(Call { runtime, attributes, module, file, trained, values }: Call) -> syn::Result<TokenStream> {
     let (written, span, path) = (file.value(), file.span(), locate(&file)?);
     let (visibility, name) = match module {
         Some((visibility, name)) => (quote!(#visibility), name),
@@ -102,9 +122,10 @@ fn expand(Call { runtime, attributes, module, file, trained }: Call) -> syn::Res
     // rustc adds the first word, and names its own files from the folder that it runs in.
     let refusal = |error: Error| syn::Error::new(span, error.reason());
     let near = env::current_dir().ok().and_then(|folder| path.strip_prefix(folder).ok());
-    let sheet = Sheet::read(near.unwrap_or(&path)).map_err(refusal)?;
+    let sheet =
+        Sheet::read(near.unwrap_or(&path)).and_then(|it| it.with_constants(values.iter().cloned())).map_err(refusal)?;
     let weights = trained.as_ref().map(locate).transpose()?;
-    let made = module_of(&Recipe::new(&sheet, weights.as_deref()), &path).map_err(refusal)?;
+    let made = module_of(&Recipe::new(&sheet, weights.as_deref()), &path, &values).map_err(refusal)?;
     let (parts, inputs) = (made.text.parse::<TokenStream>()?, [path].into_iter().chain(weights).collect::<Vec<_>>());
     // On stable Rust, a macro can warn only by using something deprecated.
     let warnings = sheet.warnings().iter().map(|warning| warning.reason()).chain(made.note(&sheet)).map(|note| {
@@ -128,4 +149,26 @@ fn expand(Call { runtime, attributes, module, file, trained }: Call) -> syn::Res
             #(const _: &[u8] = ::std::include_bytes!(#inputs);)*
         }
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_call_sets_constants() {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("pick.kif");
+        let rules = "(#const low 1) (#const top-most 2) (role r) (<= (legal r (pick ?n)) (range low top-most ?n))
+            (next over) (<= terminal (true over)) (goal r 0)";
+        std::fs::write(&file, rules).unwrap();
+        let expanded = |options| expand_macro(format!("ggp {file:?}, {options}").parse().unwrap()).to_string();
+        let module = expanded(r#"constants(low = -3, "top-most" = 4),"#);
+        assert!(
+            module.contains("(#const low -3) (#const top-most 4)") && !module.contains("compile_error"),
+            "{module}"
+        );
+        assert!(expanded("constants(high = 1)").contains("has no constant `high`"));
+        assert!(expanded("low = 1").contains("expected `constants(size = 8)`"));
+    }
 }

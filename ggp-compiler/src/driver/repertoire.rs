@@ -7,7 +7,7 @@ use super::cache::Recipe;
 use crate::files::trained::checksum;
 use crate::{Error, ErrorKind, Sheet, folder};
 
-/// From a build script, compiles the `.kif` and `.gdl` files of a folder for a [`Repertoire`](crate::Repertoire).
+/// From a build script, compiles the rule sheets of a folder for a [`Repertoire`](crate::Repertoire).
 ///
 /// `ggp::include_games!()` then declares `fn compiled_games() -> Vec<(&'static str, Arc<dyn ggp::Game>)>`, which lists
 /// each game with its file's name. Unlike [`compile_dir`](crate::compile_dir), this takes any file name, leaves out a

@@ -56,7 +56,7 @@ impl Listing {
     }
 }
 
-/// Lists the `.kif` and `.gdl` files of a folder, and its folders that have a `METADATA` file, but nothing hidden.
+/// Lists the `.kif`, `.gdl` and `.hrf` files of a folder, and its folders that have a `METADATA` file, but nothing hidden.
 ///
 /// If there are none, it lists those of `games` in it, or of `war/root/games` in a clone of ggp-repository.
 pub fn list(folder: impl AsRef<Path>) -> Result<Listing, Error> {
@@ -116,13 +116,13 @@ pub fn networks(folder: impl AsRef<Path>) -> Result<BTreeMap<OsString, PathBuf>,
 
 /// Says that [`list`] found nothing in `folder`.
 pub fn describe_empty(folder: &Path) -> String {
-    format!("{} has no `.kif` or `.gdl` file, and no game with a {METADATA} file", folder.display())
+    format!("{} has no `.kif` or `.gdl` file, no `.hrf` file, and no game with a {METADATA} file", folder.display())
 }
 
 /// A link that leads nowhere counts as a sheet, and is a faulty one.
 fn is_sheet(path: &Path) -> bool {
     let name = lossy(path.file_name()).to_lowercase();
-    (name.ends_with(".kif") || name.ends_with(".gdl")) && !path.is_dir()
+    [".kif", ".gdl", ".hrf"].iter().any(|ending| name.ends_with(ending)) && !path.is_dir()
 }
 
 fn game_at(path: &Path) -> Option<ListedGame> {

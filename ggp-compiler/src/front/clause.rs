@@ -57,12 +57,14 @@ pub(super) struct Program<'a> {
     pub mentions: Vec<(Symbol, Span)>,
     /// For each constant, whether every use of it stands in brackets.
     pub bracketed: FxHashMap<Symbol, bool>,
+    /// The names of the relations that the author did not write.
+    pub made: FxHashSet<String>,
 }
 
 impl<'a> Program<'a> {
     pub(super) fn new(text: &'a str) -> Self {
-        let (symbols, relations, clauses, mentions, bracketed) = Default::default();
-        let mut program = Self { text, symbols, relations, clauses, mentions, bracketed };
+        let (symbols, relations, clauses, mentions, bracketed, made) = Default::default();
+        let mut program = Self { text, symbols, relations, clauses, mentions, bracketed, made };
         for (name, arity, _) in KEYWORDS {
             let name = program.symbol(name);
             program.relation(name, arity);

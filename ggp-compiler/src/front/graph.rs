@@ -47,12 +47,13 @@ fn node(rule: RuleId) -> NodeIndex {
 }
 
 impl RuleGraph {
-    pub(super) fn new(program: &Program<'_>, heads: &Heads<'_>) -> Result<Self, Diagnostic> {
+    /// The rules for `kept` count as needed too.
+    pub(super) fn new(program: &Program<'_>, heads: &Heads<'_>, kept: &[RelationId]) -> Result<Self, Diagnostic> {
         let mut graph = DiGraph::new();
         let (mut needed, mut pending) = (Vec::new(), Vec::new());
         for (id, clause) in program.numbered() {
             graph.add_node(Some(id));
-            needed.push(QUESTIONS.contains(&clause.rule.head.relation));
+            needed.push(QUESTIONS.iter().chain(kept).any(|&asked| asked == clause.rule.head.relation));
             pending.extend(needed[id].then_some(id));
         }
 

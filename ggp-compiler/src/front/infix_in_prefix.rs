@@ -1,7 +1,7 @@
 //! An infix sentence in a prefix sheet parses as loose words, which would count as facts.
 
 use super::brackets::Syntax;
-use super::parse::{Node, Tree};
+use super::tree::{Node, Tree};
 use crate::diagnostics::render::Diagnostic;
 use crate::rules::Span;
 
@@ -19,13 +19,11 @@ pub(super) fn check(text: &str, sentences: &[Tree<'_>]) -> Result<(), Vec<Diagno
     })
 }
 
-/// A `:-` in a loose word, or after the head in a rule that was put in brackets.
+/// A `:-` or `::` in a loose word, or after the head in a rule that was put in brackets.
 fn neck(sentence: &Tree<'_>) -> Option<Span> {
     match &sentence.node {
-        Node::Name(word) | Node::Variable(word) => word.contains(":-").then(|| sentence.span.clone()),
-        Node::List(items) => {
-            items.iter().skip(1).find(|item| matches!(item.node, Node::Name(":-"))).map(|item| item.span.clone())
-        }
+        Node::Name(word) | Node::Variable(word) => (word.contains(":-") || word == "::").then(|| sentence.span.clone()),
+        Node::List(items) => items.iter().skip(1).find(|item| item.name() == Some(":-")).map(|item| item.span.clone()),
     }
 }
 

@@ -21,8 +21,17 @@ pub(crate) const CONDITIONS: usize = 1024;
 /// Variables in one sentence.
 pub(crate) const VARIABLES: usize = 256;
 
-/// Names and variables that expanding `or` may copy, over the whole sheet.
+/// Names and variables that expanding `or`, or operations, may copy, over the whole sheet.
 pub(crate) const EXPANSION: usize = 4_000_000;
 
 /// Steps spent on matching conditions with the heads of rules, over the whole sheet.
 pub(crate) const MATCHING: usize = 50_000_000;
+
+/// Steps spent on finding the values that numbers can take, over the whole sheet.
+pub(crate) const BOUNDING: usize = 20_000_000;
+
+/// Rows in the tables that stand for built-in relations, over the whole sheet.
+pub(crate) const TABLE_ROWS: usize = 250_000;
+
+/// The things that one `countofall` may have to count.
+pub(crate) const COUNTED: usize = 4_096;

@@ -5,6 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::clause::{Clause, KEYWORDS, Program, RESERVED, Renumbering};
 use super::graph::RuleGraph;
 use super::heads::Heads;
+use super::hints;
 use super::report::Report;
 use crate::diagnostics::render::Diagnostic;
 use crate::rules::{Atom, Literal, RelationId, Span, Symbol, Term, subterms, variables};
@@ -27,6 +28,7 @@ pub(super) fn check(program: &Program<'_>, graph: &RuleGraph, heads: &Heads<'_>,
     mixed_arities(program, &needed, report);
     impossible_conditions(&needed, &defined, heads, report);
     ignored_sentences(program, graph, report);
+    hints::check_terms(program, &needed, report);
 }
 
 fn undefined_relations(program: &Program<'_>, needed: &[&Clause], defined: &[bool], report: &mut Report) {
@@ -36,10 +38,16 @@ fn undefined_relations(program: &Program<'_>, needed: &[&Clause], defined: &[boo
             continue;
         }
         let name = program.name(atom.relation);
+        // A table of numbers may have no rows.
+        if program.made.contains(name) {
+            continue;
+        }
         let mut warning = Diagnostic::warning(format!("nothing defines `{name}` with {}", arguments(atom.args.len())))
             .at(clause.conditions[position].clone(), "it is never true");
         if is_fact_of_states(program, atom) {
             warning = warning.help(format!("`{name}` is a fact of the state; read it through `true`"));
+        } else if let Some(help) = hints::for_symbol(name) {
+            warning = warning.help(help);
         } else if let Some(nearest) = nearest(program, defined, atom.relation) {
             let (other, arity) = (program.name(nearest), program.relations[nearest.index()].1);
             warning = warning.help(if other == name {
@@ -185,7 +193,8 @@ fn ignored_sentences(program: &Program<'_>, graph: &RuleGraph, report: &mut Repo
     let dropped = || program.numbered().filter(|&(id, _)| !graph.is_needed(id)).map(|(_, clause)| clause);
     let mut is_read = vec![false; program.relations.len()];
     program.clauses.iter().flat_map(Clause::atoms).for_each(|(_, atom)| is_read[atom.relation] = true);
-    for clause in dropped().filter(|clause| !is_read[clause.rule.head.relation]) {
+    let mut seen = FxHashSet::default();
+    for clause in dropped().filter(|it| !is_read[it.rule.head.relation] && seen.insert(it.rule.head.relation)) {
         if let Some(meant) = slip_for(program, &clause.rule.head) {
             let warning = Diagnostic::warning(format!("nothing reads `{}`", program.name(clause.rule.head.relation)))
                 .at(clause.head.clone(), "it has no effect on play");

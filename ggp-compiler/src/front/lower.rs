@@ -2,11 +2,11 @@
 
 use std::borrow::Cow;
 
-use super::clause::{Program, RESERVED, fold_case};
+use super::clause::{Program, RESERVED};
 use super::expand::{Condition, Expander, Sentence};
-use super::limits;
-use super::parse::{Node, Tree};
 use super::report::Report;
+use super::tree::{Node, Tree};
+use super::{hints, limits};
 use crate::diagnostics::render::Diagnostic;
 use crate::rules::{Atom, GoalValue, Literal, RelationId, Span, Symbol, Term, Variable};
 use crate::support::FxIndexMap;
@@ -15,73 +15,37 @@ pub(super) type Lowered<T> = Result<T, Box<Diagnostic>>;
 
 /// Reports and skips each malformed sentence.
 pub(super) fn lower<'a>(text: &'a str, trees: Vec<Tree<'a>>, report: &mut Report) -> Program<'a> {
-    let defines_and = defines_and(&trees);
-    let mut lowerer = Lowerer { program: Program::new(text), variables: FxIndexMap::default(), defines_and };
+    let mut program = Program::new(text);
+    let mut lowerer = Lowerer { program: &mut program, variables: FxIndexMap::default() };
     let mut expander = Expander::default();
     for tree in trees {
         let sentence = lowerer.sentence(&tree);
-        if let Err(fault) = sentence.and_then(|sentence| expander.expand(sentence, &mut lowerer.program)) {
+        if let Err(fault) = sentence.and_then(|sentence| expander.expand(sentence, lowerer.program)) {
             report.add(fault.within(tree.span));
         }
     }
-    let mut program = lowerer.program;
     program.mentions.sort_by_key(|(_, span)| span.start);
     program.drop_repeats();
     program
 }
 
-/// The head and the body of a rule or a fact.
-pub(super) fn split_rule<'t, 'a>(tree: &'t Tree<'a>) -> (Option<&'t Tree<'a>>, &'t [Tree<'a>]) {
-    let split = match &tree.node {
-        Node::List(items) => match &items[..] {
-            [Tree { node: Node::Name("<="), .. }, rest @ ..] => rest.split_first(),
-            [Tree { node: Node::Name("=>"), .. }, rest @ ..] => rest.split_last(),
-            _ => Some((tree, &[][..])),
-        },
-        _ => Some((tree, &[][..])),
-    };
-    split.map_or((None, &[]), |(head, body)| (Some(head), body))
+/// What is wrong with the form of a sentence, if anything. `scratch` only gathers names.
+pub(super) fn malformation<'a>(tree: &Tree<'a>, scratch: &mut Program<'a>) -> Option<Diagnostic> {
+    Lowerer { program: scratch, variables: FxIndexMap::default() }.sentence(tree).err().map(|fault| *fault)
 }
 
-/// A name in lower case with its arguments. `(terminal)` is `terminal`.
-pub(super) fn call<'t, 'a>(tree: &'t Tree<'a>) -> Lowered<(Cow<'a, str>, &'t [Tree<'a>])> {
-    let (first, args) = match &tree.node {
-        Node::List(items) => {
-            items.split_first().ok_or_else(|| fault("empty brackets", tree, "a name must come first"))?
-        }
-        _ => (tree, &[][..]),
-    };
-    match first.node {
-        Node::Name(name) => Ok((fold_case(name), args)),
+/// [`Tree::as_call`], or why it is none.
+pub(super) fn call<'t, 'a>(tree: &'t Tree<'a>) -> Lowered<(Cow<'t, str>, &'t [Tree<'a>])> {
+    let first = tree.items().first().unwrap_or(tree);
+    tree.as_call().ok_or_else(|| match &first.node {
         Node::Variable(name) => {
-            let fault = fault(
-                format!("the variable `{name}` stands where a name must"),
-                first,
-                "only an argument can be a variable",
-            );
-            let help = "in infix syntax a capital starts a variable, and there are no operators: write `distinct(X,Y)`";
-            Err(if name.starts_with('?') { fault } else { Box::new(fault.help(help)) })
+            let message = format!("the variable `{name}` stands where a name must");
+            let fault = fault(message, first, "only an argument can be a variable");
+            if name.starts_with('?') { fault } else { Box::new(fault.help(hints::NO_OPERATORS)) }
         }
-        Node::List(_) => Err(fault("a list must start with a name", first, "this has one pair of brackets too many")),
-    }
-}
-
-pub(super) fn defines_and(sentences: &[Tree<'_>]) -> bool {
-    sentences.iter().filter_map(|tree| call(split_rule(tree).0?).ok()).any(|(name, _)| name == "and")
-}
-
-/// The parser gives an operator that it made up the span of the whole list.
-pub(super) fn is_infix_operator(tree: &Tree<'_>) -> bool {
-    matches!(&tree.node, Node::List(items) if items[0].span == tree.span)
-}
-
-/// What tells a variable from the others. Infix variables keep their case, as in Prolog, and each `_` is a new one.
-pub(super) fn variable_key<'a>(spelling: &'a str, span: &Span) -> Cow<'a, str> {
-    match spelling {
-        "_" => Cow::Owned(format!("_ {}", span.start)),
-        _ if spelling.starts_with('?') => fold_case(spelling),
-        _ => Cow::Borrowed(spelling),
-    }
+        _ if tree.items().is_empty() => fault("empty brackets", tree, "a name must come first"),
+        _ => fault("a list must start with a name", first, "this has one pair of brackets too many"),
+    })
 }
 
 fn fault(message: impl Into<String>, tree: &Tree<'_>, label: impl Into<String>) -> Box<Diagnostic> {
@@ -95,18 +59,16 @@ fn wrong_arity(name: &str, arity: usize, example: &str, tree: &Tree<'_>, found: 
     )
 }
 
-struct Lowerer<'a> {
-    program: Program<'a>,
+struct Lowerer<'p, 'a> {
+    program: &'p mut Program<'a>,
     /// The current sentence's variables, by their spelling.
     variables: FxIndexMap<Cow<'a, str>, Symbol>,
-    /// `and` is not in the GDL standard, so a sheet may have a relation of that name.
-    defines_and: bool,
 }
 
-impl<'a> Lowerer<'a> {
+impl<'a> Lowerer<'_, 'a> {
     fn sentence(&mut self, tree: &Tree<'a>) -> Lowered<Sentence> {
         self.variables.clear();
-        let (Some(head_tree), conditions) = split_rule(tree) else {
+        let Some((head_tree, conditions)) = tree.split_rule() else {
             return Err(fault("this rule has no head", tree, "it concludes nothing"));
         };
         let head = self.head(head_tree)?;
@@ -139,7 +101,7 @@ impl<'a> Lowerer<'a> {
         let is_any = match (&*name, args) {
             ("not", [negated]) => return self.condition(negated, !positive, body),
             ("or", _) => positive,
-            ("and", _) if !self.defines_and || is_infix_operator(tree) => !positive,
+            ("and", _) if tree.is_operator("and") => !positive,
             _ => return self.literal(tree, positive).map(|it| body.push(Condition::Literal(it, tree.span.clone()))),
         };
         if !is_any || args.len() == 1 {
@@ -165,6 +127,9 @@ impl<'a> Lowerer<'a> {
             ("distinct", [left, right]) => Ok(Literal::Same(self.term(left)?, self.term(right)?)),
             ("distinct", _) => Err(wrong_arity("distinct", 2, "(distinct ?x ?y)", tree, args.len())),
             ("not", _) => Err(wrong_arity("not", 1, "(not (true (turn ?p)))", tree, args.len())),
+            ("<=", [left, _]) if left.variable_key().is_some() => {
+                Err(Box::new(fault("`<=` starts a rule, and compares nothing", tree, "here").help(hints::COMPARISON)))
+            }
             ("<=" | "=>", _) => Err(Box::new(
                 fault("a rule stands inside another", tree, "a condition belongs here")
                     .help("a `)` may be missing before it"),
@@ -190,8 +155,8 @@ impl<'a> Lowerer<'a> {
     }
 
     fn term(&mut self, tree: &Tree<'a>) -> Lowered<Term> {
-        if let Node::Variable(spelling) = tree.node {
-            return self.variable(spelling, &tree.span).map(Term::Variable);
+        if let (Node::Variable(spelling), Some(key)) = (&tree.node, tree.variable_key()) {
+            return self.variable(spelling, key, &tree.span).map(Term::Variable);
         }
         let (name, args) = call(tree)?;
         let name = self.program.symbol(&name);
@@ -202,8 +167,7 @@ impl<'a> Lowerer<'a> {
         Ok(Term::Constant(name))
     }
 
-    fn variable(&mut self, spelling: &'a str, span: &Span) -> Lowered<Variable> {
-        let key = variable_key(spelling, span);
+    fn variable(&mut self, spelling: &str, key: Cow<'a, str>, span: &Span) -> Lowered<Variable> {
         let index = match self.variables.get_index_of(&key) {
             Some(index) => index,
             None if self.variables.len() == limits::VARIABLES => {
@@ -232,9 +196,10 @@ fn check_score(value: &Tree<'_>) -> Lowered<()> {
     }
     match call(value)? {
         (name, []) if GoalValue::of(&name).is_valid() => Ok(()),
-        (name, _) => Err(Box::new(
-            fault(format!("`{name}` is not a score"), value, "a goal value")
-                .help("a goal value is a whole number from 0 to 100"),
-        )),
+        (name, args) => {
+            let help = hints::for_symbol(&name).filter(|_| !args.is_empty());
+            let fault = fault(format!("`{name}` is not a score"), value, "a goal value");
+            Err(Box::new(fault.help(help.as_deref().unwrap_or("a goal value is a whole number from 0 to 100"))))
+        }
     }
 }

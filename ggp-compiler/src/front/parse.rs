@@ -5,26 +5,16 @@ use pest::error::{ErrorVariant, InputLocation};
 use pest::iterators::Pair;
 
 use super::brackets::{self, Syntax};
+use super::hints;
+use super::standard::CONSTANT;
+use super::tree::{HEADLESS, Node, OPERATION, RANGE, Tree};
 use crate::diagnostics::render::Diagnostic;
-use crate::rules::Span;
 use grammar::{Grammar, Rule};
 
 mod grammar {
     #[derive(pest_derive::Parser)]
     #[grammar = "front/gdl.pest"]
     pub(super) struct Grammar;
-}
-
-pub(super) struct Tree<'a> {
-    pub node: Node<'a>,
-    pub span: Span,
-}
-
-/// Names are as the sheet spells them.
-pub(super) enum Node<'a> {
-    Name(&'a str),
-    Variable(&'a str),
-    List(Vec<Tree<'a>>),
 }
 
 /// The sentences of a sheet.
@@ -44,10 +34,24 @@ pub(super) fn parse(text: &str) -> Result<Vec<Tree<'_>>, Vec<Diagnostic>> {
     loop {
         let mut pairs =
             Grammar::parse(start, &text[offset..]).map_err(|error| vec![unexpected(&error, text, offset)])?;
-        let Some(pair) = pairs.next().filter(|pair| pair.as_rule() != Rule::EOI) else { return Ok(sentences) };
+        let Some(pair) = pairs.next().filter(|pair| pair.as_rule() != Rule::EOI) else { break };
         let length = pair.as_span().end();
         push_sentences(tree(pair, offset), &mut sentences);
         offset += length;
+    }
+    // `and` is not in the GDL standard, so a sheet may have a relation of that name.
+    if !sentences.iter().filter_map(|it| it.head()?.as_call()).any(|(name, _)| name == "and") {
+        sentences.iter_mut().for_each(make_and_an_operator);
+    }
+    Ok(sentences)
+}
+
+fn make_and_an_operator(tree: &mut Tree<'_>) {
+    tree.items_mut().iter_mut().for_each(make_and_an_operator);
+    if let Node::List(items) = &mut tree.node
+        && let Some(first) = items.first_mut().filter(|it| it.name().is_some_and(|it| it.eq_ignore_ascii_case("and")))
+    {
+        *first = Tree::word("and", &tree.span);
     }
 }
 
@@ -62,35 +66,42 @@ fn push_sentences<'a>(tree: Tree<'a>, sentences: &mut Vec<Tree<'a>>) {
 fn tree(pair: Pair<'_, Rule>, offset: usize) -> Tree<'_> {
     let (rule, text) = (pair.as_rule(), pair.as_str());
     let span = offset + pair.as_span().start()..offset + pair.as_span().end();
-    let node = match rule {
-        Rule::word | Rule::name if text.starts_with('?') => Node::Variable(text),
-        Rule::name if text.starts_with(|first: char| first.is_uppercase() || first == '_') => Node::Variable(text),
-        Rule::word | Rule::name => Node::Name(text),
-        _ => {
-            let (mut items, mut negated) = (Vec::new(), false);
-            for inner in pair.into_inner() {
-                match inner.as_rule() {
-                    Rule::tilde => negated = !negated,
-                    Rule::comma | Rule::close => {}
-                    _ => items.push(tree(inner, offset)),
-                }
-            }
-            let connective = match rule {
-                Rule::list => None,
-                _ if negated => Some("not"),
-                _ if items.len() == 1 => return items.remove(0),
-                Rule::sentence => Some("<="),
-                Rule::disjunction => Some("or"),
-                Rule::conjunction => Some("and"),
-                _ => None,
-            };
-            if let Some(connective) = connective {
-                items.insert(0, Tree { node: Node::Name(connective), span: span.clone() });
-            }
-            Node::List(items)
+    match rule {
+        Rule::word | Rule::name if text.starts_with('?') => return Tree::variable(text, &span),
+        Rule::name | Rule::constant_name if text.starts_with(|first: char| first.is_uppercase() || first == '_') => {
+            return Tree::variable(text, &span);
         }
-    };
-    Tree { node, span }
+        Rule::word | Rule::name | Rule::constant_name => return Tree::word(text, &span),
+        _ => {}
+    }
+    let (mut items, mut operator, mut low) = (Vec::new(), None, None);
+    for inner in pair.into_inner() {
+        match inner.as_rule() {
+            Rule::tilde => operator = operator.xor(Some("not")),
+            Rule::colons => operator = Some(OPERATION),
+            Rule::dots => low = items.pop(),
+            Rule::comma | Rule::close => {}
+            _ => items.push(up_to(low.take(), tree(inner, offset))),
+        }
+    }
+    match (rule, operator) {
+        (_, Some(operator)) => Tree::list(operator, items, &span),
+        (Rule::headless, _) => Tree::list(HEADLESS, items, &span),
+        (_, None) if items.len() == 1 && rule != Rule::list => items.remove(0),
+        (Rule::sentence, _) => Tree::list("<=", items, &span),
+        (Rule::disjunction, _) => Tree::list("or", items, &span),
+        (Rule::conjunction, _) => Tree::list("and", items, &span),
+        (Rule::tuple, _) => Tree::list("tuple", items, &span),
+        (Rule::constant, _) => Tree::list(CONSTANT, items, &span),
+        _ => Tree { node: Node::List(items), span },
+    }
+}
+
+/// `high`, or the range that ends with it.
+fn up_to<'a>(low: Option<Tree<'a>>, high: Tree<'a>) -> Tree<'a> {
+    let Some(low) = low else { return high };
+    let span = low.span.start..high.span.end;
+    Tree::list(RANGE, [low, high], &span)
 }
 
 /// Only infix text can get here, since any balanced text is a list of prefix trees.
@@ -111,7 +122,10 @@ fn unexpected(error: &pest::error::Error<Rule>, text: &str, offset: usize) -> Di
     let line = text[..at].rfind('\n').map_or(0, |end| end + 1);
     let fault = match starts_prefix_list(&text[line..]) || starts_prefix_list(&text[at..]) {
         true => Diagnostic::error("this is prefix syntax, but the sheet is in infix syntax"),
-        false => Diagnostic::error(format!("expected {expected}")),
+        false => match hints::foreign_syntax(&text[line..at], &text[at..]) {
+            Some((message, help)) => return Diagnostic::error(message).at(at..at, "here").help(help),
+            None => Diagnostic::error(format!("expected {expected}")),
+        },
     };
     fault
         .at(at..at, "here")

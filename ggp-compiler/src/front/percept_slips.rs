@@ -35,13 +35,17 @@ impl Likeness {
     }
 }
 
+pub(super) fn looks_like_sees(name: &str) -> bool {
+    Likeness::of(name).is_some()
+}
+
 /// `is_gdl2` says whether the sheet has `random` or `sees`.
 pub(super) fn check(program: &Program<'_>, roles: &[Term], is_gdl2: bool, report: &mut Report) {
     let mut read = FxHashSet::from_iter([RelationId::SEES]);
     for clause in &program.clauses {
         read.extend(clause.atoms().map(|(_, atom)| atom.relation).filter(|&it| it != clause.rule.head.relation));
     }
-    let mut places = None;
+    let (mut places, mut warned) = (None, FxHashSet::default());
     for clause @ Clause { rule, head, .. } in &program.clauses {
         let (relation, args) = (rule.head.relation, &rule.head.args);
         let name = program.name(relation);
@@ -66,8 +70,10 @@ pub(super) fn check(program: &Program<'_>, roles: &[Term], is_gdl2: bool, report
                 .help("did you mean `sees`?"),
             _ => continue,
         };
-        report.add(if args.len() == 2 { diagnostic } else { diagnostic.help(EXAMPLE) }.about_percepts());
-        // One message does for a relation.
+        // One message does for a relation, but a warning must not stand in for an error.
+        if is_slip || warned.insert(relation) {
+            report.add(if args.len() == 2 { diagnostic } else { diagnostic.help(EXAMPLE) }.about_percepts());
+        }
         if is_slip {
             read.insert(relation);
         }

@@ -16,8 +16,8 @@ pub(super) const EXAMPLE: &str = "a percept is written `(sees white (card ace))`
 /// How a sheet with `random` says that it hides nothing. It means the same in GDL-II.
 const SHOWS_EVERY_MOVE: &str = "(<= (sees ?r (does ?p ?m)) (role ?r) (does ?p ?m))";
 
-/// Makes `sees` an ordinary relation if play reads it, if it can never be about a role, or if it only says that every
-/// move is seen.
+/// Makes `sees` an ordinary relation if play reads it in a game without chance, if it can never be about a role, or if
+/// it only says that every move is seen.
 pub(super) fn settle(program: &mut Program<'_>, roles: &[Term], report: &mut Report) {
     let is_chance = |role: &Term| matches!(role, Term::Constant(name) if program.symbols[name.index()] == "random");
     let chance = (program.clauses.iter())
@@ -45,6 +45,12 @@ pub(super) fn settle(program: &mut Program<'_>, roles: &[Term], report: &mut Rep
                 report.add(warning.at(clause.head.clone(), "its first argument is never a role").help(EXAMPLE));
             }
             return;
+        }
+        (true, Some(span)) if chance.is_some() => {
+            let warning = Diagnostic::warning("play reads `sees`, which GDL-II does not allow")
+                .at(span, "it is taken as a relation here, and gives percepts too")
+                .help("give these conditions a relation of their own, and let both rules read that");
+            return report.add(warning);
         }
         (true, Some(span)) => report.add(
             ordinary

@@ -9,6 +9,15 @@ impl Rules {
         &self.symbols[self.relations[relation].name]
     }
 
+    /// Whether some rule has a condition on the keyword `sees`.
+    pub(crate) fn reads_percepts(&self) -> bool {
+        self.rules
+            .iter()
+            .flat_map(|rule| &rule.body)
+            .filter_map(Literal::atom)
+            .any(|it| it.relation == RelationId::SEES)
+    }
+
     pub(crate) fn show_rule(&self, rule: &Rule) -> String {
         let atom = |atom| self.spelled_atom(atom, &rule.variables).to_string();
         let term = |term| self.spelled(term, &rule.variables);

@@ -1,7 +1,10 @@
 //! Safety: a positive condition must give each variable its values.
 
+use rustc_hash::FxHashSet;
+
 use super::clause::{Clause, Program};
 use super::graph::RuleGraph;
+use super::hints;
 use super::report::Report;
 use crate::diagnostics::render::Diagnostic;
 use crate::rules::{Atom, Literal, RelationId, Rule, Term, Variable, variables};
@@ -53,7 +56,13 @@ pub(super) fn bind_roles(program: &mut Program<'_>, report: &mut Report) {
 
 /// An unsafe rule is a fault if play depends on it, and otherwise a warning.
 pub(super) fn check(program: &Program<'_>, graph: &RuleGraph, report: &mut Report) {
+    let mut warned = FxHashSet::default();
     for (id, clause) in program.numbered().filter(|(_, clause)| clause.rule.head.relation != RelationId::ROLE) {
+        // One warning does for all the facts of a relation.
+        let is_unread_fact = !graph.is_needed(id) && clause.rule.body.is_empty() && !clause.is_fact();
+        if is_unread_fact && !warned.insert(clause.rule.head.relation) {
+            continue;
+        }
         // A few are enough to go on, and each costs a search of the rule.
         for variable in unbound(&clause.rule).take(4) {
             report.add(describe(program, clause, variable, graph.is_needed(id)));
@@ -78,7 +87,9 @@ fn describe(program: &Program<'_>, clause: &Clause, variable: Variable, is_neede
         (false, Some(_)) => "`distinct` tests a value, and gives none",
     };
     let message = format!("`{name}` is never bound in this rule");
-    let diagnostic = if is_needed {
+    let diagnostic = if is_needed && hints::looks_like_a_sum(name) {
+        Diagnostic::error(message).help(hints::ARITHMETIC)
+    } else if is_needed {
         Diagnostic::error(message).help(format!("add a positive condition that lists the values of `{name}`"))
     } else {
         Diagnostic::warning(message).help("play never depends on this rule, so it is left out")

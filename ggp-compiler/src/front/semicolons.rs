@@ -1,8 +1,8 @@
 //! Prolog's "or" is `;`, which in GDL hides the rest of the line.
 
 use super::brackets::{self, Syntax};
-use super::parse::{Node, Tree};
 use super::report::Report;
+use super::tree::{OPERATION, Tree};
 use crate::diagnostics::render::Diagnostic;
 
 pub(super) const HELP: &str = "write `|` for \"or\", and `%` before a comment";
@@ -24,7 +24,7 @@ pub(super) fn check(text: &str, sentences: &[Tree<'_>], report: &mut Report) {
 }
 
 fn is_rule(sentence: &Tree<'_>) -> bool {
-    matches!(&sentence.node, Node::List(items) if matches!(items[0].node, Node::Name("<=")))
+    sentence.is_operator("<=") || sentence.is_operator(OPERATION)
 }
 
 /// Whether `at` is inside a rule, or follows one that has no full stop: on its last line, or indented on the next.

@@ -100,11 +100,7 @@ fn a_move_or_a_goal_for_no_role_gets_a_warning() {
 
 #[test]
 fn a_sees_that_gives_no_percept_is_an_error_in_a_game_of_chance() {
-    for (extra, label) in [
-        ("(sees ann flash) (<= (next lit) (sees ann flash))", "play reads it here"),
-        ("(sees nan flash)", "never a role"),
-        ("(sees ann flash twice)", "it has 3 arguments"),
-    ] {
+    for (extra, label) in [("(sees nan flash)", "never a role"), ("(sees ann flash twice)", "it has 3 arguments")] {
         let rules = format!("{GAME} (role random) (legal random roll) {extra}");
         let error = Sheet::parse("test.kif", &rules).err().unwrap().to_string();
         assert!(error.contains(label), "{error}");

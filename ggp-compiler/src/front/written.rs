@@ -1,15 +1,19 @@
 //! The sentences of a checked sheet as their author sees them: each whole, with its `or`s, needed by play or not.
+//!
+//! What is not standard GDL comes as the sentences that stand for it, each with the place of what was written.
 
 use std::borrow::Cow;
 
 use rustc_hash::FxHashSet;
 
-use super::brackets::Syntax;
 use super::clause::fold_case;
 pub(crate) use super::expand::Condition;
-use super::lower::{Lowered, call, defines_and, is_infix_operator, split_rule, variable_key};
-use super::parse::{Node, Tree, parse};
+use super::lower::{Lowered, call};
+use super::parse::parse;
+use super::report::Report;
 use super::safety::{is_role, role_variable};
+use super::standard::standardise;
+use super::tree::{Node, Tree};
 use crate::diagnostics::render::Diagnostic;
 use crate::rules::{Atom, Literal, RelationId, Rules, Span, Symbol, Term, Variable, variables};
 use crate::support::FxIndexSet;
@@ -44,7 +48,6 @@ pub(crate) struct Vocabulary {
     symbols: FxIndexSet<String>,
     constants: Vec<String>,
     relations: FxIndexSet<(Symbol, usize)>,
-    has_percepts: bool,
 }
 
 impl Vocabulary {
@@ -54,11 +57,10 @@ impl Vocabulary {
             symbols: rules.symbols.iter().cloned().collect(),
             constants: rules.constants.clone(),
             relations: rules.relations.iter().map(|relation| (relation.name, relation.arity)).collect(),
-            has_percepts: rules.has_percepts(),
         };
         let trees = parse(text).expect("a checked sheet parses");
-        let defines_and = defines_and(&trees);
-        let read = |tree| Reader::new(&mut vocabulary).sentence(tree, defines_and).expect("the sheet was checked");
+        let trees = standardise(text, trees, &mut Report::default()).sentences;
+        let read = |tree| Reader::new(&mut vocabulary).sentence(tree).expect("the sheet was checked");
         let sentences = trees.iter().map(read).collect();
         (vocabulary, sentences)
     }
@@ -98,18 +100,6 @@ impl Vocabulary {
         let args: Vec<String> = args.iter().map(|arg| self.show_term(arg, variables)).collect();
         if args.is_empty() { name.to_owned() } else { format!("({name} {})", args.join(" ")) }
     }
-
-    /// `text` with one more rule, which never fires but reads `relation`, so that checking keeps all its rules.
-    pub(crate) fn keeping(&self, relation: RelationId, text: &str) -> String {
-        let name = self.name(relation);
-        let args: Vec<String> = (0..self.arity(relation)).map(|place| format!("?{place}")).collect();
-        // `relation` may read `sees`, which would no longer be a keyword if `next` read it.
-        let (prefix, infix) = if self.has_percepts { ("(sees ?f ?f)", "sees(F,F)") } else { ("(next ?f)", "next(F)") };
-        match Syntax::of(text) {
-            Syntax::Prefix => format!("{text}\n(<= {prefix} (true ?f) (distinct ?f ?f) ({name} {}))", args.join(" ")),
-            Syntax::Infix => format!("{text}\n{infix} :- true(F) & distinct(F,F) & {name}({})", args.join(",")),
-        }
-    }
 }
 
 /// Adds `stem` to `names`, with a number after it if it is taken.
@@ -132,12 +122,11 @@ impl<'v, 'a> Reader<'v, 'a> {
         Self { vocabulary, keys: FxIndexSet::default(), names: Vec::new() }
     }
 
-    fn sentence(mut self, tree: &Tree<'a>, defines_and: bool) -> Lowered<Sentence> {
-        let (head, conditions) = split_rule(tree);
-        let head = head.expect("a checked rule has a head");
+    fn sentence(mut self, tree: &Tree<'a>) -> Lowered<Sentence> {
+        let (head, conditions) = tree.split_rule().expect("a checked rule has a head");
         let (atom, mut body) = (self.atom(head)?, Vec::new());
         for condition in conditions {
-            self.condition(condition, true, defines_and, &mut body)?;
+            self.condition(condition, true, &mut body)?;
         }
         // An unbound role ranges over the roles.
         if let Some(role) = role_variable(&atom).filter(|&role| !body.iter().any(|it| it.binds(role))) {
@@ -146,22 +135,16 @@ impl<'v, 'a> Reader<'v, 'a> {
         Ok(Sentence { head: Pattern { atom, variables: self.names }, body, span: tree.span.clone() })
     }
 
-    fn condition(
-        &mut self,
-        tree: &Tree<'a>,
-        positive: bool,
-        defines_and: bool,
-        body: &mut Vec<Condition>,
-    ) -> Lowered<()> {
+    fn condition(&mut self, tree: &Tree<'a>, positive: bool, body: &mut Vec<Condition>) -> Lowered<()> {
         let (name, args) = call(tree)?;
-        let is_junction = name == "or" || name == "and" && (!defines_and || is_infix_operator(tree));
+        let is_junction = name == "or" || tree.is_operator("and");
         let literal = match (&*name, args) {
-            ("not", [negated]) => return self.condition(negated, !positive, defines_and, body),
+            ("not", [negated]) => return self.condition(negated, !positive, body),
             _ if is_junction => {
                 let mut branches = Vec::new();
                 for part in args {
                     let mut branch = Vec::new();
-                    self.condition(part, positive, defines_and, &mut branch)?;
+                    self.condition(part, positive, &mut branch)?;
                     branches.push(branch);
                 }
                 if (name == "or") == positive && args.len() != 1 {
@@ -192,11 +175,11 @@ impl<'v, 'a> Reader<'v, 'a> {
     }
 
     fn term(&mut self, tree: &Tree<'a>) -> Lowered<Term> {
-        let Node::Variable(spelling) = tree.node else {
+        let (Node::Variable(spelling), Some(key)) = (&tree.node, tree.variable_key()) else {
             let (name, args) = self.call(tree)?;
             return Ok(if args.is_empty() { Term::Constant(name) } else { Term::Compound(name, args) });
         };
-        let (index, is_new) = self.keys.insert_full(variable_key(spelling, &tree.span));
+        let (index, is_new) = self.keys.insert_full(key);
         if is_new {
             add_variable(&mut self.names, &format!("?{}", fold_case(spelling.strip_prefix('?').unwrap_or(spelling))));
         }

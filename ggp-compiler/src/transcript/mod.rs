@@ -2,6 +2,7 @@
 
 mod plain_roles;
 pub(crate) mod renaming;
+mod standard;
 
 use std::{fmt, iter};
 
@@ -9,6 +10,7 @@ use ggp_core::Rng;
 
 use crate::transcript::plain_roles::with_plain_roles;
 use crate::transcript::renaming::{FreshNames, words};
+use crate::transcript::standard::standard_sentences;
 use crate::{Renaming, Sheet, front};
 
 /// The words that GGP-Base does not scramble, and `and` and `sees`, which ggp reads as keywords too.
@@ -47,10 +49,27 @@ pub struct Transcript {
 impl Sheet {
     /// The sheet for a START message, with `base`, `input` and `or` as they are written.
     ///
-    /// GGP-Base knows neither `=>` nor `and`, so rules with those are put in other words.
+    /// GGP-Base knows neither `=>` nor `and`, so rules with those are put in other words. A sheet that is not standard
+    /// GDL as it is written gives the sentences of [`Sheet::to_standard_gdl`].
     pub fn transcript(&self) -> Transcript {
-        let sentences = front::sentences(self.text(), self.rules());
+        let rules = self.rules();
+        let sentences =
+            if self.is_standard() { front::sentences(self.text(), rules) } else { standard_sentences(rules) };
         Transcript { sentences, roles: self.roles(), renaming: Renaming::default() }
+    }
+
+    /// The rules that play depends on as standard GDL in prefix syntax, one sentence a line, whatever the sheet's dialect.
+    ///
+    /// ```
+    /// let rules = "role(solo) init(at(0)) legal(go) goal(solo,100) terminal :- at(2)
+    ///     go :: at(X) & plus(X,1,Y) ==> ~at(X) & at(Y)";
+    /// let standard = ggp_compiler::Sheet::parse("walk.hrf", rules)?.to_standard_gdl();
+    /// assert!(standard.contains("(<= (next (at ?y)) (does ?mover go) (true (at ?x)) (plus_1 ?x 1 ?y))\n"));
+    /// assert!(standard.contains("(plus_1 0 1 1)\n(plus_1 1 1 2)\n"));
+    /// # Ok::<(), ggp_compiler::Error>(())
+    /// ```
+    pub fn to_standard_gdl(&self) -> String {
+        standard_sentences(self.rules()).into_iter().map(|sentence| sentence + "\n").collect()
     }
 
     /// The same game in a form that every player can read: all names are in ASCII, and each role is a single name.

@@ -124,8 +124,7 @@ impl Inquiry {
         {
             return Ok(());
         }
-        let sheet = self.inspector.sheet();
-        let sheet = Sheet::parse(sheet.name(), &self.book.vocabulary.keeping(relation, sheet.text()))?;
+        let sheet = self.inspector.sheet().keeping(&[&self.added[..], &[relation]].concat())?;
         let mut inspector = Inspector::new(&sheet)?;
         self.line.iter().try_for_each(|joint| inspector.play(joint))?;
         self.book.note_kept(sheet.rules());
