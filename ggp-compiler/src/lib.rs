@@ -5,7 +5,7 @@
 //! | Compile sheets from a build script | [`compile_dir`], [`Build`] |
 //! | Play rules that arrive at run time | [`load()`], or [`Sheet::parse`] and [`Sheet::load`] |
 //! | Write a sheet as Rust | [`Sheet::compile`] and [`Compilation::to_rust`] |
-//! | Find the faults of a sheet | [`Sheet::warnings`], [`explore()`], [`why`] |
+//! | Find the faults of a sheet | [`Sheet::warnings`], [`Sheet::examine`], [`explore()`], [`why`] |
 //! | Reason about the rules | [`view`], [`structure`] |
 //! | List a folder of games | [`folder`] |
 //! | Read or write a trained network | [`network`] |
@@ -47,7 +47,7 @@ pub use driver::build::{Build, compile_dir};
 pub use driver::expand::expand_macro;
 pub use driver::load::load;
 pub use driver::repertoire::compile_repertoire;
-pub use explore::{Exploration, Finding, Flaw, explore};
+pub use explore::{Effort, Examination, Exploration, Finding, Flaw, explore};
 pub use files::{folder, network, output, trained};
 #[cfg(fuzzing)]
 pub use front::fuzz_parser;

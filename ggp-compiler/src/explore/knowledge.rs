@@ -53,6 +53,11 @@ impl Knowledge {
         Self { roles, views, situations, steps, last_step: None, kept_steps: 0, current, size: 0 }
     }
 
+    /// Whether it has had no room for some history.
+    pub(super) fn is_full(&self) -> bool {
+        self.size >= MOST_REMEMBERED
+    }
+
     pub(super) fn restart(&mut self) {
         self.steps.truncate(self.kept_steps);
         self.last_step = None;

@@ -1,4 +1,4 @@
-use ggp_core::Engine;
+use ggp_core::{Engine, MAX_PLAYOUT_LENGTH};
 
 use super::*;
 use crate::Sheet;
@@ -84,5 +84,90 @@ fn what_a_role_cannot_know_comes_with_two_ways_that_look_alike() {
         assert_eq!(finding.lookalike.as_ref().unwrap(), &[["wait", "(toss tails)"]]);
         assert!(found(&format!("{TOSS} {extra} (<= (sees ann ?m) (does random ?m))")).is_empty());
         assert!(found(&format!("{TOSS} {extra}").replace("(sees ann tick)", "")).is_empty());
+    }
+}
+
+fn examined(rules: &str, engine: Engine, steps: u64) -> Examination {
+    let sheet = Sheet::parse("test.kif", rules).unwrap();
+    sheet.examine(&*sheet.load(Some(engine)).unwrap(), &Effort { steps, ..Effort::default() })
+}
+
+#[test]
+fn small_games_are_proved_sound() {
+    for (name, states) in [("tictactoe", Some(5_478)), ("kuhn-poker", None)] {
+        let found = examined(ggp_games::find(name).unwrap().rules, Engine::Tape, 1_000_000);
+        assert!(found.is_proved_sound && found.is_idleness_proved && found.idle_rules.is_empty(), "{found:?}");
+        assert!(states.is_none() || found.all_states == states);
+    }
+    assert!(!examined(ggp_games::find("tictactoe").unwrap().rules, Engine::Tape, 10_000).is_proved_sound);
+}
+
+/// Only twelve moves `up` in a row, each one of ten, keep `climbing` true to the end.
+const CLIMB: &str = "(#const length 12) (role solo) (init (clock 0)) (init climbing) (legal solo up)
+    (<= (legal solo (rest ?n)) (range 1 9 ?n))
+    (<= (next (clock ?n)) (true (clock ?m)) (plus ?m 1 ?n))
+    (<= (next climbing) (true climbing) (does solo up))
+    (<= terminal (true (clock length)))
+    (<= (goal solo 50) (not (true climbing)))";
+
+#[test]
+fn a_complete_search_finds_each_rare_flaw() {
+    let top = "(true climbing) (true (clock 11))";
+    let scored = format!("{CLIMB} (<= (goal solo 50) (true climbing))");
+    for (rules, flaw, length) in [
+        (CLIMB.to_owned(), Flaw::NoScore { role: "solo".into() }, 12),
+        (
+            format!("{scored} (<= (goal solo 0) (true climbing))"),
+            Flaw::SeveralScores { role: "solo".into(), scores: vec![0, 50] },
+            12,
+        ),
+        (
+            format!("{scored} (role lame) (goal lame 0) (<= (legal lame go) (not (and {top})))"),
+            Flaw::NoMove { role: "lame".into() },
+            11,
+        ),
+        (
+            scored
+                .replace("(plus ?m 1 ?n))", &format!("(plus ?m 1 ?n) (not (and {top}))) (<= (next (clock 0)) {top})")),
+            Flaw::Cycle { length: 12 },
+            12,
+        ),
+    ] {
+        for engine in [Engine::Tape, Engine::Interpreter] {
+            let found = examined(&rules, engine, 100_000);
+            assert!(found.all_states.is_some() && !found.is_proved_sound);
+            assert_eq!(Vec::from_iter(found.findings.iter().map(|it| (&it.flaw, it.moves.len()))), [(&flaw, length)]);
+        }
+    }
+}
+
+#[test]
+fn a_complete_search_finds_what_a_role_rarely_cannot_know() {
+    let rules = "(role ann) (role random) (init (step 0)) (goal ann 0) (sees ann tick) (legal ann wait)
+        (<= (legal random (deal ?n)) (true (step 0)) (range 1 2000 ?n)) (<= (legal random wait) (true (step 1)))
+        (<= (next joker) (does random (deal 1234))) (<= (next (step ?n)) (true (step ?m)) (plus ?m 1 ?n))
+        (<= terminal (true (step 2)))";
+    assert!(examined(rules, Engine::Tape, 40_000).is_proved_sound);
+    let found = examined(&format!("{rules} (<= (legal ann grin) (true joker))"), Engine::Tape, 40_000);
+    assert!(matches!(&found.findings[..], [Finding { flaw: Flaw::HiddenMove { .. }, .. }]), "{found:?}");
+}
+
+#[test]
+fn steering_reaches_what_random_play_does_not() {
+    // The height is a fact for each level, and the record of moves makes the states too many to search.
+    let rules = format!(
+        "{CLIMB} (<= (next (height ?n)) (next climbing) (true (clock ?n)))
+        (<= (next (made ?n ?move)) (true (clock ?n)) (does solo ?move)) (<= (next (made ?n ?move)) (true (made ?n ?move)))
+        (<= (goal solo 0) (true (height 5)) (not (true climbing)))"
+    );
+    for engine in [Engine::Tape, Engine::Interpreter] {
+        let found = examined(&rules, engine, 200_000);
+        let [finding] = &found.findings[..] else { panic!("{found:?}") };
+        assert_eq!(
+            (&finding.flaw, &finding.moves),
+            (&Flaw::NoScore { role: "solo".into() }, &vec![vec!["up".to_owned()]; 12])
+        );
+        assert_eq!(Vec::from_iter(found.idle_rules.iter().map(|place| place.line)), [8]);
+        assert!(found.all_states.is_none() && !found.is_idleness_proved);
     }
 }

@@ -2,16 +2,19 @@
 
 use super::Interpreter;
 use super::limits::{Limits, Overrun};
-use super::shape::{Node, Shape};
+use super::shape::{Node, Shape, Source};
 use super::solver::Solver;
 use super::state;
 use super::terms::TermId;
 use crate::front::limits::NESTING;
-use crate::rules::{Atom, RelationId, Term, Variable, subterms};
+use crate::rules::{Atom, RelationId, RuleId, Term, Variable, subterms};
 use crate::{Error, ErrorKind, Sheet};
 
 /// The most symbols in the answers to one question.
 const MAX_SYMBOLS: usize = 1 << 22;
+
+/// The most steps in finding out whether one rule fires.
+const STEPS_FOR_A_RULE: u64 = 1 << 22;
 
 pub(crate) struct Inspector {
     game: Interpreter,
@@ -57,6 +60,34 @@ impl Inspector {
         self.states.push(facts);
         self.joints.push(joint);
         Ok(())
+    }
+
+    /// Leaves the line for any state, about which [`Inspector::fires`] can then be asked. `None` if terms have no more room.
+    pub(crate) fn suppose_state(&mut self, facts: &[Term]) -> Option<()> {
+        let mut facts = self.intern(facts)?;
+        facts.sort_unstable();
+        self.entered = None;
+        self.solver.database.set_state(facts.into_iter());
+        Some(())
+    }
+
+    /// Supposes a move for each role in that state.
+    pub(crate) fn suppose_moves(&mut self, joint: &[Term]) -> Option<()> {
+        let joint = self.intern(joint)?;
+        self.solver.database.set_moves(self.game.roles.iter().zip(joint).map(|(&role, action)| [role, action]));
+        Some(())
+    }
+
+    fn intern(&mut self, terms: &[Term]) -> Option<Vec<TermId>> {
+        terms.iter().map(|term| self.solver.database.terms.intern(term).ok()).collect()
+    }
+
+    /// Whether the conditions of `rule` hold in what is supposed. `None` if that costs too much to find out.
+    pub(crate) fn fires(&mut self, rule: RuleId) -> Option<bool> {
+        let arity = self.game.shared.rules().rules[rule].head.args.len();
+        let shape = self.solver.database.intern(Shape::flat(Source::Rule(rule), 0, arity));
+        let limits = Limits { steps: STEPS_FOR_A_RULE, ..self.game.shared.limits };
+        self.solver.solve(shape, &[], limits).ok().map(|first| first.is_some())
     }
 
     fn enter(&mut self, step: usize) {
