@@ -35,6 +35,8 @@ pub const ALL: &[Bundled] = bundle! {
     "hex": "Join two opposite edges of a 9x9 board of hexagons",
     "reversi": "Flip runs of discs on an 8x8 board; the most discs win",
     "checkers": "English draughts, with compulsory jumps and kings",
+    "kalah": "Sow seeds round two rows of pits, and gather the most; any size, with --set",
+    "chess": "Chess, with castling, en passant, promotion and the rule of fifty moves",
     "pig": "Throw a die as often as you dare, in a race to 30; a one wipes out the turn",
     "monty-hall": "Pick one of three doors; the host opens another; keep yours or switch",
     "kuhn-poker": "Three cards, one each, and one chance to bet",

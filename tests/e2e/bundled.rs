@@ -183,3 +183,46 @@ fn light_cycles_that_meet_crash_together() {
         assert_eq!((position.is_terminal(), position.goals()), (true, vec![0, 0, 100]));
     }
 }
+
+/// South's pits and store, and then North's, with the number of the side to move.
+type Kalah = ([usize; 14], usize);
+
+fn sow((mut seeds, side): Kalah, pit: usize) -> Kalah {
+    let (mut place, store) = (7 * side + pit - 1, 7 * side + 6);
+    for _ in 0..std::mem::take(&mut seeds[place]) {
+        place = (place + if (place + 1) % 14 == (store + 7) % 14 { 2 } else { 1 }) % 14;
+        seeds[place] += 1;
+    }
+    if (7 * side..store).contains(&place) && seeds[place] == 1 && seeds[12 - place] > 0 {
+        seeds[store] += std::mem::take(&mut seeds[place]) + std::mem::take(&mut seeds[12 - place]);
+    }
+    (seeds, if place == store { side } else { 1 - side })
+}
+
+#[test]
+fn kalah_sows_captures_and_ends_as_the_game_does() {
+    let read = |position: &Position| -> Kalah {
+        let (side, mut seeds) = (|fact: &[String]| usize::from(fact[0] == "north"), [0; 14]);
+        for fact in facts(position, "pit").iter().chain(&facts(position, "store")) {
+            let pit = if fact.len() == 3 { fact[1].parse().unwrap() } else { 7 };
+            seeds[7 * side(fact) + pit - 1] = fact.last().unwrap().parse().unwrap();
+        }
+        (seeds, side(&facts(position, "control")[0]))
+    };
+    in_random_matches("kalah", 4, |position| {
+        let state @ (seeds, side) = read(position);
+        assert_eq!(position.is_terminal(), seeds.chunks(7).any(|row| row[..6] == [0; 6]), "{position:?}");
+        if position.is_terminal() {
+            let south = (50 + 50 * seeds[..7].iter().sum::<usize>().cmp(&24) as i32) as u8;
+            return assert_eq!(position.goals(), [south, 100 - south], "{position:?}");
+        }
+        let pits: Vec<_> = (1..=6).filter(|pit| seeds[7 * side + pit - 1] > 0).collect();
+        assert_eq!(position.legal(Role::new(side)).len(), pits.len());
+        for pit in pits {
+            let (mut after, mut joint) = (position.clone(), [format!("(sow {pit})"), "noop".to_owned()]);
+            joint.rotate_left(side);
+            after.play_text(&joint).unwrap();
+            assert_eq!(read(&after), sow(state, pit), "{pit} in {position:?}");
+        }
+    });
+}

@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 
-use ggp_runtime::{Game, Machine, Move, Position, Role};
+use ggp_compiler::Sheet;
+use ggp_runtime::{Engine, Game, Machine, Move, Position, Role};
 
-use crate::support::on_each_engine;
+use crate::support::{ENGINES, on_each_engine, sheet};
 
 /// The states after some number of moves, each with the number of sequences that lead to it.
 type Level = HashMap<Vec<u64>, u64>;
@@ -50,14 +51,16 @@ fn levels(game: &dyn Game, depth: usize) -> Vec<Level> {
 
 /// Checks the numbers of move sequences of length 1, 2 and so on. The last moves are counted, not played.
 fn assert_sequences(name: &str, expected: &[u64]) {
-    for game in on_each_engine(name) {
-        let mut machine = game.machine();
-        let mut longer = |level: &Level| -> u64 {
-            level.iter().map(|(state, ways)| ways * joint_moves(&mut *machine, state).len() as u64).sum()
-        };
-        let counts: Vec<_> = levels(&*game, expected.len() - 1).iter().map(&mut longer).collect();
-        assert_eq!(counts, expected, "{}", game.engine());
-    }
+    on_each_engine(name).for_each(|game| assert_sequences_of(&*game, expected));
+}
+
+fn assert_sequences_of(game: &dyn Game, expected: &[u64]) {
+    let mut machine = game.machine();
+    let mut longer = |level: &Level| -> u64 {
+        level.iter().map(|(state, ways)| ways * joint_moves(&mut *machine, state).len() as u64).sum()
+    };
+    let counts: Vec<_> = levels(game, expected.len() - 1).iter().map(&mut longer).collect();
+    assert_eq!(counts, expected, "{}", game.engine());
 }
 
 /// The first role's goal under best play, in a zero-sum game of alternating turns.
@@ -123,6 +126,71 @@ fn reversi_sequences() {
 fn connect_four_sequences() {
     // Seven to the seventh, less the seven ways to overfill a column.
     assert_sequences("connect-four", &[7, 49, 343, 2_401, 16_807, 117_649, 823_536]);
+}
+
+#[test]
+fn chess_sequences() {
+    assert_sequences("chess", &[20, 400, 8_902, 197_281]);
+}
+
+/// Chess from another position, with White to move. The board and the rights to castle are in Forsyth's notation.
+fn chess_from(board: &str, castling: &str) -> Sheet {
+    let chess = sheet("chess");
+    let kept = chess.text().lines().filter(|line| !line.starts_with("(<= (init "));
+    let mut text: String = kept.map(|line| format!("{line}\n")).collect();
+    let owner = |letter: char| if letter.is_uppercase() { "white" } else { "black" };
+    for (rank, y) in board.split('/').zip((1..=8).rev()) {
+        let squares =
+            rank.chars().flat_map(|it| it.to_digit(10).map_or(vec![Some(it)], |gap| vec![None; gap as usize]));
+        for (letter, x) in squares.zip(1..).filter_map(|(letter, x)| Some((letter?, x))) {
+            let piece = ["pawn", "knight", "bishop", "rook", "queen", "king"]
+                ["pnbrqk".find(letter.to_ascii_lowercase()).unwrap()];
+            text += &format!("(init (cell {x} {y} {} {piece}))", owner(letter));
+        }
+    }
+    for letter in castling.chars() {
+        text +=
+            &format!("(init (may_castle {} {}))", owner(letter), if letter.eq_ignore_ascii_case(&'k') { 8 } else { 1 });
+    }
+    Sheet::parse("chess", &text).unwrap()
+}
+
+#[test]
+fn chess_sequences_from_kiwipete() {
+    let kiwipete = chess_from("r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R", "KQkq");
+    for &engine in ENGINES {
+        assert_sequences_of(&*kiwipete.load(Some(engine)).unwrap(), &[48, 2_039, 97_862]);
+    }
+}
+
+/// The usual test positions for captures en passant that expose a king, and for promotions.
+#[test]
+fn chess_sequences_from_awkward_positions() {
+    for (board, castling, expected) in [
+        ("8/2p5/3p4/KP5r/1R3p1k/8/4P1P1/8", "", &[14, 191, 2_812, 43_238][..]),
+        ("r3k2r/Pppp1ppp/1b3nbN/nP6/BBP1P3/q4N2/Pp1P2PP/R2Q1RK1", "kq", &[6, 264, 9_467]),
+        ("rnbq1k1r/pp1Pbppp/2p5/8/2B5/8/PPP1NnPP/RNBQK2R", "KQ", &[44, 1_486, 62_379]),
+    ] {
+        assert_sequences_of(&*chess_from(board, castling).load(Some(Engine::Interpreter)).unwrap(), expected);
+    }
+}
+
+#[test]
+fn chess_ends_by_mate_stalemate_and_fifty_quiet_moves() {
+    let knights = ["2 1 3 3", "2 8 3 6", "3 3 2 1", "3 6 2 8"].repeat(25);
+    for (sheet, moves, goals) in [
+        (sheet("chess"), &["6 2 6 3", "5 7 5 5", "7 2 7 4", "4 8 8 4"][..], [0, 100]),
+        (chess_from("7k/8/8/6Q1/8/8/8/K7", ""), &["7 5 7 6"], [50, 50]),
+        (sheet("chess"), &knights, [50, 50]),
+    ] {
+        let mut position = Position::new(sheet.load(Some(Engine::Interpreter)).unwrap());
+        for (turn, squares) in moves.iter().enumerate() {
+            let mut joint = [format!("(move {squares})"), "noop".to_owned()];
+            joint.rotate_left(turn % 2);
+            position.play_text(&joint).unwrap();
+        }
+        assert_eq!((position.is_terminal(), position.goals()), (true, goals.to_vec()));
+    }
 }
 
 /// The published counts take a whole chain of jumps as one move.

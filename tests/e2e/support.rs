@@ -18,8 +18,8 @@ pub fn sheet(name: &str) -> Sheet {
 macro_rules! for_each_generated {
     ($function:expr) => {
         for_each_generated!(
-            $function; breakthrough checkers connect_four eight_puzzle hex kuhn_poker leduc_poker liars_dice light_cycles
-            monty_hall nim pig prisoners_dilemma reversi tictactoe
+            $function; breakthrough checkers chess connect_four eight_puzzle hex kalah kuhn_poker leduc_poker liars_dice
+            light_cycles monty_hall nim pig prisoners_dilemma reversi tictactoe
         )
     };
     ($function:expr; $($module:ident)*) => {

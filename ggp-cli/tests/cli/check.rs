@@ -21,8 +21,33 @@ fn check(rules: &str, options: &[&str]) -> Run {
 
 #[test]
 fn a_sound_game_has_no_warnings() {
-    let summary = ggp(&["check", "tictactoe", "--steps", "100", "--seconds", "1000"], "").output();
-    assert!(summary.starts_with("tictactoe.kif: no errors and 0 warnings, after 100 moves"), "{summary}");
+    let summary = |steps| ggp(&["check", "tictactoe", "--steps", steps, "--seconds", "1000"], "").stdout;
+    assert!(summary("100").ends_with("moves, which reached only some of its states\n"), "{}", summary("100"));
+    let proved = "tictactoe.kif: no errors and 0 warnings, and proved sound by a search of all its 5478 states\n";
+    assert_eq!(summary("100000"), proved);
+}
+
+#[test]
+fn rules_that_never_fire_are_listed() {
+    let run = check(&format!("{PIT}(<= (goal solo 0) (true (at pit)) (true (at home)))"), &[]);
+    run.assert_fails(0, "note: 1 rule can never fire");
+    run.assert_fails(0, "pit.kif:6:1  (<= (goal solo 0)");
+}
+
+#[test]
+fn constants_are_set_for_any_subcommand_and_the_result_is_standard_gdl() {
+    let small = ["kalah", "--set", "pits=2", "--set", "seeds=1"];
+    let standard = ggp(&[&["compile", "--emit", "gdl"], &small[..]].concat(), "").output();
+    assert!(!["#const", "(plus ", "(countofall "].iter().any(|word| standard.contains(word)), "{standard}");
+    let moves = "{\"after\":null}\n{\"after\":[\"(sow 2)\",\"noop\"]}";
+    let states = ggp(&[&["replay"], &small[..]].concat(), moves).output();
+    assert!(
+        states.ends_with("\"legal\":[[\"(sow 1)\"],[\"noop\"]]}\n") && states.contains("(store south 1)"),
+        "{states}"
+    );
+    assert_eq!(on_file(&standard, "replay", &[], moves).output().len(), states.len());
+    ggp(&["check", "kalah", "--set", "holes=2"], "").assert_fails(1, "no constant `holes`");
+    ggp(&["check", "kalah", "--set", "pits"], "").assert_fails(2, "size=8");
 }
 
 #[test]
@@ -37,7 +62,7 @@ fn a_flaw_in_play_is_a_warning_with_moves_to_replay() {
 #[test]
 fn a_move_that_a_role_cannot_know_of_comes_with_two_matches() {
     let rules = ggp_games::find("monty-hall").unwrap().rules;
-    assert!(check(rules, &[]).output().contains("0 warnings"));
+    assert!(check(rules, &[]).stdout.contains("0 warnings"));
     let rules = format!("{rules}(<= (legal candidate gloat) (true (stage deciding)) found)");
     let run = check(&rules, &["--json"]);
     for words in ["`candidate` cannot always know whether `gloat` is legal", "it is not after 2 moves", "pit.kif:71:1"]
