@@ -38,7 +38,7 @@ fn nothing_is_written_over_or_for_faulty_input() {
     let path = |name: &str| folder.path().join(name);
     make(&folder, &[]).assert_fails(1, "cannot read the folder sheets");
     write(path("sheets/notes.txt"), "");
-    make(&folder, &[]).assert_fails(1, "sheets has no `.kif` or `.gdl` file");
+    make(&folder, &[]).assert_fails(1, "sheets has no `.kif`, `.gdl` or `.hrf` file");
     write(path("sheets/nim.kif"), "(role a");
     make(&folder, &[]).assert_fails(1, "nim.kif:1:1");
     write(path("sheets/nim.kif"), bundled("nim"));

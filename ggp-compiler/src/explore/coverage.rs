@@ -98,7 +98,8 @@ impl<'a> Coverage<'a> {
                 {
                     return;
                 }
-                self.look_at_state(&self.machine.state().to_vec());
+                let state = self.machine.state().to_vec();
+                self.look_at_state(&state);
                 joint.into_iter().for_each(|joint| self.look_at_moves(joint));
             }
             joint.into_iter().for_each(|joint| self.machine.advance(joint));

@@ -116,7 +116,7 @@ pub fn networks(folder: impl AsRef<Path>) -> Result<BTreeMap<OsString, PathBuf>,
 
 /// Says that [`list`] found nothing in `folder`.
 pub fn describe_empty(folder: &Path) -> String {
-    format!("{} has no `.kif` or `.gdl` file, no `.hrf` file, and no game with a {METADATA} file", folder.display())
+    format!("{} has no `.kif`, `.gdl` or `.hrf` file, and no game with a {METADATA} file", folder.display())
 }
 
 /// A link that leads nowhere counts as a sheet, and is a faulty one.

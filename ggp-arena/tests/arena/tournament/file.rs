@@ -12,7 +12,7 @@ fn mistakes_name_their_line_and_cause() {
         (1, "games = ['nim', 'nym']", "1:17: there is no file or folder"),
         (1, "games = ['nim', 'nim']", "1:17: the name `nim` is used twice"),
         (1, "games = []", "1:9: list at least one game"),
-        (1, "games = ['.']", "has no `.kif` or `.gdl` file"),
+        (1, "games = ['.']", "has no `.kif`, `.gdl` or `.hrf` file"),
         (1, "", "missing field `games`"),
         (2, "agents = ['uct', 'utc']", "2:18: there is no agent `utc` (did you mean `uct`?)"),
         (2, "agents = ['uct']", "2:10: `nim` has 2 roles, so it needs two agents"),

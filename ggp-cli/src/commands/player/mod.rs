@@ -14,7 +14,7 @@ use crate::failure::Failure;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A folder of .kif and .gdl files, or a ggp.org repository. Its games, and a GAME.network beside any, are copied into the crate
+    /// A folder of .kif, .gdl and .hrf files, or a ggp.org repository. Its games, and a GAME.network beside any, are copied into the crate
     games: PathBuf,
     /// Where to make the crate: a new or empty folder
     #[arg(short, long, value_name = "DIR")]

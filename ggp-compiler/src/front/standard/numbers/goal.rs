@@ -226,7 +226,7 @@ impl<'c, 'a, 'r> Reader<'c, 'a, 'r> {
         };
         let result = (kind != Kind::AtMost).then(|| self.result(last)).transpose()?;
         if variables_in(&operands).len() > INPUTS {
-            let shorten = if kind == Kind::Equal { Self::in_steps } else { Self::to_one_variable };
+            let shorten = if kind == Kind::Equal { Self::in_steps } else { Self::with_one_variable };
             operands = operands.into_iter().map(|operand| shorten(self, operand, span, goals)).collect();
         }
         Ok(self.calculation(kind, operands, result, span))
@@ -281,7 +281,7 @@ impl<'c, 'a, 'r> Reader<'c, 'a, 'r> {
         let Expression::Apply(function, all) = expression else { return expression };
         let (mut operands, mut inputs) = (Vec::new(), FxHashSet::default());
         for operand in all {
-            let operand = self.to_one_variable(operand, span, goals);
+            let operand = self.with_one_variable(operand, span, goals);
             inputs.extend(variables_in([&operand]));
             if inputs.len() > INPUTS {
                 operands = vec![self.step(Expression::Apply(function, operands), span, goals)];
@@ -292,7 +292,7 @@ impl<'c, 'a, 'r> Reader<'c, 'a, 'r> {
         Expression::Apply(function, operands)
     }
 
-    fn to_one_variable(&mut self, expression: Expression, span: &Span, goals: &mut Vec<Goal<'a>>) -> Expression {
+    fn with_one_variable(&mut self, expression: Expression, span: &Span, goals: &mut Vec<Goal<'a>>) -> Expression {
         match variables_in([&expression]).len() {
             0 | 1 => expression,
             INPUTS => self.step(expression, span, goals),
