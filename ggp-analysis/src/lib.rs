@@ -17,7 +17,7 @@ mod sample;
 pub use analysis::Analysis;
 pub use board::{Axis, Board, Content, ContentKind, Placement};
 pub use conduct::{Finding, Moving, Turn, TurnFact};
-pub use constant_sum::prove_constant_sum;
+pub use constant_sum::{prove_constant_sum, prove_constant_sum_from};
 pub use ggp_compiler::structure::{Counter, Evidence, Latch, SettledGoal, Subgame, Symmetry, ground_rules};
 pub use orders::Successor;
 pub use quantities::Quantity;

@@ -14,7 +14,7 @@ use crate::ground::{Ground, ground};
 use crate::logic::{Phased, split_into_phases, without_the_impossible};
 use crate::lower::invalid_scores::InvalidScoreRules;
 use crate::lower::words::Words;
-use crate::lower::{lanes, words};
+use crate::lower::{invariants, lanes, words};
 use crate::{Error, ErrorKind, Event, Sheet};
 
 /// A sheet that has been grounded and optimised. It can be run on the tape, or written as Rust.
@@ -85,7 +85,7 @@ impl Sheet {
         meter.after_scalar_code(&words)?;
 
         let lanes = lanes::lower(&logic, |fact| if let Home::Bit(bit) = words.homes[fact] { bit } else { 0 })?;
-        let program = self.program(&logic, words, lanes, invalid_scores);
+        let program = self.program(&ground, &logic, words, lanes, invalid_scores);
         // Only now, so that a compilation that fails leaves no memory behind.
         self.keep_ground(ground);
         Ok(Compilation { sheet: self.clone(), stats: meter.finish(&program), program, logic })
@@ -93,6 +93,7 @@ impl Sheet {
 
     fn program(
         &self,
+        ground: &Ground,
         game: &Phased,
         words: Words,
         lanes: LaneProgram,
@@ -105,12 +106,14 @@ impl Sheet {
         for &(role, term) in &names.percepts {
             percepts[role.index()].push(names.terms.spelled(term, self.rules()));
         }
+        let facts = spell(&names.facts);
         Program {
             rules: self.text().to_owned(),
             roles: spell(&names.roles),
             moves: sets.roles().map(|role| spell(&names.moves[sets.range(role)])).collect(),
             invalid_scores: invalid_scores.map(|rules| rules.placed(&names.facts, &words.homes)),
-            facts: spell(&names.facts).into_iter().zip(words.homes).collect(),
+            invariants: invariants::lower(self.rules(), ground, game, &facts),
+            facts: facts.into_iter().zip(words.homes).collect(),
             initial: words.initial,
             scalar: words.program,
             lanes,

@@ -6,8 +6,8 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use crate::{
-    Engine, GroundGame, Hints, InvalidScore, Lanes, Limits, Move, Percept, Rng, Role, Scores, Simd, Term, TermBudget,
-    Weights,
+    Engine, GroundGame, Hints, InvalidScore, Lanes, Limits, Move, Percept, PositionError, Rng, Role, Scores, Simd,
+    Term, TermBudget, Weights, parse_facts,
 };
 
 /// A playout is cut off after this many joint moves, since a faulty sheet may never end.
@@ -70,6 +70,23 @@ pub trait Game: Send + Sync {
     /// The text of the facts that hold in `state`, in no stated order.
     fn facts(&self, state: &[u64]) -> Vec<String> {
         self.fact_terms(state).iter().map(Term::to_string).collect()
+    }
+
+    /// The state in which just these facts hold, for a puzzle, a handicap or a test. Play need not be able to reach it.
+    ///
+    /// # Errors
+    ///
+    /// A fact is unknown, or the facts break something that the engine has proved about play and relies on. The
+    /// interpreter relies on least. Every state that play reaches is accepted.
+    fn state_with_facts(&self, facts: &[Term]) -> Result<Vec<u64>, PositionError>;
+
+    /// The state whose facts `text` lists, as [`parse_facts`] reads them.
+    ///
+    /// # Errors
+    ///
+    /// The text is no list of facts, or [`Game::state_with_facts`] refuses them.
+    fn parse_state(&self, text: &str) -> Result<Vec<u64>, PositionError> {
+        self.state_with_facts(&parse_facts(text)?)
     }
 
     /// The facts that have a bit of the state to themselves, each with the number of its bit, counted across the words.

@@ -141,6 +141,8 @@ impl StepCounter {
     /// How many more steps can be played from `state` before one reaches a state in which the counter is read.
     #[inline]
     pub fn room(&self, state: &[u64]) -> Option<u32> {
-        self.horizon.checked_sub(self.steps[self.bits.among(state.iter().copied()).next()?].saturating_add(1))
+        // A position that was set up from facts may have several steps.
+        let step = self.bits.among(state.iter().copied()).map(|bit| self.steps[bit]).max()?;
+        self.horizon.checked_sub(step.saturating_add(1))
     }
 }

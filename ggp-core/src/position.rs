@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::sync::Arc;
 use std::{error, fmt};
 
-use crate::{Game, InvalidScore, Machine, Move, Percept, Playout, Rng, Role, Scores, Term};
+use crate::{Game, InvalidScore, Machine, Move, Percept, Playout, PositionError, Rng, Role, Scores, Term};
 
 /// A match in progress that accepts only legal moves.
 ///
@@ -23,6 +23,8 @@ use crate::{Game, InvalidScore, Machine, Move, Percept, Playout, Rng, Role, Scor
 /// ```
 pub struct Position {
     game: Arc<dyn Game>,
+    /// Where the match began.
+    start: Vec<u64>,
     /// Always at `state`. In a cell because goals are proved only when asked for.
     machine: RefCell<Box<dyn Machine>>,
     state: Vec<u64>,
@@ -37,7 +39,8 @@ impl Position {
     pub fn new(game: Arc<dyn Game>) -> Self {
         let machine = RefCell::new(game.machine());
         let legal = vec![Vec::new(); game.roles().len()];
-        let mut position = Self { game, machine, state: Vec::new(), terminal: false, legal, percepts: Vec::new() };
+        let (start, state, percepts) = (game.initial().to_vec(), Vec::new(), Vec::new());
+        let mut position = Self { game, start, machine, state, terminal: false, legal, percepts };
         position.read_machine();
         position
     }
@@ -47,6 +50,22 @@ impl Position {
         let mut position = Self::new(game);
         position.jump_to(state);
         position
+    }
+
+    /// A match that begins in `state`, which is a state of `game`. [`Position::restart`] goes back there.
+    pub fn starting_at(game: Arc<dyn Game>, state: &[u64]) -> Self {
+        Self { start: state.to_vec(), ..Self::at(game, state) }
+    }
+
+    /// A match that begins with the facts that `text` lists: see [`Game::parse_state`].
+    pub fn parse(game: Arc<dyn Game>, text: &str) -> Result<Self, PositionError> {
+        let state = game.parse_state(text)?;
+        Ok(Self::starting_at(game, &state))
+    }
+
+    /// The state in which the match began.
+    pub fn start(&self) -> &[u64] {
+        &self.start
     }
 
     /// Goes to `state`, which is a state of its game.
@@ -66,7 +85,7 @@ impl Position {
 
     /// Goes back to the start of a match.
     pub fn restart(&mut self) {
-        self.jump_to(Arc::clone(&self.game).initial());
+        self.jump_to(&self.start.clone());
     }
 
     /// The game being played.
@@ -254,18 +273,33 @@ impl Position {
     }
 }
 
+/// The start of a match.
+impl From<Arc<dyn Game>> for Position {
+    fn from(game: Arc<dyn Game>) -> Self {
+        Self::new(game)
+    }
+}
+
 impl Clone for Position {
     fn clone(&self) -> Self {
         let mut machine = self.game.machine();
         machine.load(&self.state);
         Self {
             game: Arc::clone(&self.game),
+            start: self.start.clone(),
             machine: RefCell::new(machine),
             state: self.state.clone(),
             terminal: self.terminal,
             legal: self.legal.clone(),
             percepts: self.percepts.clone(),
         }
+    }
+}
+
+/// The facts that hold, as [`Position::parse`] reads them.
+impl fmt::Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.facts().join(" "))
     }
 }
 
@@ -295,6 +329,11 @@ pub enum PlayError {
         /// Whose move it is.
         owner: String,
     },
+    /// One move was given for a step in which several roles have a choice.
+    Simultaneous {
+        /// Those roles.
+        roles: Vec<String>,
+    },
     /// A role may not make this move now.
     Illegal {
         /// The role's name.
@@ -321,6 +360,9 @@ impl fmt::Display for PlayError {
                 write!(f, "a joint move has one move for each role: expected {roles}, found {moves}")
             }
             Self::WrongRole { role, owner } => write!(f, "a joint move has a move of {owner} in the place of {role}"),
+            Self::Simultaneous { roles } => {
+                write!(f, "this step needs a joint move, as several roles have a choice: {}", roles.join(", "))
+            }
             Self::Illegal { role, action, legal } => {
                 write!(f, "`{action:.MOST_CHARACTERS$}` is not a legal move for {role}")?;
                 let (shown, rest) = legal.split_at(legal.len().min(MOST_MOVES));

@@ -6,6 +6,11 @@ pub use crate as runtime;
 pub use ggp_core::native::*;
 pub use ggp_core::program::{INTERFACE, Program};
 pub use ggp_core::{GroundGame, Rng};
+#[cfg(feature = "serde")]
+pub use serde;
 
 pub use crate::typed::cursor::{Cursor, Legal, OnStack, OnThread, Words};
-pub use crate::typed::term::parse_role;
+pub use crate::typed::reading::{Group, fluents, holds, in_phase, outside, rank, set_bit};
+#[cfg(feature = "serde")]
+pub use crate::typed::serial::deserialize_text;
+pub use crate::typed::view::{Tables, parse_action, parse_sight, parse_value, write_term};

@@ -9,6 +9,7 @@ pub mod typed;
 
 pub use ggp_core::{
     Agent, Candidate, CheckedRules, Choices, Declined, Ending, Engine, Game, InvalidScore, Lanes, Limits,
-    MAX_PLAYOUT_LENGTH, Machine, Mask, Move, Observation, Pattern, Percept, PlayError, Playout, Position, Report, Rng,
-    Role, Scores, SheetSlot, Simd, Start, Stop, Tally, Term, TermBudget, UnknownEngine, UnknownSimd, Weights,
+    MAX_PLAYOUT_LENGTH, Machine, Mask, Move, Observation, Pattern, Percept, PlayError, Playout, Position,
+    PositionError, Report, Rng, Role, Scores, SheetSlot, Simd, Start, Stop, Tally, Term, TermBudget, UnknownEngine,
+    UnknownSimd, Weights, parse_facts,
 };

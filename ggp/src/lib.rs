@@ -26,6 +26,7 @@
 //! |---|---|
 //! | `macros` (default) | [`ggp!`] |
 //! | `load` | `load` and `compiler`, for rules that arrive at run time |
+//! | `serde` | `Serialize` and `Deserialize` for the types of generated modules |
 //! | `rustc` | The `compiled` engine for such rules |
 //! | `analysis` | `analysis`: the boards, counters, latches, subgames and symmetries of a game |
 //! | `agents` | `agents`: agents by name, such as `"uct:c=0.7"` |
@@ -48,7 +49,7 @@ pub use ggp_games as games;
 pub use ggp_macros::game_module;
 pub use ggp_runtime::*;
 
-/// Compiles a rule sheet to a module, with the types `Game`, `State`, `Role`, `Move`, `Moves`, `Joint` and `Fact`.
+/// Compiles a rule sheet to a module, with the types `Game`, `State`, `Role`, `Action`, `Fluent`, `Match` and more.
 ///
 /// The path starts at the folder of the package's `Cargo.toml`. The module is public, and named
 /// after the file in snake case, unless you say otherwise:
@@ -58,7 +59,8 @@ pub use ggp_runtime::*;
 /// ggp::ggp!(pub(crate) mod piles = "../games/nim.kif");
 ///
 /// let mut state = connect_four::Game.initial();
-/// connect_four::Game.play_text(&mut state, &["(drop 4)", "noop"])?;
+/// connect_four::Game.play_turn(&mut state, connect_four::Action::Drop(4))?;
+/// assert_eq!(state.cell(4, 1), Some(connect_four::Role::Red));
 /// assert_eq!(piles::Role::First.to_string(), "first");
 /// # Ok::<(), ggp::PlayError>(())
 /// ```

@@ -8,5 +8,7 @@ mod known_values;
 mod lanes;
 mod position;
 mod support;
+mod turns;
 mod typed;
 mod user_crates;
+mod views;

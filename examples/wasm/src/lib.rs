@@ -4,7 +4,7 @@
 
 use std::cell::RefCell;
 
-use connect_four::{Fact, Game, Joint, Move, Role, State};
+use connect_four::{Action, Game, Role, State};
 use ggp::search::{Auto, Mcts};
 use ggp::typed::Player;
 use ggp::{Agent, Limits};
@@ -27,12 +27,6 @@ fn with_match<T>(action: impl FnOnce(&mut Match) -> Option<T>) -> Option<T> {
     MATCH.with_borrow_mut(|current| action(current.as_mut()?))
 }
 
-impl Match {
-    fn play(&mut self, red: &str, yellow: &str) -> Option<Joint> {
-        Game.play_text(&mut self.state, &[red, yellow]).ok().inspect(|joint| self.opponent.observe(joint))
-    }
-}
-
 /// Starts a match against the `default` agent if `strongest` is not 0, and otherwise against plain tree search.
 #[unsafe(no_mangle)]
 pub extern "C" fn start(seed: u32, strongest: u32) {
@@ -47,16 +41,20 @@ pub extern "C" fn start(seed: u32, strongest: u32) {
 /// Drops a red disc, and says whether that was legal.
 #[unsafe(no_mangle)]
 pub extern "C" fn play(column: u32) -> bool {
-    with_match(|current| current.play(&format!("(drop {column})"), "noop")).is_some()
+    with_match(|current| {
+        (Game.mover(&current.state)? == Role::Red).then_some(())?;
+        Game.play_turn(&mut current.state, Action::Drop(column.try_into().ok()?)).ok()
+    })
+    .is_some()
 }
 
 /// Lets the opponent move after so many playouts. Gives its column, or 0 if it is not its turn.
 #[unsafe(no_mangle)]
 pub extern "C" fn reply(playouts: u32) -> u32 {
     let column = with_match(|current| {
-        let action: Move = current.opponent.choose(&current.state, &Limits::playouts(playouts.into()))?;
-        let column = action.args().next()?.parse().ok()?;
-        current.play("noop", action.as_str()).map(|_| column)
+        let action = current.opponent.choose(&current.state, &Limits::playouts(playouts.into()))?.action();
+        let Action::Drop(column) = action else { return None };
+        Game.play_turn(&mut current.state, action).ok().map(|_| column.into())
     });
     column.unwrap_or(0)
 }
@@ -64,12 +62,8 @@ pub extern "C" fn reply(playouts: u32) -> u32 {
 /// What is in a cell: 0 for nothing, 1 for red, 2 for yellow. Row 1 is the lowest.
 #[unsafe(no_mangle)]
 pub extern "C" fn cell(column: u32, row: u32) -> u32 {
-    let disc = with_match(|current| {
-        let has =
-            |role| format!("(cell {column} {row} {role})").parse::<Fact>().is_ok_and(|it| current.state.contains(it));
-        Role::ALL.into_iter().position(has)
-    });
-    disc.map_or(0, |place| place as u32 + 1)
+    let disc = with_match(|current| current.state.cell(column.try_into().ok()?, row.try_into().ok()?));
+    disc.map_or(0, |role| role as u32 + 1)
 }
 
 /// Red's score from 0 to 100, or -1 until the match is over.

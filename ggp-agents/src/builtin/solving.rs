@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ggp_analysis::prove_constant_sum;
+use ggp_analysis::prove_constant_sum_from;
 use ggp_runtime::Game;
 use ggp_runtime::search::Solver;
 
@@ -21,6 +21,7 @@ const PROOF_SHARE: f64 = 0.25;
 /// ```
 pub fn solver(game: &Arc<dyn Game>) -> Solver {
     let rules = Arc::clone(game);
-    Solver::new(&**game)
-        .with_sum_prover(move |budget| prove_constant_sum(&*rules, &budget.part(PROOF_SHARE).limits_left()).is_some())
+    Solver::new(&**game).with_sum_prover(move |state, budget| {
+        prove_constant_sum_from(&*rules, state, &budget.part(PROOF_SHARE).limits_left()).is_some()
+    })
 }

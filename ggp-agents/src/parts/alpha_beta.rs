@@ -1,6 +1,6 @@
 //! The standard alpha-beta that every evaluator plays under.
 
-use ggp_analysis::{Analysis, prove_constant_sum};
+use ggp_analysis::{Analysis, prove_constant_sum_from};
 use ggp_runtime::search::{AlphaBeta, Evaluator};
 
 use crate::parts::limited;
@@ -43,7 +43,8 @@ fn search_settings() -> [Setting; 8] {
 
 /// The standard alpha-beta, still to be given its evaluator.
 pub(crate) fn search(options: &Options) -> AlphaBeta {
-    let mut search = AlphaBeta::new().with_sum_prover(|game, limits| prove_constant_sum(game, limits) == Some(100));
+    let mut search = AlphaBeta::new()
+        .with_sum_prover(|game, state, limits| prove_constant_sum_from(game, state, limits) == Some(100));
     if options.flag("counters") {
         search = search.with_adviser(|start| Analysis::at_a_glance(&*start.game, &start.limits).hints());
     }

@@ -122,6 +122,10 @@ impl Game for Graph {
         &self.terms
     }
 
+    fn state_with_facts(&self, _: &[Term]) -> Result<Vec<u64>, ggp_runtime::PositionError> {
+        unimplemented!("the searches set up no positions")
+    }
+
     fn fact_terms(&self, state: &[u64]) -> Vec<Term> {
         vec![Term::from(&format!("(at {})", state[0]))]
     }

@@ -9,6 +9,7 @@ use ggp_core::program::{Kernel, PerceptProgram, Program, ScalarProgram};
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
+use super::sources::Sources;
 use super::{lanes, scalar};
 
 const MOST_SCALAR_OPERATIONS: usize = 30_000;
@@ -23,6 +24,7 @@ pub(crate) struct Kernels {
     /// Its frames fit the kernels, and it lacks the scalar code that they replace, unless the game has percepts.
     pub program: Program,
     pub has_scalar: bool,
+    pub has_lanes: bool,
 }
 
 /// Whether `kernels` have at most `most` operations. Plain copies cost rustc time too, if there are very many.
@@ -32,20 +34,31 @@ pub(super) fn are_within<'k>(kernels: impl Iterator<Item = &'k Kernel>, most: us
 }
 
 /// `internal` is the path of the runtime's module of that name. Lanes are built for each of `sets` that the target has.
-pub(crate) fn kernels(mut program: Program, internal: &TokenStream, sets: &[InstructionSet]) -> Kernels {
+#[cfg(feature = "rustc")]
+pub(crate) fn kernels(program: Program, internal: &TokenStream, sets: &[InstructionSet]) -> Kernels {
+    documented_kernels(program, internal, sets, &Sources::default())
+}
+
+/// The same for people to read: each scalar kernel quotes its `sources`.
+pub(super) fn documented_kernels(
+    mut program: Program,
+    internal: &TokenStream,
+    sets: &[InstructionSet],
+    sources: &Sources,
+) -> Kernels {
     let (mut items, mut native) = (TokenStream::new(), quote!(Native::NONE));
     let original = program.percepts.clone().map(|percepts| (program.scalar.clone(), percepts));
     let has_scalar =
         are_within(program.scalar.kernels(), MOST_SCALAR_OPERATIONS) && program.scalar.table.len() <= MOST_TABLE_WORDS;
     if has_scalar {
-        items.extend(scalar::take_kernels(&mut program));
+        items.extend(scalar::take_kernels(&mut program, sources));
         native.extend(quote!(.with_scalar::<Scalar>()));
     }
     let (frame, percepts) = (program.frame(), program.percepts.as_mut());
     if let Some(code) =
         percepts.filter(|it| are_within(it.phases.iter(), MOST_SCALAR_OPERATIONS) && it.table.len() <= MOST_TABLE_WORDS)
     {
-        items.extend(scalar::take_percepts(code, frame));
+        items.extend(scalar::take_percepts(code, frame, sources));
         native.extend(quote!(.with_percepts::<percepts::Percepts>()));
     }
     // A belief finds the moves that explain a role's percepts by reasoning about this code.
@@ -53,7 +66,8 @@ pub(crate) fn kernels(mut program: Program, internal: &TokenStream, sets: &[Inst
         program.scalar = ScalarProgram { slots: program.scalar.slots, ..scalar };
         *widened = PerceptProgram { slots: widened.slots, ..percepts };
     }
-    let native = if are_within(program.lanes.kernels(), MOST_LANE_GATES) {
+    let has_lanes = are_within(program.lanes.kernels(), MOST_LANE_GATES);
+    let native = if has_lanes {
         let (lanes, sets) = (lanes::kernels(&mut program), sets.iter().map(|&set| Literal::u8_unsuffixed(set as u8)));
         quote! {
             #[cfg(not(debug_assertions))]
@@ -79,5 +93,5 @@ pub(crate) fn kernels(mut program: Program, internal: &TokenStream, sets: &[Inst
             #items
         }
     };
-    Kernels { module, program, has_scalar }
+    Kernels { module, program, has_scalar, has_lanes }
 }

@@ -9,8 +9,11 @@ use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote};
 
 use super::block::{number, word};
-use super::kernels::{Kernels, kernels};
-use super::{docs, names};
+use super::domains::Domains;
+use super::kernels::{Kernels, documented_kernels};
+use super::sources::Sources;
+use super::{accessors, docs, names};
+use crate::structure::functions;
 use crate::{Compilation, Error, ErrorKind};
 
 /// The tape serves the portable one.
@@ -37,33 +40,46 @@ impl Compilation {
 
     /// The inside of the module, in the parts between which a reader expects a blank line.
     pub(crate) fn module_parts(&self, runtime: &TokenStream) -> Vec<TokenStream> {
-        let Kernels { module, mut program, has_scalar } =
-            kernels(self.program.clone(), &quote!(super::runtime::internal), &SETS);
+        let (domains, mut program) = (Domains::new(&self.sheet, &self.program), self.program.clone());
+        let relations = accessors::relations(&domains, &program);
+        let functions = functions::prove(&self.sheet, &mut program, &relations);
+        let kernels = documented_kernels(program, &quote!(super::internal), &SETS, &Sources::of(&self.sheet));
         let file = Path::new(self.sheet.name()).file_name().unwrap_or_default().to_string_lossy();
+        let about = spaced(docs::module(&file, &kernels, self.stats()));
+        let Kernels { module, mut program, has_scalar, .. } = kernels;
         // A module must not depend on the folder in which it was built.
         program.invalid_scores.iter_mut().for_each(|rules| rules.file = file.to_string());
         program.hints = self.sheet.hints(&program.fact_bits(), &Limits::playouts(PLAYOUTS_FOR_HINTS));
-        let about = spaced(docs::module(&file, &program));
-        let (facts, moves) = (spaced(docs::facts(&program)), spaced(docs::moves(&program)));
         let (roles, words) = (number(program.roles.len()), number(program.initial.len()));
         let initial = program.initial.iter().copied().map(word);
         let (cursor, legal_words) = if has_scalar { on_stack(&program) } else { on_thread(&program) };
         let (legal_words, bytes) = (number(legal_words.max(1)), Literal::byte_string(&program.to_bytes()));
-        let percepts = spaced(docs::percepts(&program));
+        let fact_words = number(program.facts.len().div_ceil(64));
         let percept_words = number(program.percept_slots().map(|slots| slots.len()).max().unwrap_or(0));
         let mut parts = opening(&about, runtime, &program.roles);
         parts.extend([
             quote! {
-                /// The [`Fact`]s that hold at one point of a match. It is `Copy`, and prints as GDL.
+                /// The [`Fact`]s that hold at one point of a match. It is `Copy`, and prints and parses as GDL.
+                ///
+                /// It has the methods of [`Relations`].
                 pub type State = runtime::typed::State<Game>;
             },
-            quote! { #(#[doc = #facts])* pub type Fact = runtime::typed::Fact<Game>; },
-            quote! { #(#[doc = #moves])* pub type Move = runtime::typed::Move<Game>; },
+            quote! {
+                /// A [`Fluent`] that a [`State`] may have, as a number. It prints and parses as GDL.
+                pub type Fact = runtime::typed::Fact<Game>;
+            },
+            quote! {
+                /// An [`Action`] of one [`Role`], as a number. It prints and parses as GDL.
+                pub type Move = runtime::typed::Move<Game>;
+            },
             quote! {
                 /// The legal moves of one [`Role`].
                 pub type Moves = runtime::typed::Moves<Game>;
             },
-            quote! { #(#[doc = #percepts])* pub type Percept = runtime::typed::Percept<Game>; },
+            quote! {
+                /// A [`Sight`] that one [`Role`] may be shown in a step, as a number. It prints and parses as GDL.
+                pub type Percept = runtime::typed::Percept<Game>;
+            },
             quote! {
                 /// The [`Percept`]s of one [`Role`] in one step.
                 pub type Percepts = runtime::typed::Percepts<Game>;
@@ -74,12 +90,30 @@ impl Compilation {
                 pub type Joint = [Move; #roles];
             },
             quote! {
+                /// A match with its history: it can undo and redo, and is saved and loaded as text.
+                pub type Match = runtime::typed::Match<Game>;
+            },
+            quote! {
+                /// What a [`Player`] has found.
+                pub type Report = runtime::typed::Report<Game>;
+            },
+            quote! {
+                /// A window on the search of a [`Player`], for another thread.
+                pub type Progress = runtime::typed::Progress<Game>;
+            },
+            quote! { use self::runtime::{internal, typed::TypedTerm}; },
+        ]);
+        parts.extend(domains.items().filter(|item| !item.is_empty()));
+        parts.extend(accessors::items(&domains, &self.program, &functions));
+        parts.extend([
+            quote! {
                 self::runtime::implement_game!(#roles);
             },
             quote! {
                 const INITIAL: [u64; #words] = [#(#initial),*];
                 const LEGAL_WORDS: usize = #legal_words;
                 const PERCEPT_WORDS: usize = #percept_words;
+                const FACT_WORDS: usize = #fact_words;
             },
             cursor,
             module,
@@ -112,7 +146,8 @@ pub(super) fn opening(about: &[String], runtime: &TokenStream, roles: &[Term]) -
     vec![
         quote! { #(#![doc = #about])* },
         quote! {
-            #![allow(dead_code, unreachable_pub, unused_qualifications)]
+            #![allow(dead_code, unreachable_patterns, unreachable_pub, unused_qualifications, unused_variables)]
+            #![allow(non_camel_case_types, non_snake_case, variant_size_differences)]
             #![allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
         },
         quote! { use #runtime as runtime; },
@@ -218,6 +253,14 @@ mod tests {
     fn the_module_of_a_tiny_game() {
         let text = rust("coin.kif");
         insta::assert_snapshot!(text.split_once("\nconst INITIAL").unwrap().0);
+    }
+
+    #[test]
+    fn a_kernel_quotes_its_rules() {
+        let text = rust("coin.kif");
+        let advance = text.split_once("Turns the state").unwrap().1.split_once("fn advance_0").unwrap().0;
+        assert!(advance.contains("2 | (<= (next (called ?side)) (does caller (call ?side)))"), "{advance}");
+        assert!(!advance.contains("goal"), "{advance}");
     }
 
     #[test]

@@ -6,6 +6,7 @@ use quote::{format_ident, quote};
 
 use super::block::{Mode, number, statements, word};
 use super::kernels::are_within;
+use super::sources::Sources;
 use crate::lower::circuit::split_long_blocks;
 
 /// Up to this many operations, all phases' steps go into the playout's own loop, with the state in registers.
@@ -13,7 +14,7 @@ const MOST_INLINED: usize = 2_500;
 const LONGEST_FUNCTION: usize = 1_500;
 
 /// A type `Scalar` that implements `ScalarKernels`. Takes the code out of the program, and widens its frame.
-pub(super) fn take_kernels(program: &mut Program) -> TokenStream {
+pub(super) fn take_kernels(program: &mut Program, sources: &Sources) -> TokenStream {
     let (frame, period) = (program.frame(), program.period());
     let scalar = &mut program.scalar;
     let is_small = are_within(scalar.phases.iter().flat_map(|phase| [&phase.look, &phase.advance]), MOST_INLINED);
@@ -26,6 +27,8 @@ pub(super) fn take_kernels(program: &mut Program) -> TokenStream {
         let kernels = own.into_iter().map(|(stage, kernel)| (stage, std::mem::take(kernel)));
         for (stage, kernel) in kernels.chain(by_bit.map(|kernel| ("advance_by_bit", kernel))) {
             let mut free = scalar.slots as usize;
+            let docs = sources.docs(stage, nth);
+            items.extend(quote!(#(#[doc = #docs])*));
             items.extend(function(&format_ident!("{stage}_{nth}"), &kernel, is_small && stage != "score", &mut free));
             slots = slots.max(free);
         }
@@ -73,10 +76,12 @@ pub(super) fn take_kernels(program: &mut Program) -> TokenStream {
 }
 
 /// A module `percepts` whose type `Percepts` implements `PerceptKernels`. Takes the code, and widens its frame.
-pub(super) fn take_percepts(code: &mut PerceptProgram, frame: Frame) -> TokenStream {
+pub(super) fn take_percepts(code: &mut PerceptProgram, frame: Frame, sources: &Sources) -> TokenStream {
     let (mut items, mut slots) = (TokenStream::new(), code.slots as usize);
     for (nth, kernel) in code.phases.iter_mut().enumerate() {
         let mut free = code.slots as usize;
+        let docs = sources.docs("perceive", nth);
+        items.extend(quote!(#(#[doc = #docs])*));
         items.extend(function(&format_ident!("perceive_{nth}"), &std::mem::take(kernel), false, &mut free));
         slots = slots.max(free);
     }

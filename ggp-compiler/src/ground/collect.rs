@@ -114,7 +114,8 @@ pub(super) fn collect(
         percepts,
         clauses: instances.clauses,
     };
-    Ground { names: names.into(), logic: Logic::new(defs, outputs, sets), initial, work: store.budget.work() }
+    let logic = Logic::new(defs, outputs, sets);
+    Ground { names: names.into(), logic, initial, work: store.budget.work(), constants: Vec::new(), premises: None }
 }
 
 /// Numerals by value, then other symbols as the sheet first mentions them.

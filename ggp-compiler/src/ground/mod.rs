@@ -26,8 +26,8 @@ use self::store::Store;
 pub(crate) use self::terms::{TermId, Terms};
 pub(crate) use self::tuples::Tuples;
 use crate::cost::budget::{Budget, Exceeded, Limit};
-use crate::logic::Logic;
-use crate::rewrite::{Draft, Plan};
+use crate::logic::{FactId, Logic};
+use crate::rewrite::{Draft, Plan, Premises};
 use crate::rules::{Atom, Dependence, RelationId, RuleId, Rules};
 
 /// A game without variables.
@@ -39,6 +39,10 @@ pub(crate) struct Ground {
     pub initial: Vec<bool>,
     /// What grounding took, in the units of [`Allowance::with_work`](crate::Allowance::with_work).
     pub work: usize,
+    /// The facts that were found always to hold, and which the logic no longer reads.
+    pub constants: Vec<FactId>,
+    /// What the rules were rewritten on the strength of, if anything.
+    pub premises: Option<Arc<Premises>>,
 }
 
 /// What the numbers in a [`Logic`] stand for.
@@ -128,7 +132,7 @@ pub(crate) fn ground_draft(draft: &Draft, budget: Budget) -> Result<Ground, Exce
         .iter_mut()
         .chain(invalid_goals.iter_mut().map(|goal| &mut goal.rule))
         .for_each(|rule| *rule = origins[*rule]);
-    Ok(ground)
+    Ok(Ground { premises: draft.premises.clone(), ..ground })
 }
 
 pub(crate) fn ground_as_written(rules: &Rules, budget: Budget) -> Result<Ground, Exceeded> {

@@ -39,6 +39,7 @@ mod pages;
 mod plan;
 mod program;
 mod proof;
+mod setup;
 mod shape;
 mod solver;
 mod state;
@@ -53,8 +54,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use ggp_core::{
-    Engine, Game, GroundGame, InvalidScore, Machine, Move, Percept, Rng, Role, Scores, SheetSlot, Stop, Term,
-    TermBudget,
+    Engine, Game, GroundGame, InvalidScore, Machine, Move, Percept, PositionError, Rng, Role, Scores, SheetSlot, Stop,
+    Term, TermBudget,
 };
 
 use self::catalog::Catalog;
@@ -213,6 +214,10 @@ impl Game for Interpreter {
 
     fn fact_terms(&self, state: &[u64]) -> Vec<Term> {
         state::decode(state).filter_map(|fact| self.shared.terms.spelled(fact, self.shared.rules())).collect()
+    }
+
+    fn state_with_facts(&self, facts: &[Term]) -> Result<Vec<u64>, PositionError> {
+        setup::state_with_facts(self, facts)
     }
 
     fn fact_bits(&self) -> Vec<(usize, Term)> {

@@ -36,6 +36,18 @@ impl Exclusive {
         self.0.get(fact.index()).map_or(&[], |groups| groups)
     }
 
+    /// The facts of each group, in ascending order.
+    pub(super) fn members(&self) -> Vec<Vec<FactId>> {
+        let mut members = Vec::new();
+        for (groups, fact) in self.0.iter().zip(0..) {
+            for &group in groups {
+                members.resize(members.len().max(group as usize + 1), Vec::new());
+                members[group as usize].push(FactId(fact));
+            }
+        }
+        members
+    }
+
     pub(super) fn is_empty(&self) -> bool {
         self.0.iter().all(SmallVec::is_empty)
     }

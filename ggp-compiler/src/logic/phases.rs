@@ -24,6 +24,8 @@ pub(crate) struct Phased {
     pub phases: Vec<Phase>,
     /// The logic of each phase's percepts, which its own lacks. Empty if there are none.
     pub percepts: Vec<Logic>,
+    /// By phase: the endings that it takes not to hold, as literals of the logic before it was split.
+    pub stale_endings: Vec<Vec<Lit>>,
     pub(super) exclusive: Exclusive,
 }
 
@@ -32,12 +34,30 @@ pub(crate) struct Phase {
     pub logic: Logic,
     /// The facts that have one value throughout the phase.
     pub facts: Vec<Option<bool>>,
+    /// If not, play always ends before it, and its logic is right for no state.
+    is_reached: bool,
+}
+
+impl Phase {
+    /// The facts whose values its logic takes for granted, or `None` if no state is in it. `ground` is what it came from.
+    pub(crate) fn premises(&self, ground: &Ground) -> Option<Vec<Option<bool>>> {
+        let mut facts = Some(self.facts.clone()).filter(|_| self.is_reached)?;
+        for &fact in &ground.constants {
+            (facts[fact].replace(true) != Some(false)).then_some(())?;
+        }
+        Some(facts)
+    }
 }
 
 impl Phased {
     /// Whether the phase alone does not say if `fact` holds.
     pub(crate) fn is_stored(&self, fact: FactId) -> bool {
         self.phases.iter().any(|phase| phase.facts[fact].is_none())
+    }
+
+    /// The groups of which at most one fact holds.
+    pub(crate) fn exclusive_groups(&self) -> Vec<Vec<FactId>> {
+        self.exclusive.members()
     }
 
     pub(crate) fn stored_facts(&self) -> impl Iterator<Item = FactId> {
@@ -54,59 +74,59 @@ pub(crate) fn split_into_phases(ground: &Ground) -> Phased {
         true => Exclusive::prove(&names, &initial, first.iter().map(|phase| &phase.logic)),
         false => Exclusive::default(),
     };
-    let mut learned = !exclusive.is_empty();
+    let mut stale_endings = vec![Vec::new(); first.len()];
     if !logic.evaluate(&initial, &[]).holds(logic.outputs.terminal) {
         let endings = endings(logic);
         for before in 0..first.len() {
             let after = (before + 1) % first.len();
             let steady = steady_defs(logic, &first[before], &first[after]);
             // The game went on, so this did not hold a step ago; and nothing that it reads has changed.
-            for (def, negated) in endings.iter().filter_map(|lit| Some((lit.def()?, lit.is_negated()))) {
-                learned |= steady[def] && values[after].defs[def].replace(negated).is_none();
+            for (&ending, def) in endings.iter().filter_map(|lit| Some((lit, lit.def()?))) {
+                if steady[def] && values[after].defs[def].replace(ending.is_negated()).is_none() {
+                    stale_endings[after].push(ending);
+                }
             }
         }
     }
+    let learned = !exclusive.is_empty() || stale_endings.iter().any(|endings| !endings.is_empty());
     let mut phases: Vec<Phase> =
         if learned { values.iter().map(|values| specialised(logic, values, &exclusive)).collect() } else { first };
     let perceiving = phases.iter_mut().filter(|_| !names.percepts.is_empty());
     let percepts = perceiving.map(|phase| phase.logic.take_percepts()).collect();
-    Phased { names, initial, phases, percepts, exclusive }
+    Phased { names, initial, phases, percepts, stale_endings, exclusive }
 }
 
 /// The groups of facts that can be proved exclusive.
 pub(crate) fn exclusive_groups(names: &Names, initial: &[bool], logic: &Logic) -> Vec<Vec<usize>> {
-    let mut groups = Vec::new();
-    if logic.size() <= MOST_TO_PROVE {
-        let exclusive = Exclusive::prove(names, initial, plain_phases(logic, initial).iter());
-        for fact in 0..initial.len() {
-            for &group in exclusive.groups(FactId::new(fact)) {
-                groups.resize(groups.len().max(group as usize + 1), Vec::new());
-                groups[group as usize].push(fact);
-            }
-        }
+    if logic.size() > MOST_TO_PROVE {
+        return Vec::new();
     }
-    groups
+    let exclusive = Exclusive::prove(names, initial, plain_phases(logic, initial).iter().map(|phase| &phase.logic));
+    exclusive.members().into_iter().map(|group| group.into_iter().map(FactId::index).collect()).collect()
 }
 
-/// Whether, for each of `schemes`, it can prove that no two facts of one group ever hold together.
-pub(crate) fn are_exclusive(Ground { logic, initial, .. }: &Ground, schemes: Vec<Scheme>) -> Vec<bool> {
-    let mut schemes: Vec<_> = schemes.into_iter().map(Some).collect();
-    Exclusive::prove_schemes(&mut schemes, initial, plain_phases(logic, initial).iter());
-    schemes.iter().map(Option::is_some).collect()
+/// Each of `schemes`, if it can prove that no two facts of one group ever hold together; and the phases of that proof.
+pub(crate) fn are_exclusive(
+    Ground { logic, initial, .. }: &Ground,
+    schemes: Vec<Scheme>,
+) -> (Vec<Option<Scheme>>, Vec<Phase>) {
+    let (mut schemes, phases): (Vec<_>, _) = (schemes.into_iter().map(Some).collect(), plain_phases(logic, initial));
+    Exclusive::prove_schemes(&mut schemes, initial, phases.iter().map(|phase| &phase.logic));
+    (schemes, phases)
 }
 
-fn plain_phases(logic: &Logic, initial: &[bool]) -> Vec<Logic> {
-    best_period(logic, initial).iter().map(|values| specialised(logic, values, &Exclusive::default()).logic).collect()
+fn plain_phases(logic: &Logic, initial: &[bool]) -> Vec<Phase> {
+    best_period(logic, initial).iter().map(|values| specialised(logic, values, &Exclusive::default())).collect()
 }
 
 /// Drops the facts, the moves and the percepts that never come up, which grounding lets through.
-pub(crate) fn without_the_impossible(Ground { names, logic, initial, work }: Ground) -> Ground {
+pub(crate) fn without_the_impossible(Ground { names, logic, initial, work, premises, .. }: Ground) -> Ground {
     let mut names = Arc::unwrap_or_clone(names);
     let (facts, moves) = (initial.len(), names.moves.len());
     let defs = vec![None; logic.defs.len()];
     let logic = specialised(
         &logic,
-        &Values { facts: vec![None; facts], defs, possible: vec![true; moves], cost: 0 },
+        &Values { facts: vec![None; facts], defs, possible: vec![true; moves], is_reached: true, cost: 0 },
         &Exclusive::default(),
     )
     .logic;
@@ -129,7 +149,9 @@ pub(crate) fn without_the_impossible(Ground { names, logic, initial, work }: Gro
     let mut logic = simplify(&logic, &outputs, given);
     let percepts = names.percepts.iter().zip(&logic.outputs.percepts).filter(|(_, lit)| **lit != Lit::FALSE);
     (names.percepts, logic.outputs.percepts) = percepts.map(|(&name, &lit)| (name, lit)).unzip();
-    Ground { names: Arc::new(names), logic, initial: picked(&initial, &kept_facts), work }
+    let constants = (0..kept_facts.len()).filter(|&new| values.facts[kept_facts[new]] == Some(true));
+    let constants = constants.map(FactId::new).collect();
+    Ground { names: Arc::new(names), logic, initial: picked(&initial, &kept_facts), work, constants, premises }
 }
 
 fn picked<T: Copy>(items: &[T], places: &[usize]) -> Vec<T> {
@@ -177,7 +199,7 @@ fn specialised(logic: &Logic, values: &Values, exclusive: &Exclusive) -> Phase {
         exclusive,
         sets: MoveSets::new(logic.sets.roles().len(), logic.sets.owners().clone(), |action| values.possible[action]),
     };
-    Phase { logic: simplify(logic, &logic.outputs, given), facts: values.facts.clone() }
+    Phase { logic: simplify(logic, &logic.outputs, given), facts: values.facts.clone(), is_reached: values.is_reached }
 }
 
 /// Literals each of which ends the game by itself.

@@ -11,6 +11,8 @@ pub(super) struct Values {
     pub facts: Vec<Option<bool>>,
     pub defs: Vec<Option<bool>>,
     pub possible: Vec<bool>,
+    /// If not, play always ends before this phase, and its constants mean nothing.
+    pub is_reached: bool,
     /// About how many operations a step takes once the constants are folded.
     pub cost: usize,
 }
@@ -186,7 +188,9 @@ impl<'a> Readers<'a> {
         let live = bodies.filter(|&(number, _)| progress.waiting[number] == 0 && is_open(self.heads[number]));
         let cost = live.flat_map(|(_, body)| &body.lits).filter(|&&lit| value(lit).is_none()).count()
             + MOVE_COST * progress.possible.iter().filter(|&&possible| possible).count();
-        Values { facts, defs, possible: progress.possible, cost }
+        let has_value = |lit: Lit| progress.can_hold[self.place(lit)] || progress.can_hold[self.place(!lit)];
+        let is_reached = (0..facts.len()).all(|fact| has_value(FactId::new(fact).into()));
+        Values { facts, defs, is_reached, possible: progress.possible, cost }
     }
 
     fn of(&self, lit: Lit) -> &[Reader] {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use ggp_core::{Engine, Game, GroundGame, InvalidScore, Lanes, Machine, Move, Percept, Role, SheetSlot, Simd, Term};
-use ggp_core::{Hints, Limits, Weights};
+use ggp_core::{Hints, Limits, PositionError, Weights};
 use rustc_hash::FxHashMap;
 
 use super::mapping::Mapping;
@@ -88,6 +88,22 @@ impl Game for Renamed {
 
     fn fact_terms(&self, state: &[u64]) -> Vec<Term> {
         self.game.fact_terms(state).iter().filter_map(|fact| self.rename(fact)).collect()
+    }
+
+    fn state_with_facts(&self, facts: &[Term]) -> Result<Vec<u64>, PositionError> {
+        let known = facts.iter().map(|fact| self.undo(fact).ok_or_else(|| PositionError::UnknownFact(fact.clone())));
+        let rename = |term: Term| self.rename(&term).unwrap_or(term);
+        let all = |terms: Vec<Term>| terms.into_iter().map(rename).collect();
+        self.game.state_with_facts(&known.collect::<Result<Vec<_>, _>>()?).map_err(|error| match error {
+            PositionError::UnknownFact(fact) => PositionError::UnknownFact(rename(fact)),
+            PositionError::Impossible { with, without } => {
+                PositionError::Impossible { with: all(with), without: all(without) }
+            }
+            PositionError::AlreadyOver { ending } => {
+                PositionError::AlreadyOver { ending: rename(Term::from(&ending)).to_string() }
+            }
+            other => other,
+        })
     }
 
     fn fact_bits(&self) -> Vec<(usize, Term)> {

@@ -1,5 +1,8 @@
 //! Rules that are being rewritten.
 
+use std::sync::Arc;
+
+use super::Premises;
 use crate::rules::{
     Atom, Dependence, Literal, Relation, RelationId, Rule, RuleId, Rules, Stratum, Symbol, Term, Variable, variables,
 };
@@ -19,6 +22,8 @@ pub(crate) struct Draft<'r> {
     pub(super) sheet: &'r Rules,
     relations: Vec<Relation>,
     pub(super) clauses: Vec<Clause>,
+    /// What must hold of a state for these rules to mean what the sheet does, if anything.
+    pub premises: Option<Arc<Premises>>,
 }
 
 impl Clause {
@@ -50,7 +55,8 @@ impl<'r> Draft<'r> {
             body: rule.body.clone(),
             origin: RuleId(origin),
         };
-        Self { sheet, relations: sheet.relations.clone(), clauses: sheet.rules.iter().zip(0..).map(clause).collect() }
+        let clauses = sheet.rules.iter().zip(0..).map(clause).collect();
+        Self { sheet, relations: sheet.relations.clone(), clauses, premises: None }
     }
 
     pub(super) fn is_changed(&self) -> bool {

@@ -6,13 +6,19 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::rules::{Dependence, Literal, RelationId, Rule, Rules, Symbol, Term};
 
-/// Rules with the same numbers and answers. `None` if no kind of fact is fixed.
-pub(crate) fn with_fixtures_static(sheet: &Rules) -> Option<Rules> {
+/// The name and the number of arguments of each kind of fact that every step keeps, and none makes.
+pub(crate) fn fixed_kinds(sheet: &Rules) -> FxHashSet<(Symbol, usize)> {
     let mut is_fixed = FxHashMap::default();
     for rule in sheet.rules.iter().filter(|rule| rule.head.relation == RelationId::NEXT) {
-        *is_fixed.entry(kind(&rule.head.args[0])?).or_insert(true) &= keeps_every_fact(rule);
+        let Some(kind) = kind(&rule.head.args[0]) else { return FxHashSet::default() };
+        *is_fixed.entry(kind).or_insert(true) &= keeps_every_fact(rule);
     }
-    is_fixed.values().any(|&is_fixed| is_fixed).then_some(())?;
+    is_fixed.into_iter().filter_map(|(kind, is_fixed)| is_fixed.then_some(kind)).collect()
+}
+
+/// Rules with the same numbers and answers. `None` if no kind of fact is fixed.
+pub(crate) fn with_fixtures_static(sheet: &Rules) -> Option<Rules> {
+    let fixed = Some(fixed_kinds(sheet)).filter(|kinds| !kinds.is_empty())?;
 
     // `init` reads no state, so the strata have the same loops as before.
     let mut rules = sheet.clone();
@@ -20,8 +26,7 @@ pub(crate) fn with_fixtures_static(sheet: &Rules) -> Option<Rules> {
     for Rule { head, body, .. } in &mut rules.rules {
         for literal in body {
             let (Literal::Holds(atom) | Literal::Not(atom)) = literal else { continue };
-            if atom.relation == RelationId::TRUE && kind(&atom.args[0]).and_then(|it| is_fixed.get(&it)) == Some(&true)
-            {
+            if atom.relation == RelationId::TRUE && kind(&atom.args[0]).is_some_and(|it| fixed.contains(&it)) {
                 atom.relation = RelationId::INIT;
             }
             readers[atom.relation].push(head.relation);

@@ -15,8 +15,9 @@ mod unify;
 mod uniqueness;
 
 pub(crate) use self::draft::Draft;
-pub(crate) use self::fixtures::with_fixtures_static;
+pub(crate) use self::fixtures::{fixed_kinds, with_fixtures_static};
 use self::uniqueness::Claim;
+pub(crate) use self::uniqueness::Premises;
 use crate::cost::budget::{Budget, Exceeded};
 use crate::rules::Rules;
 
@@ -50,11 +51,11 @@ impl<'r> Plan<'r> {
     }
 
     /// The rewritten rules. Proving may need a grounding of simpler ones.
-    pub(crate) fn carry_out(self, budget: &mut Budget) -> Result<Draft<'r>, Exceeded> {
+    pub(crate) fn carry_out(mut self, budget: &mut Budget) -> Result<Draft<'r>, Exceeded> {
         let mut proved = Vec::new();
         if !self.claims.is_empty() {
             let relaxed = finish(uniqueness::relaxed(self.draft.clone()), &mut |_| false);
-            proved = uniqueness::prove(&relaxed, self.claims, budget)?;
+            (proved, self.draft.premises) = uniqueness::prove(&relaxed, self.claims, budget)?;
         }
         Ok(finish(self.draft, &mut |claim| proved.contains(claim)))
     }

@@ -8,6 +8,7 @@ use super::Plan;
 use crate::cost::budget::Budget;
 use crate::ground::{Ground, ground_as_written, ground_draft};
 use crate::testing::generator::random_sheet;
+use crate::testing::positions::assert_positions_play_rightly;
 use crate::testing::properties::assert_same_play;
 use crate::{Allowance, Sheet};
 
@@ -24,6 +25,7 @@ fn rewritten(text: &str) -> Option<(Arc<dyn Game>, f64)> {
 fn assert_same_and_smaller(text: &str, most: f64) {
     let (game, share) = rewritten(text).unwrap();
     (0..8).for_each(|seed| assert_same_play(seed, text, Arc::clone(&game), str::to_owned));
+    assert_positions_play_rightly(0, text, &game, 100);
     assert!(share < most, "{share}");
 }
 
@@ -65,13 +67,18 @@ fn one_king_is_taken_out_of_the_rules_and_two_are_not() {
         let sheet = Sheet::parse("test.kif", text).unwrap();
         let Plan { draft, claims } = Plan::of(sheet.rules()).unwrap();
         let relaxed = super::finish(super::uniqueness::relaxed(draft), &mut |_| false);
-        super::uniqueness::prove(&relaxed, claims, &mut Budget::new(&Allowance::new(), &mut |_| {})).unwrap().len()
+        super::uniqueness::prove(&relaxed, claims, &mut Budget::new(&Allowance::new(), &mut |_| {})).unwrap().0.len()
     };
     let one = GUARDS.replace("KINGS", "(init (at 0 king))");
     let two = GUARDS.replace("KINGS", "(init (at 0 king)) (init (at 5 king))");
     let crowned = GUARDS.replace("KINGS", "(init (at 0 king)) (<= (next (at 1 king)) (true (step 2)))");
     assert_eq!([&one, &two, &crowned].map(|text| claims_proved(text)), [1, 0, 0]);
     assert_same_and_smaller(&one, 0.5);
+    // This king is not in check, so it can move, and a position may put it anywhere. A second one must be refused.
+    let roaming = GUARDS.replace("KINGS", "(init (at 3 king))");
+    assert_same_and_smaller(&roaming, 1.0);
+    let refusal = rewritten(&roaming).unwrap().0.parse_state("(at 3 king) (at 5 king) (step 1)").unwrap_err();
+    assert_eq!(refusal.to_string(), "no state of this game has `(at 3 king)` and `(at 5 king)` together");
     [two, crowned].iter().for_each(|text| assert_same_and_smaller(text, 1.5));
 }
 

@@ -3,6 +3,8 @@
 //! The proof is on a game that allows more moves, and is cheaper to ground. What holds in all its states holds in all ours.
 //! It errs towards silence.
 
+use std::sync::Arc;
+
 use super::draft::Draft;
 use crate::cost::budget::{Budget, Exceeded};
 use crate::ground::{Names, TermId, ground_draft};
@@ -20,6 +22,16 @@ const MOST_WORK: usize = 30_000_000;
 pub(super) struct Claim {
     name: Symbol,
     args: Vec<Column>,
+}
+
+/// What the proof of some claims showed by induction. The claims last only from a state that has all of this.
+pub(crate) struct Premises {
+    /// No other fact holds.
+    pub facts: Vec<ggp_core::Term>,
+    /// A state is in one of these phases, each with the facts that have one value throughout it.
+    pub phases: Vec<Vec<Option<bool>>>,
+    /// At most one fact of each group holds.
+    pub groups: Vec<Vec<FactId>>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -103,12 +115,23 @@ pub(super) fn relaxed(mut draft: Draft) -> Draft {
 }
 
 /// Those of `claims` that hold in every state of the `relaxed` game. None do if that is too large.
-pub(super) fn prove(relaxed: &Draft, claims: Vec<Claim>, budget: &mut Budget) -> Result<Vec<Claim>, Exceeded> {
+pub(super) fn prove(
+    relaxed: &Draft,
+    claims: Vec<Claim>,
+    budget: &mut Budget,
+) -> Result<(Vec<Claim>, Option<Arc<Premises>>), Exceeded> {
     let ground = match budget.attempt(Some(MOST_WORK), |budget| ground_draft(relaxed, budget)) {
         Ok(ground) => without_the_impossible(ground),
         Err(exceeded) if exceeded.limit.is_allowance() => return Err(exceeded),
-        Err(_) => return Ok(Vec::new()),
+        Err(_) => return Ok((Vec::new(), None)),
     };
-    let holds = are_exclusive(&ground, claims.iter().map(|claim| claim.groups(&ground.names)).collect());
-    Ok(claims.into_iter().zip(holds).filter_map(|(claim, holds)| holds.then_some(claim)).collect())
+    let names = &ground.names;
+    let (schemes, phases) = are_exclusive(&ground, claims.iter().map(|claim| claim.groups(names)).collect());
+    let proved: Vec<_> = claims.into_iter().zip(&schemes).filter(|it| it.1.is_some()).map(|it| it.0).collect();
+    let premises = (!proved.is_empty()).then(|| Premises {
+        facts: names.facts.iter().map(|&fact| names.terms.spelled(fact, relaxed.sheet)).collect(),
+        phases: phases.iter().filter_map(|phase| phase.premises(&ground)).collect(),
+        groups: schemes.into_iter().flatten().flatten().collect(),
+    });
+    Ok((proved, premises.map(Arc::new)))
 }

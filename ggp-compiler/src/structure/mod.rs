@@ -3,8 +3,11 @@
 //! This is the part of `ggp-analysis` that needs no play. It is here so that a generated game can carry its
 //! [hints](ggp_core::Game::hints). Programs should use that crate, as these items may change in any release.
 
+mod clashes;
 mod clocks;
 mod evidence;
+mod formula;
+pub(crate) mod functions;
 mod hints;
 mod latches;
 mod scopes;
@@ -19,6 +22,7 @@ pub use self::clocks::{Clocks, Counter};
 pub use self::evidence::Evidence;
 #[cfg(feature = "serde")]
 pub use self::evidence::role_number;
+pub use self::formula::{Formula, Lit, Step};
 pub use self::hints::to_hints;
 pub use self::latches::{Latch, SettledGoal};
 pub use self::subgames::Subgame;

@@ -1,6 +1,7 @@
 //! What the tests of several stages share.
 
 pub(crate) mod generator;
+pub(crate) mod positions;
 pub(crate) mod properties;
 
 /// Two pieces on a ring that change their kind as they move, so that moves share places in the sampler.

@@ -12,7 +12,8 @@ use crate::lanes::looped_slots;
 use crate::native::Native;
 use crate::program::{Bounds, Choice, LaneChoice, LaneFrame, LanePhase, Program};
 use crate::{
-    Engine, Game, Hints, InvalidScore, Lanes, Limits, Machine, Move, Percept, Role, SheetSlot, Simd, Term, Weights,
+    Engine, Game, Hints, InvalidScore, Lanes, Limits, Machine, Move, Percept, PositionError, Role, SheetSlot, Simd,
+    Term, Weights,
 };
 
 /// Slots that are never used, so that two threads' frames do not share a cache line.
@@ -159,6 +160,10 @@ impl Game for GroundGame {
     fn fact_terms(&self, state: &[u64]) -> Vec<Term> {
         let program = self.program();
         program.facts.iter().filter(|(_, home)| program.holds(state, *home)).map(|(term, _)| term.clone()).collect()
+    }
+
+    fn state_with_facts(&self, facts: &[Term]) -> Result<Vec<u64>, PositionError> {
+        self.program().state_with_facts(facts)
     }
 
     fn fact_bits(&self) -> Vec<(usize, Term)> {

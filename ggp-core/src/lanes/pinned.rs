@@ -7,7 +7,7 @@ use super::single::OneLane;
 use super::{Lanes, Simd};
 use crate::ground::GroundGame;
 use crate::{Engine, Game, InvalidScore, Machine, Move, Percept, Role, SheetSlot, Term, TermBudget};
-use crate::{Hints, Limits, Weights};
+use crate::{Hints, Limits, PositionError, Weights};
 
 impl Simd {
     /// The same game, whose lanes use this instruction set whatever an agent asks for.
@@ -48,6 +48,7 @@ impl Game for Pinned {
         role_terms() -> &[Term];
         initial() -> &[u64];
         fact_terms(state: &[u64]) -> Vec<Term>;
+        state_with_facts(facts: &[Term]) -> Result<Vec<u64>, PositionError>;
         fact_bits() -> Vec<(usize, Term)>;
         move_count(role: Role) -> Option<usize>;
         move_term(role: Role, action: Move) -> Option<Term>;

@@ -3,8 +3,9 @@
 //! Only the runtime of the compiler that wrote them reads them; the version guards against a mix.
 
 use super::{
-    Binary, Block, Choice, Home, INTERFACE, InvalidScoreCase, InvalidScoreProgram, Kernel, LaneChoice, LanePhase,
-    LaneProgram, Op, PerceptProgram, Place, Program, ScalarPhase, ScalarProgram, Unary,
+    Binary, Block, Choice, FixedFacts, Home, INTERFACE, InvalidScoreCase, InvalidScoreProgram, Invariants, Kernel,
+    LaneChoice, LanePhase, LaneProgram, Op, PerceptProgram, Place, Program, ScalarPhase, ScalarProgram, StaleEndings,
+    Unary,
 };
 use crate::hints::Ceiling;
 use crate::{BitSet, BitSymmetry, Hints, Move, Pattern, Role, Scope, StepCounter, Term, Weights};
@@ -147,7 +148,10 @@ macro_rules! stored_struct {
 }
 
 stored_struct! {
-    Program { rules, roles, moves, facts, initial, scalar, lanes, percepts, invalid_scores, hints, network }
+    Program { rules, roles, moves, facts, initial, invariants, scalar, lanes, percepts, invalid_scores, hints, network }
+    Invariants { phases, rewrite_phases, exclusive, filled, endings }
+    FixedFacts { holding, absent }
+    StaleEndings { facts, groups, by_phase }
     Weights { matches, facts, bias, outputs, patterns, playout_share }
     Pattern { family, facts, tables }
     Scope { kind, bits }

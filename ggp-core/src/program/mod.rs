@@ -4,21 +4,25 @@
 
 mod bytes;
 mod code;
+mod definitions;
 mod invalid_scores;
+mod invariants;
 mod scan;
 
 use std::ops::Range;
 
 pub use self::code::{Binary, Block, Kernel, Op, Unary, Value};
 pub(crate) use self::code::{Bounds, ternary};
-pub use self::invalid_scores::{Definition, InvalidScoreCase, InvalidScoreProgram};
+pub use self::definitions::Definition;
+pub use self::invalid_scores::{InvalidScoreCase, InvalidScoreProgram};
+pub use self::invariants::{FixedFacts, Invariants, StaleEndings};
 pub use self::scan::{Condition, Scan, SlotBit, Update};
 pub use crate::scores::ADJUSTED_GOAL;
 use crate::{Hints, Move, Term, Weights};
 
 /// The version of all that a generated module relies on: the runtime's `internal` and `implement_game!`, and a program's
 /// bytes. Raise it with any change that an older module would notice.
-pub const INTERFACE: u32 = 7;
+pub const INTERFACE: u32 = 8;
 
 /// Everything that the compiler knows of a game.
 #[derive(Clone, Debug, PartialEq)]
@@ -33,6 +37,8 @@ pub struct Program {
     pub facts: Vec<(Term, Home)>,
     /// The initial state. With more than one phase, the last word of a state is its phase.
     pub initial: Vec<u64>,
+    /// What the code takes for granted about a state.
+    pub invariants: Invariants,
     /// The code for one state at a time.
     pub scalar: ScalarProgram,
     /// The code for many.

@@ -67,6 +67,10 @@ impl Game for Heap {
         &self.terms
     }
 
+    fn state_with_facts(&self, _: &[Term]) -> Result<Vec<u64>, crate::PositionError> {
+        unimplemented!("the searches set up no positions")
+    }
+
     fn fact_terms(&self, _: &[u64]) -> Vec<Term> {
         Vec::new()
     }

@@ -274,14 +274,15 @@ impl Agent for MultiplayerSearch {
         let Some(scheduler) = &mut self.scheduler else { return };
         let advice = scheduler.consult(&mut budget, SOLVER_SHARE);
         let mut states = budget.part(1.0).in_states(self.length.min(MOST_STATES_A_PLAYOUT));
-        if self
-            .network
-            .as_mut()
-            .filter(|_| advice.is_none())
-            .and_then(|it| it.reflect(&mut states, limits.threads))
-            .is_none()
-        {
+        let network = self.network.as_mut().filter(|_| advice.is_none());
+        let Some(network) = network.and_then(|it| it.reflect(&mut states, limits.threads).map(|()| it)) else {
             self.follow(advice, &mut budget, limits.threads);
+            return;
+        };
+        // Someone may be watching the search.
+        if let Some(report) = network.analyse(&mut states.part(0.0).capped(0), 1) {
+            self.keep_report(report, "best-first search with a network");
+            self.report.playouts = states.spent().div_ceil(self.length.min(MOST_STATES_A_PLAYOUT));
         }
     }
 

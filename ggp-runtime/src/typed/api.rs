@@ -1,15 +1,20 @@
 //! The part of a generated module that is the same for every game.
 
 /// Implements [`Generated`](super::Generated) for the `Game` in scope, gives it that trait's methods
-/// as its own. It takes the number of roles, and reads the module's `Player`, `ROLES`,
-/// `INITIAL`, `LEGAL_WORDS`, `PERCEPT_WORDS`, `cursor`, `kernels` and `PROGRAM`.
+/// as its own. It takes the number of roles, and reads the module's types, and its `ROLES`,
+/// `INITIAL`, `LEGAL_WORDS`, `PERCEPT_WORDS`, `FACT_WORDS`, `cursor`, `kernels` and `PROGRAM`.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! implement_game {
     ($roles:literal) => {
         impl $crate::typed::Generated for Game {
             type Role = Role;
-            type ByRole<T: Copy> = [T; $roles];
+            type Action = Action;
+            type Fluent = Fluent;
+            type Sight = Sight;
+            type Relations = Relations;
+            type FactWords = [u64; FACT_WORDS];
+            type ByRole<T: Copy + ::std::fmt::Debug + Send + Sync> = [T; $roles];
             type StateWords = [u64; INITIAL.len()];
             type LegalWords = [u64; LEGAL_WORDS];
             type PerceptWords = [u64; PERCEPT_WORDS];
@@ -18,7 +23,7 @@ macro_rules! implement_game {
             const INITIAL: Self::StateWords = INITIAL;
 
             #[inline(always)]
-            fn by_role<T: Copy>(item: impl FnMut(Role) -> T) -> [T; $roles] {
+            fn by_role<T: Copy + ::std::fmt::Debug + Send + Sync>(item: impl FnMut(Role) -> T) -> [T; $roles] {
                 ROLES.map(item)
             }
 
@@ -31,9 +36,35 @@ macro_rules! implement_game {
                 })
             }
 
+            #[inline]
+            fn tables() -> &'static $crate::internal::Tables<Self> {
+                static TABLES: ::std::sync::OnceLock<$crate::internal::Tables<Game>> = ::std::sync::OnceLock::new();
+                TABLES.get_or_init(Default::default)
+            }
+
+            #[inline(always)]
+            fn relations(words: Self::StateWords) -> Relations {
+                Relations(words)
+            }
+
+            #[inline(always)]
+            fn words(relations: &Relations) -> &Self::StateWords {
+                &relations.0
+            }
+
             #[inline(always)]
             fn cursor(state: Self::StateWords) -> impl $crate::internal::Cursor<Self> {
                 cursor(&state)
+            }
+        }
+
+        $crate::implement_view!(Action, Move, action, $crate::internal::parse_action::<Game>);
+        $crate::implement_view!(Fluent, Fact, fluent, |text: &str| text.parse().map(Fact::fluent));
+        $crate::implement_view!(Sight, Percept, sight, $crate::internal::parse_sight::<Game>);
+
+        impl ::std::fmt::Debug for Relations {
+            fn fmt(&self, f: &mut ::std::fmt::Formatter<'_>) -> ::std::fmt::Result {
+                f.debug_set().entries($crate::internal::fluents::<Game>(self)).finish()
             }
         }
 
@@ -75,6 +106,40 @@ macro_rules! implement_game {
             #[inline]
             pub fn joint_moves(self, state: &State) -> impl Iterator<Item = Joint> + use<> {
                 $crate::typed::Generated::joint_moves(self, state)
+            }
+
+            /// Whose turn it is: the one role that has a choice. `None` if several have, or if play has ended.
+            ///
+            /// Where nobody has a choice, it is the role that makes a forced move, or passes, while the others wait.
+            #[inline]
+            #[must_use]
+            pub fn mover(self, state: &State) -> Option<Role> {
+                $crate::typed::Generated::mover(self, state)
+            }
+
+            /// The legal moves of the [mover](Self::mover): none if there is no mover.
+            #[inline]
+            pub fn actions(self, state: &State) -> impl ExactSizeIterator<Item = Action> + Clone + use<> {
+                $crate::typed::Generated::actions(self, state)
+            }
+
+            /// Plays the move of the [mover](Self::mover), and the only move of each other role. Gives the joint move.
+            ///
+            /// # Errors
+            ///
+            /// The move is not legal, several roles have a choice, or the game is over. The state is then as it was.
+            #[inline]
+            pub fn play_turn(self, state: &mut State, action: impl Into<Action>) -> Result<Joint, $crate::PlayError> {
+                $crate::typed::Generated::play_turn(self, state, action)
+            }
+
+            /// The joint move in which each role makes its own of `actions`, whether or not those are legal now.
+            ///
+            /// # Errors
+            ///
+            /// A role never has its action.
+            pub fn joint(self, actions: [Action; $roles]) -> Result<Joint, $crate::typed::ParseError> {
+                $crate::typed::Generated::joint(self, actions)
             }
 
             /// The state after a joint move, which must be legal. Moves from outside go through [`play`](Self::play).
@@ -170,6 +235,47 @@ macro_rules! implement_game {
     };
 }
 
+/// Ties an enum of the module to the numbered type that it is a view of.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! implement_view {
+    ($enum:ident, $numbered:ident, $view:ident, $parse:expr) => {
+        impl From<$numbered> for $enum {
+            #[inline]
+            fn from(numbered: $numbered) -> Self {
+                numbered.$view()
+            }
+        }
+
+        $crate::implement_parsing!($enum, $parse);
+    };
+}
+
+/// Has a type that prints as GDL parse with a function, and gives it `serde`.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! implement_parsing {
+    ($type:ident, $parse:expr) => {
+        impl ::std::str::FromStr for $type {
+            type Err = $crate::typed::ParseError;
+
+            fn from_str(text: &str) -> Result<Self, $crate::typed::ParseError> {
+                ($parse)(text)
+            }
+        }
+
+        $crate::implement_serde!($type);
+    };
+}
+
+/// Does nothing, without the feature `serde`.
+#[cfg(not(feature = "serde"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! implement_serde {
+    ($type:ty) => {};
+}
+
 /// Completes the `Role` in scope. It takes the number of roles, and reads the module's `ROLES` and `ROLE_NAMES`.
 #[doc(hidden)]
 #[macro_export]
@@ -206,11 +312,17 @@ macro_rules! implement_role {
             }
         }
 
-        impl ::std::str::FromStr for Role {
-            type Err = $crate::typed::ParseError;
+        $crate::implement_parsing!(Role, |text| {
+            $crate::internal::parse_value(
+                text,
+                &Role::ALL,
+                &::std::format!("a role; the roles are {}", ROLE_NAMES.join(", ")),
+            )
+        });
 
-            fn from_str(text: &str) -> Result<Self, $crate::typed::ParseError> {
-                $crate::internal::parse_role(text, &ROLE_NAMES).map(|place| Self::ALL[place])
+        impl $crate::typed::TypedTerm for Role {
+            fn from_term(term: &$crate::Term) -> Option<Self> {
+                Self::ALL.into_iter().find(|role| term == role.as_str())
             }
         }
 

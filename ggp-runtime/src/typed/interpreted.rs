@@ -1,15 +1,16 @@
 //! The types of a module whose game is too large to compile, and runs on the interpreter.
 //!
-//! Its `Game` has the methods of a compiled one, other than `player`. A [`State`] is not `Copy`, lists of moves are
+//! Its `Game` has the methods of a compiled one, other than `player` and those for turns and enums. A [`State`] is not `Copy`, lists of moves are
 //! vectors, and facts and percepts are [`Term`]s. To seat an agent, give it `Game.to_dyn()`.
 
 use std::cell::RefCell;
 use std::fmt;
 use std::hash::Hash;
 use std::marker::PhantomData;
+use std::str::FromStr;
 use std::sync::Arc;
 
-use crate::{Game, PlayError, Playout, Position, Rng, Role, Term};
+use crate::{Game, PlayError, Playout, Position, PositionError, Rng, Role, Term};
 
 /// The `Game` of such a module. Only the compiler implements this.
 pub trait Interpreted: Copy + Eq + Hash + 'static {
@@ -20,7 +21,7 @@ pub trait Interpreted: Copy + Eq + Hash + 'static {
     fn with_position<R>(work: impl FnOnce(&RefCell<Position>) -> R) -> R;
 }
 
-/// The facts that hold at one point of a match. It prints as those facts, in GDL.
+/// The facts that hold at one point of a match. It prints and parses as those facts, in GDL.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct State<G>(Vec<u64>, PhantomData<G>);
 
@@ -32,6 +33,15 @@ impl<G: Interpreted> State<G> {
     /// A state that a machine or a [`Position`] of `Game.to_dyn()` has reached.
     pub fn from_words(words: &[u64]) -> Self {
         Self(words.to_vec(), PhantomData)
+    }
+
+    /// The state in which just these facts hold.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Game::state_with_facts`].
+    pub fn from_facts(facts: &[Term]) -> Result<Self, PositionError> {
+        G::shared().state_with_facts(facts).map(|words| Self(words, PhantomData))
     }
 
     /// The state as machines and agents take it.
@@ -101,6 +111,27 @@ impl<G: Interpreted> Move<G> {
     /// The move as a term.
     pub fn term(self) -> Term {
         G::shared().move_term(self.0, self.1).expect("a move comes from its game")
+    }
+}
+
+#[cfg(feature = "serde")]
+impl<G: Interpreted> Move<G> {
+    pub(super) fn role_name(self) -> &'static str {
+        &G::shared().roles()[self.0.index()]
+    }
+
+    pub(super) fn find(role: &str, term: &Term) -> Result<Self, super::ParseError> {
+        let found = G::shared().find_role(role).and_then(|role| Some((role, G::shared().move_with_term(role, term)?)));
+        let unknown = || super::ParseError::new(term, format!("a move of {role:.200}"));
+        found.map(|(role, action)| Self(role, action, PhantomData)).ok_or_else(unknown)
+    }
+}
+
+impl<G: Interpreted> FromStr for State<G> {
+    type Err = PositionError;
+
+    fn from_str(text: &str) -> Result<Self, PositionError> {
+        Self::from_facts(&crate::parse_facts(text)?)
     }
 }
 

@@ -5,24 +5,39 @@
 
 mod api;
 pub(crate) mod cursor;
+mod history;
 pub mod interpreted;
 mod moves;
 mod percepts;
 mod player;
+pub(crate) mod reading;
+mod save;
+mod search;
+mod seated;
+#[cfg(feature = "serde")]
+pub(crate) mod serial;
 mod state;
-pub(crate) mod term;
+mod term;
+mod turns;
+pub(crate) mod view;
 
-use std::fmt::{Debug, Display};
+use std::fmt::Debug;
 use std::hash::Hash;
 use std::ops::IndexMut;
+use std::str::FromStr;
 use std::sync::Arc;
 
 use self::cursor::{Cursor, OnThread, Words};
+pub use self::history::Match;
 pub use self::moves::{Moves, MovesIter};
 pub use self::percepts::{Percepts, PerceptsIter};
 pub use self::player::{PerceptPlayer, Player};
+pub use self::save::LoadError;
+pub use self::search::{Candidate, Progress, Report, StateEvaluator};
 pub use self::state::State;
 pub use self::term::{Fact, Move, ParseError, Percept};
+use self::view::Tables;
+pub use self::view::TypedTerm;
 use crate::{Game, PlayError, Playout, Position, Rng, Scores};
 use ggp_core::GroundGame;
 
@@ -43,16 +58,34 @@ use ggp_core::GroundGame;
 /// ```
 pub trait Generated: Copy + Debug + Default + Ord + Hash + Send + Sync + 'static {
     /// The enum of its roles.
-    type Role: Copy + Debug + Display + Ord + Hash + Send + Sync + Into<crate::Role>;
+    type Role: TypedTerm + FromStr<Err = ParseError> + Into<crate::Role>;
+
+    /// The enum of its moves, whoever makes them.
+    type Action: TypedTerm + FromStr<Err = ParseError> + From<Move<Self>>;
+
+    /// The enum of its facts.
+    type Fluent: TypedTerm + FromStr<Err = ParseError> + From<Fact<Self>>;
+
+    /// The enum of its percepts, whoever is shown them.
+    type Sight: TypedTerm + FromStr<Err = ParseError> + From<Percept<Self>>;
+
+    /// What a [`State`] dereferences to. It has a method for each kind of fact.
+    type Relations: Copy + Ord + Hash + Send + Sync;
 
     /// An array with one item for each role.
-    type ByRole<T: Copy>: Copy + AsRef<[T]> + IndexMut<Self::Role, Output = T> + IntoIterator<Item = T>;
+    type ByRole<T: Copy + Debug + Send + Sync>: Copy
+        + Debug
+        + Send
+        + Sync
+        + AsRef<[T]>
+        + IndexMut<Self::Role, Output = T>
+        + IntoIterator<Item = T>;
 
     /// The roles, in the order of the `role` facts.
     const ROLES: &'static [Self::Role];
 
     /// The array of what `item` gives for each role.
-    fn by_role<T: Copy>(item: impl FnMut(Self::Role) -> T) -> Self::ByRole<T>;
+    fn by_role<T: Copy + Debug + Send + Sync>(item: impl FnMut(Self::Role) -> T) -> Self::ByRole<T>;
 
     #[doc(hidden)]
     type StateWords: Words;
@@ -65,6 +98,10 @@ pub trait Generated: Copy + Debug + Default + Ord + Hash + Send + Sync + 'static
     #[doc(hidden)]
     type PerceptWords: Words;
 
+    /// Enough words for a bit for each fact.
+    #[doc(hidden)]
+    type FactWords: Words;
+
     #[doc(hidden)]
     const INITIAL: Self::StateWords;
 
@@ -72,12 +109,21 @@ pub trait Generated: Copy + Debug + Default + Ord + Hash + Send + Sync + 'static
     fn ground() -> &'static GroundGame;
 
     #[doc(hidden)]
+    fn tables() -> &'static Tables<Self>;
+
+    #[doc(hidden)]
+    fn relations(words: Self::StateWords) -> Self::Relations;
+
+    #[doc(hidden)]
+    fn words(relations: &Self::Relations) -> &Self::StateWords;
+
+    #[doc(hidden)]
     fn cursor(state: Self::StateWords) -> impl Cursor<Self>;
 
     /// The state in which a match starts.
     #[inline]
     fn initial(self) -> State<Self> {
-        State(Self::INITIAL)
+        State::of(Self::INITIAL)
     }
 
     /// The role named `random`, if there is one. It has no player: each of its legal moves is as likely as any other.
@@ -93,22 +139,60 @@ pub trait Generated: Copy + Debug + Default + Ord + Hash + Send + Sync + 'static
     /// Whether the game is over.
     #[inline]
     fn is_terminal(self, state: &State<Self>) -> bool {
-        Self::cursor(state.0).look()
+        Self::cursor(state.words()).look()
     }
 
     /// The moves that `role` may make: none once the game is over.
     #[inline]
     fn legal(self, state: &State<Self>, role: Self::Role) -> Moves<Self> {
-        let mut cursor = Self::cursor(state.0);
+        let mut cursor = Self::cursor(state.words());
         if cursor.look() { Moves::none(role) } else { cursor.legal(role) }
     }
 
     /// Every way for each role to make a legal move: none once the game is over.
     #[inline]
     fn joint_moves(self, state: &State<Self>) -> impl Iterator<Item = Self::ByRole<Move<Self>>> + use<Self> {
-        let mut cursor = Self::cursor(state.0);
-        let is_over = cursor.look();
-        moves::product::<Self>(Self::by_role(|role| if is_over { Moves::none(role) } else { cursor.legal(role) }))
+        moves::product::<Self>(all_legal(state))
+    }
+
+    /// Whose turn it is: the one role that has a choice. `None` if several have, or if play has ended.
+    ///
+    /// Where nobody has a choice, it is the role that makes a forced move, or passes, while the others wait.
+    #[inline]
+    fn mover(self, state: &State<Self>) -> Option<Self::Role> {
+        turns::mover(state, &all_legal(state))
+    }
+
+    /// The legal moves of the [mover](Self::mover): none if there is no mover.
+    #[inline]
+    fn actions(self, state: &State<Self>) -> impl ExactSizeIterator<Item = Self::Action> + Clone + use<Self> {
+        let legal = all_legal(state);
+        turns::mover(state, &legal).map_or(Moves::none(Self::ROLES[0]), |role| legal[role]).actions()
+    }
+
+    /// Plays the move of the [mover](Self::mover), and the only move of each other role. Gives the whole joint move.
+    ///
+    /// After an error the state is as it was.
+    #[inline]
+    fn play_turn(
+        self,
+        state: &mut State<Self>,
+        action: impl Into<Self::Action>,
+    ) -> Result<Self::ByRole<Move<Self>>, PlayError> {
+        let mut cursor = Self::cursor(state.words());
+        if cursor.look() {
+            return Err(PlayError::GameOver);
+        }
+        let joint = turns::joint(state, &Self::by_role(|role| cursor.legal(role)), action.into())?;
+        cursor.advance(&joint);
+        *state = State::of(cursor.state());
+        Ok(joint)
+    }
+
+    /// The joint move in which each role makes its own of `actions`, whether or not those are legal now.
+    fn joint(self, actions: Self::ByRole<Self::Action>) -> Result<Self::ByRole<Move<Self>>, ParseError> {
+        Self::ROLES.iter().try_for_each(|&role| Move::<Self>::of(role, actions[role]).map(drop))?;
+        Ok(Self::by_role(|role| Move::of(role, actions[role]).expect("each was found above")))
     }
 
     /// The state after a joint move, which must be legal. Moves from outside go through [`play`](Self::play).
@@ -120,7 +204,7 @@ pub trait Generated: Copy + Debug + Default + Ord + Hash + Send + Sync + 'static
     #[must_use]
     #[track_caller]
     fn next(self, state: &State<Self>, joint: &Self::ByRole<Move<Self>>) -> State<Self> {
-        let mut cursor = Self::cursor(state.0);
+        let mut cursor = Self::cursor(state.words());
         let is_over = cursor.look();
         if cfg!(debug_assertions)
             && let Err(error) = check(&mut cursor, is_over, joint.as_ref())
@@ -128,7 +212,7 @@ pub trait Generated: Copy + Debug + Default + Ord + Hash + Send + Sync + 'static
             panic!("{error}");
         }
         cursor.advance(joint);
-        State(cursor.state())
+        State::of(cursor.state())
     }
 
     /// What `role` is shown when the legal joint move `joint` is played in `state`.
@@ -153,11 +237,11 @@ pub trait Generated: Copy + Debug + Default + Ord + Hash + Send + Sync + 'static
     /// Plays a joint move, if it is legal. After an error the state is as it was.
     #[inline]
     fn play(self, state: &mut State<Self>, joint: &Self::ByRole<Move<Self>>) -> Result<(), PlayError> {
-        let mut cursor = Self::cursor(state.0);
+        let mut cursor = Self::cursor(state.words());
         let is_over = cursor.look();
         check(&mut cursor, is_over, joint.as_ref())?;
         cursor.advance(joint);
-        state.0 = cursor.state();
+        *state = State::of(cursor.state());
         Ok(())
     }
 
@@ -182,15 +266,15 @@ pub trait Generated: Copy + Debug + Default + Ord + Hash + Send + Sync + 'static
     /// Every goal value that holds for each role.
     #[inline]
     fn scores(self, state: &State<Self>) -> Self::ByRole<Scores> {
-        Self::cursor(state.0).scores()
+        Self::cursor(state.words()).scores()
     }
 
     /// Plays uniformly random moves to the end of the game, and leaves `state` there.
     #[inline]
     fn playout(self, state: &mut State<Self>, rng: &mut Rng) -> Playout {
-        let mut cursor = Self::cursor(state.0);
+        let mut cursor = Self::cursor(state.words());
         let playout = cursor.playout(rng);
-        state.0 = cursor.state();
+        *state = State::of(cursor.state());
         playout
     }
 
@@ -203,6 +287,14 @@ pub trait Generated: Copy + Debug + Default + Ord + Hash + Send + Sync + 'static
     fn to_dyn(self) -> Arc<dyn Game> {
         Arc::new(Self::ground().clone())
     }
+}
+
+/// Each role's moves: none once the game is over.
+#[inline]
+fn all_legal<G: Generated>(state: &State<G>) -> G::ByRole<Moves<G>> {
+    let mut cursor = G::cursor(state.words());
+    let is_over = cursor.look();
+    G::by_role(|role| if is_over { Moves::none(role) } else { cursor.legal(role) })
 }
 
 #[inline]
@@ -221,7 +313,5 @@ fn refusal<G: Generated>(role: G::Role, action: Move<G>, legal: Moves<G>) -> Pla
     if action.role() != role {
         return PlayError::WrongRole { role: role.to_string(), owner: action.role().to_string() };
     }
-    let mut legal: Vec<_> = legal.iter().map(|action| action.to_string()).collect();
-    legal.sort_unstable();
-    PlayError::Illegal { role: role.to_string(), action: action.to_string(), legal }
+    legal.refusal(action)
 }

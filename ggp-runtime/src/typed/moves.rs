@@ -5,7 +5,7 @@ use std::iter::FusedIterator;
 
 use super::cursor::Words;
 use super::{Generated, Move};
-use crate::Rng;
+use crate::{PlayError, Rng};
 
 /// The moves that one role may make in one state. It counts them without listing them, and never allocates.
 ///
@@ -77,6 +77,20 @@ impl<G: Generated> Moves<G> {
     #[inline]
     pub fn iter(&self) -> MovesIter<G> {
         MovesIter(*self)
+    }
+
+    /// Each in turn, as the module's `Action`.
+    #[inline]
+    pub fn actions(&self) -> impl ExactSizeIterator<Item = G::Action> + Clone + use<G> {
+        self.iter().map(Move::action)
+    }
+
+    /// The error for a move that is not among these.
+    #[cold]
+    pub(super) fn refusal(&self, action: impl fmt::Display) -> PlayError {
+        let mut legal: Vec<_> = self.iter().map(|action| action.to_string()).collect();
+        legal.sort_unstable();
+        PlayError::Illegal { role: self.role.to_string(), action: action.to_string(), legal }
     }
 
     #[inline]

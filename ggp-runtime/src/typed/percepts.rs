@@ -62,6 +62,12 @@ impl<G: Generated> Percepts<G> {
     pub fn iter(&self) -> PerceptsIter<G> {
         PerceptsIter(*self)
     }
+
+    /// Each in turn, as the module's `Sight`.
+    #[inline]
+    pub fn sights(&self) -> impl Iterator<Item = G::Sight> + use<G> {
+        self.iter().map(Percept::sight)
+    }
 }
 
 impl<G: Generated> IntoIterator for Percepts<G> {

@@ -1,18 +1,23 @@
 //! Agents that speak a generated game's types.
 
-use super::{Generated, Move, Percepts, State};
-use crate::{Agent, Declined, Limits, Observation, Rng, Start};
+use super::seated::Seated;
+use super::{Generated, Move, Percepts, Progress, Report, State};
+use crate::{Agent, Declined, Limits, Observation};
+
+/// A player looks for the moves that it was not told of this many steps ahead, and in this many states.
+const MOST_STEPS_MISSED: usize = 4;
+const MOST_STATES_TRIED: usize = 5_000;
 
 /// An [`Agent`] seated in a generated game that hides nothing. The `player` method of such a game makes one.
 ///
-/// It can be asked about any state, so undoing moves and starting again need no care.
+/// It can be asked about any state, so undoing moves and starting again need no care. If that state comes a few steps
+/// after the last, the agent is shown those steps, and keeps what it has learnt. Otherwise it starts afresh, with no
+/// start clock.
 #[derive(Debug)]
 pub struct Player<G: Generated, A> {
-    agent: A,
-    role: G::Role,
+    seated: Seated<G, A>,
     /// Where the agent believes the match to be.
     state: State<G>,
-    seeds: Rng,
 }
 
 impl<G: Generated, A: Agent> Player<G, A> {
@@ -26,52 +31,97 @@ impl<G: Generated, A: Agent> Player<G, A> {
             return Err(Declined::new("this game shows a role only its percepts, so it needs a `PerceptPlayer`"));
         }
         let state = G::default().initial();
-        let mut player = Self { agent, role, state, seeds: Rng::new(seed) };
-        player.start(state).map(|()| player)
+        let mut player = Self { seated: Seated::new(role, agent, seed)?, state };
+        player.start(&state, &Limits::default()).map(|()| player)
+    }
+
+    /// Begins a match in `state`, with `clock` as the start clock in which the agent studies the game.
+    ///
+    /// # Errors
+    ///
+    /// The agent declines to play from there.
+    pub fn start(&mut self, state: &State<G>, clock: &Limits) -> Result<(), Declined> {
+        self.seated.start(state, clock).map(|()| self.state = *state)
     }
 
     /// A legal move, chosen within `limits`. `None` if the role has none, or the agent declines to play from here.
     pub fn choose(&mut self, state: &State<G>, limits: &Limits) -> Option<Move<G>> {
-        let legal = G::default().legal(state, self.role);
+        let legal = G::default().legal(state, self.seated.role);
         // The agent is asked even when the move is forced, so that its report is about this state.
-        let is_ready = *state == self.state || self.start(*state).is_ok();
-        let chosen = if is_ready { self.agent.choose(limits) } else { None };
+        let chosen = self.go_to(state).ok().and_then(|()| self.seated.choose(limits, legal.len() <= 1));
         if legal.len() <= 1 {
             return legal.get(0);
         }
-        Move::from_dyn(self.role, chosen?).filter(|&action| legal.contains(action))
+        chosen.filter(|&action| legal.contains(action))
     }
 
-    /// Tells the agent of a joint move that was played. This is optional: an agent that hears of
-    /// every move keeps what it has learnt, and any other starts afresh at each choice.
-    pub fn observe(&mut self, joint: &G::ByRole<Move<G>>) {
-        if G::default().play(&mut self.state, joint).is_ok() {
-            self.agent.observe(Observation::Joint(G::by_role(|role| crate::Move::from(joint[role])).as_ref()));
+    /// Thinks about `state` while others choose, until `limits` end it or there is nothing left to learn.
+    ///
+    /// Give it limits with a [`Stop`](crate::Stop), and raise that from another thread when the move has come.
+    pub fn ponder(&mut self, state: &State<G>, limits: &Limits) {
+        if !G::default().is_terminal(state) && self.go_to(state).is_ok() {
+            self.seated.ponder(limits);
         }
     }
 
-    /// The agent, as for its [`report`](Agent::report) and its [`shortfall`](Agent::shortfall).
-    pub fn agent(&self) -> &A {
-        &self.agent
+    /// Tells the agent of a joint move that was played. That is needed only where it could not find the move itself:
+    /// when many steps pass between its choices, or a step has thousands of joint moves.
+    pub fn observe(&mut self, joint: &G::ByRole<Move<G>>) {
+        if G::default().play(&mut self.state, joint).is_ok() {
+            self.seated.agent.observe(Observation::Joint(G::by_role(|role| crate::Move::from(joint[role])).as_ref()));
+        }
     }
 
-    fn start(&mut self, state: State<G>) -> Result<(), Declined> {
-        self.agent.start(&start::<G>(self.role, &mut self.seeds)?.with_state(state.as_words()))?;
-        self.state = state;
+    /// What the last [`choose`](Self::choose) found.
+    pub fn report(&self) -> Report<G> {
+        self.seated.report()
+    }
+
+    /// A way for another thread to read the report while the player is searching.
+    pub fn progress(&self) -> Progress<G> {
+        self.seated.progress.clone()
+    }
+
+    /// The agent, as for its [`shortfall`](Agent::shortfall).
+    pub fn agent(&self) -> &A {
+        &self.seated.agent
+    }
+
+    fn go_to(&mut self, state: &State<G>) -> Result<(), Declined> {
+        let mut left = MOST_STATES_TRIED;
+        let Some(steps) = (0..=MOST_STEPS_MISSED).find_map(|length| steps_back(&self.state, state, length, &mut left))
+        else {
+            return self.start(state, &Limits::default());
+        };
+        steps.iter().rev().for_each(|joint| self.observe(joint));
         Ok(())
     }
 }
 
+/// `length` joint moves that lead from one state to the other, the last first. Each state that it tries costs one of `left`.
+fn steps_back<G: Generated>(
+    from: &State<G>,
+    to: &State<G>,
+    length: usize,
+    left: &mut usize,
+) -> Option<Vec<G::ByRole<Move<G>>>> {
+    let Some(rest) = length.checked_sub(1) else { return (from == to).then(Vec::new) };
+    for joint in G::default().joint_moves(from) {
+        *left = left.checked_sub(1)?;
+        if let Some(mut steps) = steps_back(&G::default().next(from, &joint), to, rest, left) {
+            steps.push(joint);
+            return Some(steps);
+        }
+    }
+    None
+}
+
 /// An [`Agent`] seated in a generated game with `sees`. The `player` method of such a game makes one.
 ///
-/// No method takes a state, so the agent cannot learn what the rules hide. It must
-/// [observe](Self::observe) every step of a match, from the first.
+/// No method takes a state, but for the one in which a match begins, so the agent cannot learn what the rules hide. It
+/// must [observe](Self::observe) every step of a match, from the first.
 #[derive(Debug)]
-pub struct PerceptPlayer<G: Generated, A> {
-    agent: A,
-    role: G::Role,
-    seeds: Rng,
-}
+pub struct PerceptPlayer<G: Generated, A>(Seated<G, A>);
 
 impl<G: Generated, A: Agent> PerceptPlayer<G, A> {
     /// Seats `agent` as `role`. `seed` is the source of all its chance.
@@ -83,13 +133,36 @@ impl<G: Generated, A: Agent> PerceptPlayer<G, A> {
         if !G::default().has_percepts() {
             return Err(Declined::new("this game shows every move and has no percepts, so it needs a `Player`"));
         }
-        let mut player = Self { agent, role, seeds: Rng::new(seed) };
+        let mut player = Self(Seated::new(role, agent, seed)?);
         player.restart().map(|()| player)
+    }
+
+    /// Begins a match in `state`, which every role knows, with `clock` as the start clock.
+    ///
+    /// # Errors
+    ///
+    /// The agent declines it.
+    pub fn start(&mut self, state: &State<G>, clock: &Limits) -> Result<(), Declined> {
+        self.0.start(state, clock)
+    }
+
+    /// Begins a new match in the initial state, with no start clock.
+    ///
+    /// # Errors
+    ///
+    /// The agent declines it.
+    pub fn restart(&mut self) -> Result<(), Declined> {
+        self.start(&G::default().initial(), &Limits::default())
     }
 
     /// A move that is legal as far as the role can tell, chosen within `limits`. `None` if it has none.
     pub fn choose(&mut self, limits: &Limits) -> Option<Move<G>> {
-        Move::from_dyn(self.role, self.agent.choose(limits)?)
+        self.0.choose(limits, false)
+    }
+
+    /// Thinks while others choose, until `limits` end it or there is nothing left to learn.
+    pub fn ponder(&mut self, limits: &Limits) {
+        self.0.ponder(limits);
     }
 
     /// Tells the agent of one step: the move that was played for its role, and what the role was shown.
@@ -99,30 +172,25 @@ impl<G: Generated, A: Agent> PerceptPlayer<G, A> {
     /// If the move or the percepts are another role's.
     #[track_caller]
     pub fn observe(&mut self, action: Move<G>, percepts: &Percepts<G>) {
-        assert!(action.role() == self.role, "{} may not be shown the move of {}", self.role, action.role());
-        assert!(percepts.role() == self.role, "{} may not be shown the percepts of {}", self.role, percepts.role());
+        let role = self.0.role;
+        assert!(action.role() == role, "{role} may not be shown the move of {}", action.role());
+        assert!(percepts.role() == role, "{role} may not be shown the percepts of {}", percepts.role());
         let percepts: Vec<_> = percepts.iter().map(crate::Percept::from).collect();
-        self.agent.observe(Observation::Percepts(action.into(), &percepts));
+        self.0.agent.observe(Observation::Percepts(action.into(), &percepts));
     }
 
-    /// Begins a new match.
-    ///
-    /// # Errors
-    ///
-    /// The agent declines it.
-    pub fn restart(&mut self) -> Result<(), Declined> {
-        self.agent.start(&start::<G>(self.role, &mut self.seeds)?)
+    /// What the last [`choose`](Self::choose) found.
+    pub fn report(&self) -> Report<G> {
+        self.0.report()
     }
 
-    /// The agent, as for its [`report`](Agent::report) and its [`shortfall`](Agent::shortfall).
+    /// A way for another thread to read the report while the player is searching.
+    pub fn progress(&self) -> Progress<G> {
+        self.0.progress.clone()
+    }
+
+    /// The agent, as for its [`shortfall`](Agent::shortfall).
     pub fn agent(&self) -> &A {
-        &self.agent
+        &self.0.agent
     }
-}
-
-fn start<G: Generated>(role: G::Role, seeds: &mut Rng) -> Result<Start, Declined> {
-    if G::default().chance() == Some(role) {
-        return Err(Declined::new("`random` has no player: draw its move with `Moves::choose`"));
-    }
-    Ok(Start::new(G::default().to_dyn(), role.into()).with_seed(seeds.next_u64()))
 }

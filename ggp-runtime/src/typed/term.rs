@@ -9,7 +9,7 @@ use crate::Term;
 
 /// Defines a term that each role numbers for itself.
 macro_rules! term_of_role {
-    ($(#[$doc:meta])* $type:ident, $noun:literal, |$program:ident, $role:ident| $terms:expr) => {
+    ($(#[$doc:meta])* $type:ident, $noun:literal, $view:ident: $enum:ident in $table:ident, |$program:ident, $role:ident| $terms:expr) => {
         $(#[$doc])*
         #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub struct $type<G: Generated> {
@@ -33,6 +33,23 @@ macro_rules! term_of_role {
                 let unknown = || ParseError::new(text, format!("a {} of {role}", $noun));
                 let index = Term::parse(text).and_then(|term| term.find_in(Self::terms(role)));
                 index.map(|index| Self::new(role, index)).ok_or_else(unknown)
+            }
+
+            /// The one of `role` that a value of the module's enum stands for.
+            ///
+            /// # Errors
+            ///
+            /// The role never has it, as when an argument is outside its domain.
+            pub fn of(role: G::Role, $view: G::$enum) -> Result<Self, ParseError> {
+                let index = G::tables().$table[role.into().index()].number($view);
+                let unknown = || ParseError::new(&$view.to_string(), format!("a {} of {role}", $noun));
+                index.map(|index| Self::new(role, index)).ok_or_else(unknown)
+            }
+
+            /// It as a value of the module's enum, to match on.
+            #[inline]
+            pub fn $view(self) -> G::$enum {
+                G::tables().$table[self.role.into().index()].values[self.index()]
             }
 
             /// What an agent or a machine of [`to_dyn`](Generated::to_dyn) means by this number for `role`, if
@@ -75,12 +92,12 @@ macro_rules! term_of_role {
 
 term_of_role! {
     /// A move of one role. It prints as GDL, as in `(mark 1 2)`.
-    Move, "move", |program, role| &program.moves[role]
+    Move, "move", action: Action in actions, |program, role| &program.moves[role]
 }
 
 term_of_role! {
     /// Something that one role may be shown in a step. It prints as GDL, as in `(card ace)`.
-    Percept, "percept", |program, role| program.percept_terms(role)
+    Percept, "percept", sight: Sight in sights, |program, role| program.percept_terms(role)
 }
 
 /// Something that may hold in a state. It prints and parses as GDL, as in `(cell 1 2 x)`.
@@ -88,9 +105,30 @@ term_of_role! {
 pub struct Fact<G: Generated>(u32, PhantomData<G>);
 
 impl<G: Generated> Fact<G> {
+    #[inline]
+    pub(super) fn new(index: usize) -> Self {
+        Self(index as u32, PhantomData)
+    }
+
+    /// The fact that a value of the module's enum stands for.
+    ///
+    /// # Errors
+    ///
+    /// No state can have it, as when an argument is outside its domain.
+    pub fn of(fluent: G::Fluent) -> Result<Self, ParseError> {
+        let unknown = || ParseError::new(&fluent.to_string(), "a fact of this game");
+        G::tables().fluents.number(fluent).map(Self::new).ok_or_else(unknown)
+    }
+
+    /// It as a value of the module's enum, to match on.
+    #[inline]
+    pub fn fluent(self) -> G::Fluent {
+        G::tables().fluents.values[self.index()]
+    }
+
     /// The facts of the game, by [`index`](Self::index). Some may never hold.
     pub fn all() -> impl ExactSizeIterator<Item = Self> + Clone {
-        (0..G::ground().program().facts.len() as u32).map(|index| Self(index, PhantomData))
+        (0..G::ground().program().facts.len()).map(Self::new)
     }
 
     /// Its number. The numbers run from 0 without gaps.
@@ -110,7 +148,7 @@ impl<G: Generated> FromStr for Fact<G> {
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
         let index = Term::parse(text).and_then(|term| term.find_in(Self::all().map(Self::term)));
-        index.map(|index| Self(index as u32, PhantomData)).ok_or_else(|| ParseError::new(text, "a fact of this game"))
+        index.map(Self::new).ok_or_else(|| ParseError::new(text, "a fact of this game"))
     }
 }
 
@@ -149,14 +187,7 @@ macro_rules! terms {
 
 terms!(Move, Percept, Fact);
 
-/// The place among `names` of the role that `text` spells.
-pub fn parse_role(text: &str, names: &[&str]) -> Result<usize, ParseError> {
-    let unknown = || ParseError::new(text, format!("a role; the roles are {}", names.join(", ")));
-    let roles: Vec<_> = names.iter().filter_map(|name| Term::parse(name)).collect();
-    Term::parse(text).and_then(|term| term.find_in(&roles)).ok_or_else(unknown)
-}
-
-/// Text that names no role, move, percept or fact of a game.
+/// Text, or a value of an enum, that names no role, move, percept or fact of a game.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("`{text:.200}` is not {expected}")]
 pub struct ParseError {
@@ -165,7 +196,7 @@ pub struct ParseError {
 }
 
 impl ParseError {
-    fn new(text: &str, expected: impl Into<String>) -> Self {
+    pub(super) fn new(text: &str, expected: impl Into<String>) -> Self {
         Self { text: text.trim().to_owned(), expected: expected.into() }
     }
 }

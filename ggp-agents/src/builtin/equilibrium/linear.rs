@@ -65,7 +65,16 @@ impl LinearProgram {
     ///
     /// The game does not suit, or is too large for the limits.
     pub fn solve(&self, game: &dyn Game, limits: &Limits) -> Result<Equilibrium, EquilibriumError> {
-        let (form, mut budget) = SequenceForm::new(game, limits, self.memory)?;
+        self.solve_from(game, game.initial(), limits)
+    }
+
+    /// The same for play that begins in `state`, which every role knows.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Self::solve`].
+    pub fn solve_from(&self, game: &dyn Game, state: &[u64], limits: &Limits) -> Result<Equilibrium, EquilibriumError> {
+        let (form, mut budget) = SequenceForm::new(game, state, limits, self.memory)?;
         check_size(&form, &budget)?;
         let (problem, plan, replies) = pose(&form);
         let solution = simplex(problem, limits.stop.as_ref().map(|_| SLICE), &mut budget)?;

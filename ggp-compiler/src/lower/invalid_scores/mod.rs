@@ -8,9 +8,10 @@ use std::collections::BTreeMap;
 use ggp_core::program::{Definition, Home, InvalidScoreCase, InvalidScoreProgram};
 use rustc_hash::FxHashMap;
 
+use super::definitions::Definitions;
 use crate::Sheet;
 use crate::ground::{AtomId, Ground, TermId};
-use crate::logic::{Body, DefId, Lit, Subject};
+use crate::logic::{DefId, Lit};
 use crate::rules::RuleId;
 
 /// An [`InvalidScoreProgram`] whose facts have no homes yet.
@@ -27,27 +28,15 @@ impl InvalidScoreRules {
         }
         let defs: FxHashMap<AtomId, DefId> =
             logic.defs.iter().zip(0..).map(|(def, id)| (def.atom, DefId(id))).collect();
-        let cone = logic.cone(names.invalid_goals.iter().filter_map(|goal| Some(Lit::from(*defs.get(&goal.atom)?))));
-        let kept: Vec<usize> = (0..logic.defs.len()).filter(|&def| cone.defs[def]).collect();
-        let literal = |lit: &Lit| {
-            let node = match lit.subject() {
-                Subject::False | Subject::Moves(_) => 0,
-                Subject::Fact(fact) => 1 + cone.facts.partition_point(|&other| other < fact),
-                Subject::Def(def) => 1 + cone.facts.len() + kept.partition_point(|&other| other < def.index()),
-            };
-            2 * node as u32 + u32::from(lit.is_negated())
-        };
-        let literals = |body: &Body| body.lits.iter().map(literal).collect::<Vec<u32>>();
-        let definition = |def: usize| logic.defs[def].bodies.iter().map(literals).collect::<Definition>();
-        let groups = logic.steps().filter(|(defs, _)| cone.defs[defs.start]);
-        let groups = groups.map(|(defs, _)| defs.map(definition).collect()).collect();
+        let goals = names.invalid_goals.iter().filter_map(|goal| Some(Lit::from(*defs.get(&goal.atom)?)));
+        let cone = Definitions::of(logic, goals);
 
         let (mut cases, mut locations) = (Vec::new(), FxHashMap::default());
         for goal in &names.invalid_goals {
             let mut by_rule: BTreeMap<RuleId, Definition> = BTreeMap::new();
             match defs.get(&goal.atom) {
                 Some(&def) => (logic.defs[def].bodies.iter())
-                    .for_each(|body| by_rule.entry(names.clauses[body.clause]).or_default().push(literals(body))),
+                    .for_each(|body| by_rule.entry(names.clauses[body.clause]).or_default().push(cone.literals(body))),
                 // A static goal has no instances, and always holds.
                 None => by_rule.entry(goal.rule).or_default().push(Vec::new()),
             }
@@ -65,7 +54,8 @@ impl InvalidScoreRules {
             }
         }
         cases.sort_by(|a, b| (a.role, &a.value, a.line, a.column).cmp(&(b.role, &b.value, b.line, b.column)));
-        let program = InvalidScoreProgram { file: sheet.name().to_owned(), facts: Vec::new(), groups, cases };
+        let program =
+            InvalidScoreProgram { file: sheet.name().to_owned(), facts: Vec::new(), groups: cone.groups(), cases };
         Some(Self { facts: cone.facts.iter().map(|&fact| names.facts[fact]).collect(), program })
     }
 

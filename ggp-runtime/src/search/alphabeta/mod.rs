@@ -31,13 +31,15 @@ pub struct AlphaBeta {
     evaluator: Box<dyn Evaluator>,
     adviser: Option<Adviser>,
     sum_prover: Option<SumProver>,
+    /// The state in which the match began.
+    origin: Vec<u64>,
     seat: Option<Seat>,
     memory: Memory,
     table: Transpositions,
     report: Report,
 }
 
-type SumProver = Box<dyn Fn(&dyn Game, &Limits) -> bool + Send>;
+type SumProver = Box<dyn Fn(&dyn Game, &[u64], &Limits) -> bool + Send>;
 
 /// The share of what is left of a move's limits in which the sum may be proved.
 const PROOF_SHARE: f64 = 0.25;
@@ -115,6 +117,7 @@ impl AlphaBeta {
             evaluator: Box::new(GoalValue),
             adviser: None,
             sum_prover: None,
+            origin: Vec::new(),
             seat: None,
             memory: Memory::default(),
             table: Transpositions::default(),
@@ -199,11 +202,11 @@ impl AlphaBeta {
         Self { adviser: Some(Arc::new(adviser)), ..self }
     }
 
-    /// Sets who can prove, within some limits, that the players' scores add up to 100 at every end of a game.
+    /// Sets who can prove, within some limits, that the players' scores add up to 100 at every end after a state.
     ///
     /// It is asked once in a match, when a value could be called solved but for the moves that were pruned.
     #[must_use]
-    pub fn with_sum_prover(self, prover: impl Fn(&dyn Game, &Limits) -> bool + Send + 'static) -> Self {
+    pub fn with_sum_prover(self, prover: impl Fn(&dyn Game, &[u64], &Limits) -> bool + Send + 'static) -> Self {
         Self { sum_prover: Some(Box::new(prover)), ..self }
     }
 
@@ -231,7 +234,7 @@ impl AlphaBeta {
     }
 
     fn deepen(&mut self, table: &Transpositions, budget: &mut Budget) -> Option<Move> {
-        let Self { options, evaluator, sum_prover, seat, memory, report, .. } = self;
+        let Self { options, evaluator, sum_prover, origin, seat, memory, report, .. } = self;
         let (options, evaluator, seat) = (*options, &mut **evaluator, seat.as_mut()?);
         *report = Report::default();
         memory.cutoffs.values_mut().for_each(|count| *count /= 4);
@@ -265,7 +268,7 @@ impl AlphaBeta {
             let has_rivals = root.legal.len() > 1 + usize::from(search.memory.chance.is_some());
             let may_miss_an_end = has_rivals && search.memory.has_pruned && 0.0 < value && value < 100.0;
             let limits = || search.budget.part(PROOF_SHARE).limits_left();
-            let prove = || sum_prover.as_ref().is_some_and(|prove| prove(&*search.seat.game, &limits()));
+            let prove = || sum_prover.as_ref().is_some_and(|prove| prove(&*search.seat.game, origin, &limits()));
             report.solved = is_certain
                 && !search.memory.is_only_a_guarantee
                 && (!may_miss_an_end || *search.memory.is_sum_proved.get_or_insert_with(prove));
@@ -287,6 +290,7 @@ impl AlphaBeta {
 
 impl Agent for AlphaBeta {
     fn start(&mut self, start: &Start) -> Result<(), Declined> {
+        self.origin.clone_from(&start.state);
         start.require_full_state()?;
         let mut budget = Budget::new(&start.limits);
         (self.seat, self.report) = (None, Report::default());

@@ -67,7 +67,16 @@ impl Cfr {
     ///
     /// The game does not suit, or its tree cannot be walked within the limits.
     pub fn solve(&self, game: &dyn Game, limits: &Limits) -> Result<Equilibrium, EquilibriumError> {
-        let (form, mut budget) = SequenceForm::new(game, limits, self.memory)?;
+        self.solve_from(game, game.initial(), limits)
+    }
+
+    /// The same for play that begins in `state`, which every role knows.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Self::solve`].
+    pub fn solve_from(&self, game: &dyn Game, state: &[u64], limits: &Limits) -> Result<Equilibrium, EquilibriumError> {
+        let (form, mut budget) = SequenceForm::new(game, state, limits, self.memory)?;
         let mut regrets = Regrets::new(form);
         regrets.improve(self.target, &mut budget);
         Ok(regrets.best)

@@ -75,10 +75,15 @@ impl Payoffs {
 }
 
 impl SequenceForm {
-    /// The form of a game from its initial state, and what is left of the limits.
-    pub fn new(game: &dyn Game, limits: &Limits, memory: usize) -> Result<(Self, Budget), EquilibriumError> {
+    /// The form of a game from `state`, which every role knows, and what is left of the limits.
+    pub fn new(
+        game: &dyn Game,
+        state: &[u64],
+        limits: &Limits,
+        memory: usize,
+    ) -> Result<(Self, Budget), EquilibriumError> {
         let mut budget = Budget::new(&if limits.is_set() { limits.clone() } else { Limits::playouts(MODEST_COUNT) });
-        let form = Walk::new(game, game.has_percepts(), memory, &mut budget)?.run(game.initial())?;
+        let form = Walk::new(game, game.has_percepts(), memory, &mut budget)?.run(state)?;
         Ok((form, budget))
     }
 

@@ -31,10 +31,12 @@ pub struct Solver {
     method: Approach,
     memory: usize,
     sum_prover: Option<SumProver>,
+    /// The state that the prover was last asked about.
+    asked_about: Option<Vec<u64>>,
     refuses_invalid_scores: bool,
 }
 
-type SumProver = Box<dyn FnOnce(&Budget) -> bool + Send>;
+type SumProver = Box<dyn Fn(&[u64], &Budget) -> bool + Send>;
 
 enum Approach {
     Puzzle(Box<Hunt>),
@@ -139,16 +141,17 @@ impl Solver {
             method,
             memory: DEFAULT_MEMORY,
             sum_prover: None,
+            asked_about: None,
             refuses_invalid_scores: true,
         }
     }
 
-    /// Sets who is asked for a proof that the two roles' scores have one sum at every end that play can reach.
+    /// Sets who is asked for a proof that the two roles' scores have one sum at every end that can follow a state.
     ///
-    /// With that proof the search prunes by alpha-beta. `prover` is asked at most once, when a short search has not
-    /// solved the game, and is given what is left of the budget. A false proof makes the result wrong.
+    /// With that proof the search prunes by alpha-beta. `prover` is asked about the state to solve, when a short search
+    /// has not solved it, and is given what is left of the budget. A false proof makes the result wrong.
     #[must_use]
-    pub fn with_sum_prover(self, prover: impl FnOnce(&Budget) -> bool + Send + 'static) -> Self {
+    pub fn with_sum_prover(self, prover: impl Fn(&[u64], &Budget) -> bool + Send + 'static) -> Self {
         Self { sum_prover: Some(Box::new(prover)), ..self }
     }
 
@@ -187,17 +190,23 @@ impl Solver {
             let line = best.moves.iter().map(|&action| vec![action]).collect();
             return Ok(Solution { values: vec![f32::from(best.score)], line, mixes: Vec::new() });
         }
-        if let Some(prover) = self.sum_prover.take() {
+        if self.sum_prover.is_some() && self.asked_about.as_deref() != Some(state) {
+            // A proof is only for the states that follow its own, and this one may have been set up from facts.
+            if let (Approach::Duel(duel), Some(_)) = (&mut self.method, self.asked_about.take())
+                && matches!(duel.constant_sum, ConstantSum::Proved)
+            {
+                *duel = Duel::new(ConstantSum::Unknown);
+            }
             let mut trial = budget.part(1.0).capped(STATES_BEFORE_PROOF);
             let outcome = self.advise(state, &mut trial, false);
             budget.spend(trial.spent());
-            match (outcome, &mut self.method) {
-                (Err(SolveError::OutOfBudget), Approach::Duel(duel)) if budget.part(1.0).has_more() => {
-                    if prover(budget) {
-                        duel.constant_sum = ConstantSum::Proved;
-                    }
+            if let (Err(SolveError::OutOfBudget), Approach::Duel(duel)) = (outcome, &mut self.method)
+                && budget.part(1.0).has_more()
+            {
+                self.asked_about = Some(state.to_vec());
+                if self.sum_prover.as_ref().is_some_and(|prover| prover(state, budget)) {
+                    duel.constant_sum = ConstantSum::Proved;
                 }
-                _ => self.sum_prover = Some(prover),
             }
             // The trial and the proof were long steps, which must not be taken for a sign that the next would overrun.
             budget.forget_pace();

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use ggp_runtime::search::Budget;
-use ggp_runtime::{Game, InvalidScore, Limits, Machine, Move, Role};
+use ggp_runtime::{Engine, Game, InvalidScore, Limits, Machine, Move, PositionError, Role};
 
 use super::algebra::{Algebra, Variables};
 use super::encoding::Encoding;
@@ -56,6 +56,9 @@ pub enum SymbolicError {
     /// The game has the role `random`.
     #[error("symbolic search takes games without chance, and this game has the role `random`")]
     Chance,
+    /// The interpreter took a position of which the ground rules are not true.
+    #[error("the ground rules do not cover this position: {0}")]
+    Position(PositionError),
     /// The game has `sees`.
     #[error("symbolic search takes games that show every move, and this game has `sees`")]
     Percepts,
@@ -96,6 +99,10 @@ impl SymbolicSolution {
             return Err(SymbolicError::TooManyRoles(roles));
         }
         let rules = ggp_analysis::ground_rules(&**game, limits).map_err(|_| SymbolicError::TooLarge)?;
+        if game.engine() == Engine::Interpreter && state != game.initial() {
+            let ground = game.grounded(budget.time_left()).ok_or(SymbolicError::TooLarge)?;
+            ground.state_with_facts(&game.fact_terms(state)).map_err(SymbolicError::Position)?;
+        }
         let variables = Variables::new(&rules)?;
         let algebra = Algebra::new(&mut budget, memory);
         let first = variables.singleton(&variables.valuation(&game.fact_terms(state)));

@@ -1,13 +1,12 @@
 //! A game's ground program, and the way between its numbers and the game's own.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::Duration;
 
 use crate::search::belief::Seen;
 use crate::{Engine, Game, Move, Role};
 use ggp_core::GroundGame;
-use ggp_core::program::{Home, Program};
+use ggp_core::program::Program;
 
 pub(super) struct Grounding {
     ground: GroundGame,
@@ -32,21 +31,7 @@ impl Grounding {
         let Some(game) = &self.interpreted else {
             return (state.len() == program.initial.len()).then(|| state.to_vec());
         };
-        if state == game.initial() {
-            return Some(program.initial.clone());
-        }
-        let facts: HashSet<_> = game.fact_terms(state).into_iter().collect();
-        let in_phase = |phase: usize| {
-            let mut words = vec![0; program.initial.len()];
-            words[program.initial.len() - 1] = phase as u64;
-            for (name, home) in &program.facts {
-                if let (&Home::Bit(bit), true) = (home, facts.contains(name)) {
-                    words[bit as usize / 64] |= 1 << (bit % 64);
-                }
-            }
-            words
-        };
-        (0..program.period()).map(in_phase).find(|words| HashSet::from_iter(self.ground.fact_terms(words)) == facts)
+        program.state_with_facts(&game.fact_terms(state)).ok()
     }
 
     /// What `role` learned in a step of the game, in the program's numbers. `None` if the rules never allow that.

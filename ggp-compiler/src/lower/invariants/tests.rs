@@ -1,0 +1,98 @@
+//! Positions that are set up from facts, against the interpreter.
+
+use std::sync::Arc;
+
+use ggp_core::{Engine, Game, Position, Rng, Simd};
+
+use crate::Sheet;
+use crate::testing::generator::random_sheet;
+use crate::testing::positions::assert_positions_play_rightly;
+
+fn bundled(name: &str, engine: Engine) -> Arc<dyn Game> {
+    Sheet::parse(name, ggp_games::find(name).unwrap().rules).unwrap().load(Some(engine)).unwrap()
+}
+
+fn on_the_tape(text: &str) -> Arc<dyn Game> {
+    Sheet::parse("test.kif", text).unwrap().load(Some(Engine::Tape)).unwrap()
+}
+
+#[test]
+fn accepted_positions_of_random_sheets_play_as_on_the_interpreter() {
+    let (mut accepted, mut refused) = (0, 0);
+    for seed in 0..100 {
+        let text = random_sheet(seed);
+        let game = on_the_tape(&text);
+        let game = if seed % 2 == 0 { game } else { Simd::best().through_lanes(game).unwrap() };
+        let tally = assert_positions_play_rightly(seed, &text, &game, 12);
+        (accepted, refused) = (accepted + tally.0, refused + tally.1);
+    }
+    assert!(accepted > 100 && refused > 100, "{accepted} accepted, {refused} refused");
+}
+
+#[test]
+fn accepted_positions_of_bundled_games_play_as_on_the_interpreter() {
+    let names = ["tictactoe", "connect-four", "eight-puzzle", "nim", "pig", "kuhn-poker", "checkers"];
+    let texts = names.map(|name| ggp_games::find(name).unwrap().rules);
+    for text in texts.into_iter().chain([crate::testing::PIECES]) {
+        let (accepted, refused) = assert_positions_play_rightly(1, text, &on_the_tape(text), 60);
+        assert!(accepted > 0 && refused > 0, "{accepted} accepted, {refused} refused:\n{text}");
+    }
+}
+
+#[test]
+fn a_constant_stays_one_where_nobody_can_move() {
+    let text =
+        "(role solo) (init shut) (<= (legal solo (go 1)) (not (true shut))) (<= (legal solo (go 2)) (not (true shut)))
+        (<= (next shut) (true shut) (not (does solo (go 1)))) (<= terminal (true done)) (goal solo 0)";
+    assert_eq!(on_the_tape(text).parse_state("").unwrap_err().to_string(), "every state of this game has `shut`");
+}
+
+#[test]
+fn every_state_of_play_is_accepted_as_it_prints() {
+    for (name, engine) in [("reversi", Engine::Tape), ("hex", Engine::Tape), ("tictactoe", Engine::Interpreter)] {
+        let (mut position, mut rng) = (Position::new(bundled(name, engine)), Rng::new(1));
+        loop {
+            assert_eq!(position.game().parse_state(&position.facts().join(" ")).as_deref(), Ok(position.state()));
+            let joint = position.roles().map(|role| rng.choose(position.legal(role)).copied());
+            let Some(joint) = joint.collect::<Option<Vec<_>>>() else { break };
+            position.play(&joint).unwrap();
+        }
+    }
+}
+
+#[test]
+fn a_refusal_gives_its_reason() {
+    let game = bundled("connect-four", Engine::Tape);
+    for (text, reason) in [
+        ("(control red) (cell 8 1 red)", "`(cell 8 1 red)` is not a fact that this game can have"),
+        (
+            "(control red) (cell 1 1 red) (cell 1 1 yellow)",
+            "no state of this game has `(cell 1 1 red)` and `(cell 1 1 yellow)` together",
+        ),
+        ("(control red) (control yellow)", "no state of this game has `(control red)` and `(control yellow)` together"),
+        ("(cell 1 1 red)", "every state of this game has `(control red)` or `(control yellow)`"),
+        (
+            "(control red) (cell 1 1 red) (cell 2 1 red) (cell 3 1 red) (cell 4 1 red)",
+            "`(four red)` holds, so the game would have ended a step before this turn",
+        ),
+    ] {
+        assert_eq!(game.parse_state(text).unwrap_err().to_string(), reason);
+    }
+}
+
+#[test]
+fn the_interpreter_refuses_other_fixtures_and_unknown_kinds_of_fact() {
+    let text = "(role solo) (init (wall 1)) (init (at 2)) (place 1) (place 2) (<= (next (wall ?x)) (true (wall ?x)))
+        (<= (legal solo (go ?x)) (place ?x) (not (true (wall ?x)))) (<= (next (at ?x)) (does solo (go ?x)))
+        (<= terminal (true (at 1))) (goal solo 0)";
+    let game = Sheet::parse("test.kif", text).unwrap().load(Some(Engine::Interpreter)).unwrap();
+    assert!(game.parse_state("(wall 1) (at 1) (at 2) (at 1)").is_ok_and(|state| game.facts(&state).len() == 3));
+    for (facts, reason) in [
+        ("(at 2)", "every state of this game has `(wall 1)`"),
+        ("(wall 1) (wall 2)", "no state of this game has `(wall 2)`"),
+        ("(wall 1) (place 2)", "`(place 2)` is not a fact that this game can have"),
+        ("(wall 1) (at home)", "`(at home)` is not a fact that this game can have"),
+    ] {
+        assert_eq!(game.parse_state(facts).unwrap_err().to_string(), reason);
+    }
+}
