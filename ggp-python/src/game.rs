@@ -233,6 +233,14 @@ impl Game {
         State::initial(py, self)
     }
 
+    /// The state in which just these facts hold, given as a list or as one text. It has no history.
+    ///
+    /// It raises `ValueError` for facts that the engine would not play rightly, and says why.
+    fn state(&self, py: Python<'_>, facts: &Bound<'_, PyAny>) -> PyResult<State> {
+        let text = facts.extract::<String>().or_else(|_| facts.extract::<Vec<String>>().map(|all| all.join("\n")))?;
+        State::at(py, self, &self.core.parse_state(&text).map_err(crate::errors::bad_value)?)
+    }
+
     fn __hash__(&self) -> u64 {
         self.hash
     }

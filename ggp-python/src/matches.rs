@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex};
 
 use ggp_arena::{Entrant, Halt, Lapse, Match, MatchError, Pace, Player, Settings};
-use ggp_runtime::{Ending, Role};
+use ggp_runtime::{Ending, Position, Role};
 use pyo3::prelude::*;
 
 use crate::errors::{self, Declined, Error, bad_value};
@@ -39,14 +39,25 @@ type Mishap = Arc<Mutex<Option<PyErr>>>;
 #[pyfunction]
 pub fn play_match(
     py: Python<'_>,
-    game: &Game,
+    first: &State,
     seats: Vec<Participant>,
     limits: (PyRef<'_, Limits>, PyRef<'_, Limits>),
     seed: u64,
     max_steps: usize,
     opening: usize,
 ) -> PyResult<MatchRecord> {
-    let (start, play) = limits;
+    let game = first.owner();
+    if game.core.has_percepts() && !first.joints().is_empty() {
+        let help = "give `game.state(state.facts)` to show them all";
+        return Err(bad_value(format_args!(
+            "every player is told the first state, and this one may hide facts; {help}"
+        )));
+    }
+    let has_python = seats.iter().any(|seat| matches!(seat, Participant::Python(..)));
+    if game.core.has_percepts() && has_python && first.words() != game.core.initial() {
+        return Err(bad_value("a Python agent is given views, and those always go from the initial state"));
+    }
+    let (first, (start, play)) = (first.words().to_vec(), limits);
     let clocks = start.0.time.zip(play.0.time).map(|(start, play)| Pace::Clocks { start, play });
     let pace = clocks.or(play.0.playouts.map(Pace::Playouts)).ok_or_else(|| bad_value("a match needs two clocks"))?;
     let mut settings = Settings::new(pace);
@@ -56,7 +67,13 @@ pub fn play_match(
     let record = interruptible(py, move |halt| {
         let mishap = Mishap::default();
         let players = seats.into_iter().map(|seat| Ok(halt.guard(player(seat, &game, party, &mishap, halt)?)));
-        let result = referee(&game, players.collect::<PyResult<_>>()?, settings, seed, halt);
+        let result = referee(
+            &Position::at(Arc::clone(&game.core), &first),
+            players.collect::<PyResult<_>>()?,
+            settings,
+            seed,
+            halt,
+        );
         let mishap = lock(&mishap).take();
         mishap.map_or_else(|| describe(&game, party, &result?), Err)
     });
@@ -76,8 +93,8 @@ fn player(seat: Participant, game: &Game, party: Party, mishap: &Mishap, halt: &
     Ok(Entrant::new(name, move || factory.agent(&game_name)).into())
 }
 
-fn referee(game: &Game, players: Vec<Player>, settings: Settings, seed: u64, halt: &Halt) -> PyResult<Match> {
-    let mut contest = Match::start(Arc::clone(&game.core), players, settings, seed).map_err(from_match)?;
+fn referee(first: &Position, players: Vec<Player>, settings: Settings, seed: u64, halt: &Halt) -> PyResult<Match> {
+    let mut contest = Match::start_at(first, players, settings, seed).map_err(from_match)?;
     while contest.ending().is_none() && !halt.is_raised() {
         contest.step(&[]).map_err(from_match)?;
     }
@@ -87,7 +104,9 @@ fn referee(game: &Game, players: Vec<Player>, settings: Settings, seed: u64, hal
 fn describe(game: &Game, party: Party, contest: &Match) -> PyResult<MatchRecord> {
     let record = contest.record().map_err(from_match)?;
     let mut joints = record.steps.iter().map(|plays| plays.iter().map(|play| play.action).collect::<Vec<_>>());
-    let state = party.attach(|py| joints.try_fold(State::initial(py, game)?, |state, joint| state.play(py, &joint)))?;
+    let state = party.attach(|py| {
+        joints.try_fold(State::at(py, game, contest.position().start())?, |state, joint| state.play(py, &joint))
+    })?;
 
     let name = |role: Role| game.role_name(role).to_owned();
     let word = |lapse| match lapse {

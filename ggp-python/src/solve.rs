@@ -60,11 +60,15 @@ pub fn solve(
             ))),
             "search" => by_search(&state, limits, memory),
             "bdd" => by_bdd(&state, limits, memory),
-            "cfr" | "lp" if !state.joints().is_empty() || state.origin() != game.core.initial() => {
-                Err(Unsupported::new_err(format!("`{method}` solves a game only from its start")))
-            }
-            "cfr" => report(Cfr::new().with_memory(memory).with_exploitability(target).solve(&*game.core, limits)),
-            "lp" => report(LinearProgram::new().with_memory(memory).solve(&*game.core, limits)),
+            "cfr" | "lp" if !state.joints().is_empty() => Err(Unsupported::new_err(format!(
+                "`{method}` solves a game only from its start, or from `game.state(facts)`"
+            ))),
+            "cfr" => report(Cfr::new().with_memory(memory).with_exploitability(target).solve_from(
+                &*game.core,
+                state.words(),
+                limits,
+            )),
+            "lp" => report(LinearProgram::new().with_memory(memory).solve_from(&*game.core, state.words(), limits)),
             _ => Err(bad_value(format_args!("there is no method `{method}`; the methods are search, bdd, cfr, lp"))),
         })
     })

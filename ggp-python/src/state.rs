@@ -2,7 +2,6 @@
 
 use std::sync::{Arc, OnceLock};
 
-use ggp_analysis::encoding::Home;
 use ggp_runtime::{Machine, Move, Percept, PlayError, Role, Term};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
@@ -156,7 +155,8 @@ impl State {
         terms::sorted(self.owner().core.facts(self.words()))
     }
 
-    /// The joint moves that led here, from the initial state or from one that was read from a batch. Equal states may have different ones.
+    /// The joint moves that led here, from the initial state or from one that was set up or read from a batch.
+    /// Equal states may have different ones.
     #[getter]
     pub fn history(&self) -> Vec<Vec<String>> {
         self.joints().into_iter().map(|joint| self.owner().joint_names(joint)).collect()
@@ -191,6 +191,9 @@ impl State {
     fn view<'py>(&self, py: Python<'py>, role: RoleRef) -> PyResult<Bound<'py, PyAny>> {
         self.owner().check_percepts()?;
         let role = self.owner().player(&role)?;
+        if self.0.origin.is_some() {
+            return Err(bad_value("a view goes from the initial state, and this state's history does not"));
+        }
         View::create(py, self.owner(), role, self.seen_by(role), self.moves(role))
     }
 
@@ -235,14 +238,5 @@ pub fn state_with_facts(py: Python<'_>, game: &Game, facts: Vec<String>) -> PyRe
 }
 
 fn words_with_facts(game: &dyn ggp_runtime::Game, facts: &[Term]) -> PyResult<Vec<u64>> {
-    let (facts, mut words) = (terms::sorted(facts.to_vec()), vec![0; game.initial().len()]);
-    for home in Home::all(game, facts.len(), |fact| facts.iter().position(|own| own == fact)) {
-        if let Home::Bit(bit) = home {
-            words[bit / 64] |= 1 << (bit % 64);
-        }
-    }
-    let (last, others) = words.split_last().unwrap_or((&0, &[]));
-    let in_phase = |phase: u64| [others, &[last | phase]].concat();
-    let found = (0..u32::BITS.into()).map(in_phase).find(|words| terms::sorted(game.fact_terms(words)) == facts);
-    found.ok_or_else(|| bad_value("this engine has no state with just these facts"))
+    game.state_with_facts(facts).map_err(bad_value)
 }

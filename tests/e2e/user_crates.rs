@@ -54,7 +54,7 @@ impl Workspace {
         let blocks = manual.split("```rust\n").skip(1).map(|block| block.split_once("```").unwrap().0);
         let programs: Vec<_> =
             blocks.filter(|block| block.contains("ggp::ggp!") && block.contains("fn main")).collect();
-        assert_eq!(programs.len(), 3);
+        assert_eq!(programs.len(), 5);
         for (index, program) in programs.into_iter().enumerate() {
             user.write(&format!("with-macro/examples/manual{index}.rs"), &format!("use renamed as ggp;\n{program}"));
         }
@@ -109,8 +109,10 @@ fn a_module_plays_as_the_tape_does_and_carries_its_network(user: &Workspace) {
 }
 
 fn the_manual_runs(user: &Workspace) {
-    for (example, words) in [("manual0", "(cell "), ("manual1", "(cell "), ("manual2", "saw {(opened ")] {
-        let (succeeded, output) = user.cargo("run", &["--example", example]);
+    for (example, words) in
+        ["(cell ", "(cell ", "every state of", "it plays Drop(", "saw {(opened "].into_iter().enumerate()
+    {
+        let (succeeded, output) = user.cargo("run", &["--example", &format!("manual{example}")]);
         assert!(succeeded && output.contains(words), "{output}");
     }
 }
@@ -145,6 +147,10 @@ fn the_macro_follows_its_sheet(user: &Workspace) {
         "connect-four.network` was trained on another game",
     ];
     user.expect(false, "with-macro", &words);
+
+    let slips = "fn main() { tictactoe::Action::Mrak(1, 1); tictactoe::Action::Mark(1, tictactoe::Mark::X); }";
+    user.write("with-macro/src/main.rs", &format!(r#"renamed::ggp!("tictactoe.kif"); {slips}"#));
+    user.expect(false, "with-macro", &["`Mrak`", "expected `u8`, found `Mark`"]);
 }
 
 fn the_script_follows_its_folder(user: &Workspace) {

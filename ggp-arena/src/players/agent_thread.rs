@@ -93,11 +93,18 @@ impl AgentThread {
         self.worker.as_ref().err().map(String::as_str)
     }
 
-    /// Begins a match, always from the initial state: any other might hold what the role may not see.
-    pub(crate) fn start(&mut self, role: Role, seed: u64, limits: Limits) -> Option<Answer<Result<(), Declined>>> {
+    /// Begins a match, always from its first state: a later one might hold what the role may not see.
+    pub(crate) fn start(
+        &mut self,
+        position: &Position,
+        role: Role,
+        seed: u64,
+        limits: Limits,
+    ) -> Option<Answer<Result<(), Declined>>> {
         self.unseen.clear();
         self.review = Review::default();
-        let start = Start::new(Arc::clone(&self.view.game), role).with_seed(seed);
+        let start =
+            Start::new(Arc::clone(&self.view.game), role).with_state(&self.view.start(position)).with_seed(seed);
         // Without a start clock, an agent studies for as long as it may think about a move.
         let limits = if limits.playouts.is_some() { self.own(limits) } else { limits };
         self.effort = Effort::default();

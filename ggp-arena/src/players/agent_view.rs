@@ -39,6 +39,15 @@ impl AgentView {
         Self { game: if let Some(simd) = simd { simd.pin(game) } else { game }, has_own_numbers }
     }
 
+    /// The state in which the match of `position` began, as this agent numbers it.
+    pub(crate) fn start(&self, position: &Position) -> Vec<u64> {
+        if !self.has_own_numbers {
+            return position.start().to_vec();
+        }
+        let facts = position.game().fact_terms(position.start());
+        self.game.state_with_facts(&facts).expect("another interpreter of the same rules has this state")
+    }
+
     /// What `role` learns of the step by which `joint` led to `position`.
     pub(crate) fn seen(&self, position: &Position, role: Role, joint: &[Move]) -> StepSeen {
         let action = joint[role.index()];

@@ -28,6 +28,23 @@ pub(crate) struct Remotes {
 /// What each remote player answered.
 pub(crate) type Answers<T> = Vec<(Role, Result<T, SendError>)>;
 
+/// The protocol has no positions, so a match that begins in one is sent as a game with another `init`.
+fn sheet_to_send(position: &Position) -> Result<Sheet, MatchError> {
+    let (game, sheet) = (position.game(), Sheet::of(&**position.game()).map_err(unsendable)?);
+    if position.start() == game.initial() {
+        return Ok(sheet);
+    }
+    let sentences = Term::all(&sheet.transcript().to_string()).map_err(unsendable)?;
+    let makes_init = |sentence: &&str| sentence.strip_prefix("(<= ").unwrap_or(sentence).starts_with("(init ");
+    let kept: Vec<_> = sentences.iter().map(Term::as_str).filter(|sentence| !makes_init(sentence)).collect();
+    let is_played = |rule: &&&str| !rule.starts_with("(<= (base ");
+    if kept.iter().filter(is_played).any(|rule| rule.contains("(init ")) {
+        return Err(unsendable("its rules read `init`, so it cannot be given another start"));
+    }
+    let facts: String = game.facts(position.start()).iter().map(|fact| format!(" (init {fact})")).collect();
+    Sheet::parse(sheet.name(), &(kept.join(" ") + &facts)).map_err(unsendable)
+}
+
 impl Remotes {
     /// The remote ones among `players`, which are by role.
     pub(crate) fn new(id: &str, players: &[Player]) -> Self {
@@ -48,7 +65,7 @@ impl Remotes {
         if self.addresses.is_empty() {
             return Ok((Vec::new(), meanwhile()));
         }
-        let mut transcript = Sheet::of(&**position.game()).map_err(unsendable)?.portable_transcript();
+        let mut transcript = sheet_to_send(position)?.portable_transcript();
         if settings.scramble {
             transcript = transcript.scrambled(seed);
         }

@@ -3,18 +3,18 @@
 use std::collections::BTreeSet;
 use std::hash::{BuildHasher, RandomState};
 use std::iter;
-use std::sync::Arc;
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use ggp_runtime::{Game, Move, PlayError, Position, Role, Term};
+use ggp_runtime::{Move, PlayError, Position, Role, Term};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use crate::referee::joint;
 use crate::{Lapse, Match, MatchError, Play, Player};
 
-/// Version 1 had no `gameMetaURL`.
-const VERSION: u32 = 2;
+/// Version 1 had no `gameMetaURL`. Version 3 is only for a match that begins in its first state, and not the initial one.
+const VERSION: u32 = 3;
+const FROM_THE_INITIAL_STATE: u32 = 2;
 
 /// A match as GGP-Base records it. It reads and writes that JSON through `serde`.
 ///
@@ -108,7 +108,7 @@ impl BaseRecord {
             scrambled: contest.settings.scramble,
             errors: errors(contest),
             state_times,
-            ..Self::of_moves(contest.position().game().clone(), &joints, |_| None)?
+            ..Self::of_moves(contest.position().clone(), &joints, |_| None)?
         })
     }
 
@@ -116,11 +116,12 @@ impl BaseRecord {
     ///
     /// `agent` names the agent that played a role. The other roles were played by people, or by chance.
     pub fn of_moves<'a>(
-        game: Arc<dyn Game>,
+        start: impl Into<Position>,
         joints: &[Vec<Move>],
         agent: impl Fn(Role) -> Option<&'a str>,
     ) -> Result<Self, PlayError> {
-        let mut position = Position::new(game);
+        let mut position: Position = start.into();
+        position.restart();
         let (mut states, mut moves) = (vec![state_text(&position)], Vec::new());
         for joint in joints {
             position.play(joint)?;
@@ -137,7 +138,11 @@ impl BaseRecord {
         let (now, is_completed) = (milliseconds(&SystemTime::now()), position.is_terminal());
         let random = || format!("{:016x}", RandomState::new().hash_one(now));
         Ok(Self {
-            ggp_record_version: Some(VERSION),
+            ggp_record_version: Some(if position.start() == position.game().initial() {
+                FROM_THE_INITIAL_STATE
+            } else {
+                VERSION
+            }),
             match_id: random(),
             random_token: random() + &random(),
             start_time: now,
@@ -163,7 +168,7 @@ impl BaseRecord {
         &self.moves
     }
 
-    /// Plays the record from the start of `position`'s game, and checks its moves, states and goals by the rules.
+    /// Plays the record on `position`'s game, and checks its moves, states and goals by the rules.
     pub fn check(&self, position: &mut Position) -> Result<(), RecordError> {
         if let Some(version) = self.ggp_record_version.filter(|version| !(1..=VERSION).contains(version)) {
             return Err(RecordError::Version(version));
@@ -171,7 +176,17 @@ impl BaseRecord {
         if self.states.len() != self.moves.len() + 1 {
             return Err(RecordError::Length(self.moves.len(), self.states.len()));
         }
-        position.restart();
+        let game = position.game().clone();
+        let start = match self.ggp_record_version {
+            Some(VERSION) => {
+                // Without its brackets, a list that begins with a constant is not taken for one fact.
+                let facts = self.states[0].trim().strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
+                let start = game.parse_state(facts.unwrap_or(&self.states[0]));
+                start.map_err(|error| RecordError::State(0, format!("cannot be set up: {error}")))?
+            }
+            _ => game.initial().to_vec(),
+        };
+        *position = Position::starting_at(game, &start);
         for (number, state) in self.states.iter().enumerate() {
             if let Some(joint) = self.moves[..number].last() {
                 position.play_text(joint).map_err(|error| RecordError::Move(number, error))?;

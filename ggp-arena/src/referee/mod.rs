@@ -87,18 +87,33 @@ pub struct Match {
 impl Match {
     /// Seats one player in each role but `random`, which the referee plays, and runs their start clocks.
     pub fn start(game: Arc<dyn Game>, players: Vec<Player>, settings: Settings, seed: u64) -> Result<Self, MatchError> {
-        Self::start_with(game, players.into_iter().map(|player| (player, None)).collect(), settings, seed, seed)
+        Self::start_at(&Position::new(game), players, settings, seed)
+    }
+
+    /// The same for a match that begins in the state of `start`, which every player is told.
+    ///
+    /// Remote players are sent the rules with those facts as their `init`.
+    pub fn start_at(start: &Position, players: Vec<Player>, settings: Settings, seed: u64) -> Result<Self, MatchError> {
+        Self::start_with(
+            start.clone(),
+            players.into_iter().map(|player| (player, None)).collect(),
+            settings,
+            seed,
+            seed,
+        )
     }
 
     /// The same, with the agents that some players have kept from an earlier match, and the seed of the opening,
     /// which other matches may share.
     pub(crate) fn start_with(
-        game: Arc<dyn Game>,
+        start: impl Into<Position>,
         entries: Vec<(Player, Option<AgentThread>)>,
         settings: Settings,
         seed: u64,
         opening_seed: u64,
     ) -> Result<Self, MatchError> {
+        let start: Position = start.into();
+        let game = Arc::clone(start.game());
         let (mut players, mut seats): (Vec<_>, Vec<_>) = entries.into_iter().unzip();
         check_players(&*game, &players)?;
         if settings.opening >= settings.max_steps.max(1) {
@@ -116,7 +131,7 @@ impl Match {
         let mut dice = Rng::new(seed ^ DICE_SALT);
         let id = format!("ggp.{:016x}", RandomState::new().hash_one(SystemTime::now()));
         let mut this = Self {
-            position: Position::new(game),
+            position: Position::starting_at(game, start.state()),
             seats,
             remotes: Remotes::default(),
             seeds: Rng::new(seed),
@@ -277,7 +292,9 @@ impl Match {
     fn start_agents(&mut self, limits: &Limits) -> Result<(), MatchError> {
         for ((role, player), seat) in self.position.roles().zip(&self.players).zip(&mut self.seats) {
             let Some(seat) = seat else { continue };
-            if let Some(Answer { value, late }) = seat.start(role, self.seeds.next_u64(), limits.clone()) {
+            if let Some(Answer { value, late }) =
+                seat.start(&self.position, role, self.seeds.next_u64(), limits.clone())
+            {
                 value.map_err(|reason| MatchError::Declined { agent: player.to_string(), reason })?;
                 self.late_starts.extend(late.then_some(role));
             }

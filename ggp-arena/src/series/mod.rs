@@ -7,7 +7,7 @@ pub(crate) mod statistics;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::Arc;
 
-use ggp_runtime::{Ending, Game, Rng, Role};
+use ggp_runtime::{Ending, Game, Position, Rng, Role};
 
 use crate::players::{AgentThread, check_players};
 use crate::referee::joint;
@@ -21,7 +21,8 @@ use crate::{Match, MatchError, Player, Record, Settings, SheetFault, Standing};
 /// An agent that [remembers](ggp_runtime::Agent::remembers) stays with its player, whatever the role. Any other is
 /// made anew for each match.
 pub struct Series {
-    game: Arc<dyn Game>,
+    /// Where each match begins.
+    start: Position,
     players: Vec<Player>,
     /// By player: the agent that it brings to the next match.
     kept: Vec<Option<AgentThread>>,
@@ -81,11 +82,21 @@ impl Series {
         settings: Settings,
         seed: u64,
     ) -> Result<Self, MatchError> {
+        Self::starting_at(Position::new(game), players, settings, seed)
+    }
+
+    /// The same, with every match beginning in the state of `start`: see [`Match::start_at`].
+    pub fn starting_at(
+        start: Position,
+        players: impl IntoIterator<Item = impl Into<Player>>,
+        settings: Settings,
+        seed: u64,
+    ) -> Result<Self, MatchError> {
         let players: Vec<_> = players.into_iter().map(Into::into).collect();
-        check_players(&*game, &players)?;
+        check_players(&**start.game(), &players)?;
         let standings = vec![Standing { is_paired: settings.opening > 0, ..Standing::default() }; players.len()];
         let kept = players.iter().map(|_| None).collect();
-        Ok(Self { game, players, kept, settings, seed, played: 0, standings, notices: Vec::new() })
+        Ok(Self { start, players, kept, settings, seed, played: 0, standings, notices: Vec::new() })
     }
 
     /// Plays the next match. After an error nothing is counted, and the same match is next.
@@ -102,14 +113,14 @@ impl Series {
         // Mixed first, or the series of seed 2 would be that of seed 1 less its first match.
         let first_seed = Rng::new(self.seed).next_u64();
         let [seed, opening_seed] = [self.played, self.round()].map(|count| first_seed.wrapping_add(count as u64));
-        Match::start_with(Arc::clone(&self.game), entries, self.settings, seed, opening_seed)
+        Match::start_with(self.start.clone(), entries, self.settings, seed, opening_seed)
     }
 
     /// Counts the match that [`Series::start_match`] began, and moves the players on.
     pub fn finish_match(&mut self, contest: Match) -> Result<Record, MatchError> {
         let record = contest.record()?;
         let trace = self.trace(&contest);
-        for (seat, role) in self.game.player_roles().into_iter().enumerate() {
+        for (seat, role) in self.start.game().player_roles().into_iter().enumerate() {
             let player = self.player_in(seat);
             self.standings[player].count(&record, role);
             self.standings[player].traces.push(trace);

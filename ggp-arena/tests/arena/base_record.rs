@@ -43,7 +43,7 @@ fn a_record_has_the_fields_and_spacing_of_ggp_base() {
 fn each_departure_from_the_rules_is_named() {
     assert_eq!(check(|_| ()), Ok(()));
     for (field, value, complaint) in [
-        ("ggpRecordVersion", json!(3), "it has version 3, and this ggp knows only versions 1 to 2"),
+        ("ggpRecordVersion", json!(4), "it has version 4, and this ggp knows only versions 1 to 3"),
         ("moves", json!([]), "it has 0 joint moves, but 2 states"),
         ("moves", json!([["(press 2)"]]), "joint move 1: `(press 2)` is not a legal move for solo; legal: (press 1)"),
         ("states", json!(["()", "(done)"]), "state 1 lacks `(lit 1)`, which holds by the rules"),

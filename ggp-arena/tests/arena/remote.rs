@@ -47,6 +47,18 @@ fn players_hear_every_turn_once_and_then_stop() {
 }
 
 #[test]
+fn a_position_is_sent_as_the_init_of_the_rules() {
+    let (left, right) = (always("(call tails)"), always("wait"));
+    let position = ggp_runtime::Position::parse(game(ROUNDS), "(round 2)").unwrap();
+    let mut contest =
+        Match::start_at(&position, vec![left.player.clone(), right.player.clone()], settings(30), 1).unwrap();
+    contest.play_out().unwrap();
+    let start = right.heard()[0].to_string();
+    assert!(start.contains("(init (round 2))") && !start.contains("(round 1)"), "{start}");
+    assert_eq!(lapses(&contest), [None; 2]);
+}
+
+#[test]
 fn players_are_asked_at_the_same_time() {
     let both = Arc::new(Barrier::new(2));
     let waiting = |reply: &'static str| {

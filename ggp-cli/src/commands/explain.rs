@@ -12,7 +12,7 @@ use ggp_runtime::{Engine, Position, Term};
 use super::replay::Request;
 use crate::args::GameArg;
 use crate::failure::Failure;
-use crate::{output, source};
+use crate::{joint, output, source};
 
 const LARGEST_TRACE: u64 = 256 << 20;
 
@@ -56,7 +56,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let mut inquiry = Inquiry::new(&sheet)?;
     let mut position = Position::new(sheet.load(Some(Engine::Interpreter))?);
     let mut play = |joint: Vec<Term>| -> Result<(), Failure> {
-        let joint = complete(&position, joint, inquiry.steps() + 1)?;
+        let joint = joint::complete(&position, joint, inquiry.steps() + 1)?;
         inquiry.play(&joint)?;
         let moves = position.parse_joint(&joint).map_err(Failure::limit)?;
         position.play(&moves).map_err(Failure::limit)
@@ -64,7 +64,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     if let Some(path) = &args.trace {
         read_trace(path, args.number.unwrap_or(1))?.into_iter().try_for_each(&mut play)?;
     }
-    args.after.iter().chain(&args.does).try_for_each(|text| play(split_joint(text)?))?;
+    args.after.iter().chain(&args.does).try_for_each(|text| play(joint::split(text)?))?;
 
     let step = args.at.unwrap_or(inquiry.steps() - usize::from(args.does.is_some()));
     let answer = inquiry.why(&args.question, step, args.depth.into())?;
@@ -72,47 +72,6 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         return Ok(output::json_line(&answer)?);
     }
     Ok(write!(stdout(), "{answer}")?)
-}
-
-/// The moves in `(mark 1 1) noop`, or in `((mark 1 1) noop)` as `ggp check` prints them.
-fn split_joint(text: &str) -> Result<Vec<Term>, Failure> {
-    let inside = text.trim().strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
-    let list = |moves: &str| Term::parse(&format!("(joint {moves})"));
-    let list = list(text).or_else(|| list(inside?)).ok_or_else(|| {
-        Failure::input(format_args!("`{text:.200}` is not a joint move\n  = help: write one as '(mark 1 1) noop'"))
-    })?;
-    Ok(list.args().to_vec())
-}
-
-/// A move for every role, where `given` may have only those of the roles with a choice.
-fn complete(position: &Position, mut given: Vec<Term>, number: usize) -> Result<Vec<Term>, Failure> {
-    let legal: Vec<Vec<Term>> = position.roles().map(|role| position.legal_terms(role)).collect();
-    if given.len() == legal.len() || position.is_terminal() {
-        given.resize(legal.len(), "".into());
-        return Ok(given);
-    }
-    let mut chooses: Vec<bool> = legal.iter().map(|moves| moves.len() != 1).collect();
-    if let [only] = &given[..] {
-        // `(noop noop)` looks like one move, and is the joint move that `ggp check` prints.
-        let parts = [&[Term::new(only.name(), [])], only.args()].concat();
-        let is_in = |moves: &[Term], term: &Term| term.find_in(moves).is_some();
-        let mover = legal.iter().position(|moves| is_in(moves, only));
-        if mover.is_none() && parts.len() == legal.len() && legal.iter().zip(&parts).all(|(all, it)| is_in(all, it)) {
-            return Ok(parts);
-        }
-        if let Some(mover) = mover.filter(|_| !chooses.contains(&true)) {
-            chooses[mover] = true;
-        }
-    }
-    let choosers = chooses.iter().filter(|&&chooses| chooses).count();
-    if given.len() != choosers {
-        let (roles, count) = (legal.len(), given.len());
-        let expected = format!("a move for each role ({roles}), or for each that has a choice ({choosers})");
-        return Err(Failure::input(format_args!("move {number}: expected {expected}, but got {count}")));
-    }
-    let mut given = given.into_iter();
-    let pick = |(mut moves, chooses): (Vec<Term>, bool)| if chooses { given.next() } else { moves.pop() };
-    Ok(legal.into_iter().zip(chooses).filter_map(pick).collect())
 }
 
 /// The joint moves of one match of a trace, counted from 1.

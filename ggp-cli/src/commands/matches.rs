@@ -3,7 +3,6 @@
 use std::io::{self, Write, stderr, stdout};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use ggp_arena::{BaseRecord, Diagram, Match, Player, Series};
 use ggp_compiler::output::{FileKind, OutputFile};
@@ -13,6 +12,7 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::args::{EngineArg, GameArg, PaceArgs, SeedArg};
 use crate::failure::Failure;
+use crate::position::PositionArg;
 use crate::terminal_match::TerminalMatch;
 use crate::{narrate, output, source};
 
@@ -26,6 +26,8 @@ pub struct Args {
     /// One for each role but `random`: an agent such as `default` or `uct:c=0.4` (see `ggp agents`), http://host:port, or `human`
     #[arg(required = true, value_name = "AGENT")]
     agents: Vec<Player>,
+    #[command(flatten)]
+    position: PositionArg,
     #[command(flatten)]
     engine: EngineArg,
     /// How many matches to play. Seats rotate from one to the next
@@ -80,7 +82,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     settings.opening = args.opening;
     settings.scramble = args.scramble;
     let (game, seed) = (source::load(&args.game, &args.engine)?, args.seed.get());
-    let mut series = Series::new(Arc::clone(&game), args.agents.clone(), settings, seed)?;
+    let mut series = Series::starting_at(args.position.get(&game)?, args.agents.clone(), settings, seed)?;
     let is_single = args.matches.get() == 1 && !args.json;
     let board = (is_single || args.agents.iter().any(Player::is_human)).then(|| narrate::board(&game));
     // A failure must not lose the matches before it.
@@ -113,8 +115,8 @@ pub fn run(args: &Args) -> Result<(), Failure> {
 
 /// With a board, matches are shown move by move, and a person may quit.
 fn play_all(args: &Args, series: &mut Series, board: Option<&Diagram>, seed: u64) -> Result<(), Failure> {
-    let mut records =
-        args.record.as_ref().map(|path| OutputFile::claim(path, RECORDS, &[&args.game.game])).transpose()?;
+    let inputs: Vec<_> = [args.game.game.as_path()].into_iter().chain(args.position.file()).collect();
+    let mut records = args.record.as_ref().map(|path| OutputFile::claim(path, RECORDS, &inputs)).transpose()?;
     for number in 1..=args.matches.get() {
         output::status(&format!("match {number} of {}", args.matches));
         let mut contest = series.start_match().inspect_err(|_| output::status(""))?;

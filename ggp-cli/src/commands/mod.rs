@@ -3,6 +3,7 @@
 mod agents;
 mod analyze;
 mod bench;
+mod best;
 mod check;
 mod compile;
 mod explain;
@@ -27,6 +28,8 @@ pub enum Command {
     Analyze(analyze::Args),
     /// Measure random playouts a second
     Bench(bench::Args),
+    /// Analyse one position, and print the best moves and line
+    Best(best::Args),
     /// Check a rule sheet, then look for faults in random play
     Check(check::Args),
     /// Print a game as a Rust module
@@ -62,6 +65,7 @@ impl Command {
             Self::Analyze(args) => analyze::run(&args),
             Self::Check(args) => check::run(&args),
             Self::Bench(args) => bench::run(&args),
+            Self::Best(args) => best::run(&args),
             Self::Compile(args) => compile::run(&args),
             Self::Explain(args) => explain::run(&args),
             Self::Games(args) => games::run(&args),

@@ -7,6 +7,7 @@ use ggp_runtime::{Game, Role};
 
 use crate::args::{EngineArg, GameArg, PaceArgs, SeedArg};
 use crate::failure::Failure;
+use crate::position::PositionArg;
 use crate::terminal_match::{HELP, TerminalMatch};
 use crate::{narrate, source};
 
@@ -22,6 +23,8 @@ pub struct Args {
     #[arg(long = "role", value_name = "ROLE")]
     roles: Vec<String>,
     #[command(flatten)]
+    position: PositionArg,
+    #[command(flatten)]
     engine: EngineArg,
     #[command(flatten)]
     pace: PaceArgs,
@@ -35,7 +38,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let player = |role| if yours.contains(&role) { Player::Human } else { args.agent.clone() };
     let players: Vec<_> = game.player_roles().into_iter().map(player).collect();
     let (board, settings) = (narrate::board(&game), args.pace.settings(&players)?);
-    let mut series = Series::new(game, players, settings, args.seed.get())?;
+    let mut series = Series::starting_at(args.position.get(&game)?, players, settings, args.seed.get())?;
     let mut contest = series.start_match()?;
     writeln!(stdout(), "{}. Type `help` for help.", narrate::seating(&contest))?;
     TerminalMatch::new(&mut contest, &board, &mut stdout(), args.engine.verbose).play()?;

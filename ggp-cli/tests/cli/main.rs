@@ -10,6 +10,7 @@ mod invalid_scores;
 mod matches;
 mod play;
 mod player;
+mod positions;
 mod replay;
 mod search;
 mod serve;

@@ -6,12 +6,12 @@ from . import _native
 from ._agents import AgentFactory
 from ._defaults import MAX_STEPS, as_seed
 from ._games import GameSource, as_game
-from ._native import Limits
+from ._native import Limits, State
 from ._results import Lapse, MatchRecord
 
 
 def match(
-    game: GameSource,
+    game: GameSource | State,
     agents: Sequence[str | AgentFactory] | Mapping[str, str | AgentFactory],
     *,
     playouts: int | None = None,
@@ -24,6 +24,7 @@ def match(
 ) -> MatchRecord:
     """Plays one match, with an agent for each player: a name with options, an address, or a subclass of `Agent`.
 
+    Give a state in place of the game to begin there. Every player is told all its facts.
     `agents` is a list in the order of `game.players`, or a dict by their names. The referee plays chance.
     Agents get `playouts` for a move, or `play_clock` seconds, or else 10,000 playouts. They get the same to study
     the game, unless there is a `start_clock`.
@@ -32,7 +33,8 @@ def match(
     """
     if isinstance(agents, str):
         raise TypeError("`agents` must be a list, with one agent for each player")
-    game = as_game(game)
+    first = game if isinstance(game, State) else as_game(game).initial
+    game = first.game
     if isinstance(agents, Mapping):
         if set(agents) != set(game.players):
             raise ValueError(f"`agents` must have the players {game.players} as its keys, not {list(agents)}")
@@ -45,7 +47,7 @@ def match(
     start = play if start_clock is None else Limits(seconds=start_clock)
     seats = [agent if isinstance(agent, str) else seat(agent) for agent in agents]
     seed = as_seed(seed)
-    fields = _native.play_match(game, seats, (start, play), seed, max_steps, opening)
+    fields = _native.play_match(first, seats, (start, play), seed, max_steps, opening)
     lapses = [Lapse(step=step, role=role, kind=kind) for step, role, kind in fields.pop("lapses")]
     return MatchRecord(**fields, lapses=lapses, seed=seed)
 

@@ -22,7 +22,7 @@ def solve(
     """The result of best play, as `ggp solve` finds it. It raises `Unsolved` after `seconds`, or at `memory` MiB.
 
     The default method is `cfr` in a game with percepts, and otherwise `search`. `cfr` stops once a best response
-    would gain only `exploitability` points. It and `lp` need the initial state, and can give their `strategy`.
+    would gain only `exploitability` points. It and `lp` need a state with no history, and can give their `strategy`.
     """
     state = start if isinstance(start, State) else as_game(start).initial
     if method is None:

@@ -1,7 +1,6 @@
 //! The methods that know the state, and answer with a line of best play.
 
 use std::io::{Write, stdout};
-use std::sync::Arc;
 
 use ggp_agents::{SymbolicError, SymbolicSolution};
 use ggp_arena::SheetFault;
@@ -21,13 +20,13 @@ struct Solution {
     states: u64,
 }
 
-pub fn by_search(game: &Arc<dyn Game>, limits: &Limits, memory: usize, args: &Args) -> Result<(), Failure> {
-    let mut budget = Budget::new(limits);
-    let outcome = ggp_agents::solver(game).with_memory(memory).solve(game.initial(), &mut budget);
+pub fn by_search(start: &Position, limits: &Limits, memory: usize, args: &Args) -> Result<(), Failure> {
+    let (game, mut budget) = (start.game(), Budget::new(limits));
+    let outcome = ggp_agents::solver(game).with_memory(memory).solve(start.state(), &mut budget);
     let states = budget.spent();
     let unsolved = |reason: SolveError, more| refuse(&reason.to_string(), more, Some(states), args);
     match outcome {
-        Ok(it) => answer(game, &Solution { values: it.values, line: it.line, mixes: it.mixes, states }, args),
+        Ok(it) => answer(start, &Solution { values: it.values, line: it.line, mixes: it.mixes, states }, args),
         Err(SolveError::Failure(reason)) => Err(Failure::limit(reason)),
         Err(fault @ SolveError::InvalidScore { .. }) => Err(Failure::input(fault.describe(&**game))),
         Err(reason @ SolveError::OutOfBudget) => unsolved(reason, Some("--seconds")),
@@ -36,12 +35,12 @@ pub fn by_search(game: &Arc<dyn Game>, limits: &Limits, memory: usize, args: &Ar
     }
 }
 
-pub fn by_bdd(game: &Arc<dyn Game>, limits: &Limits, memory: usize, args: &Args) -> Result<(), Failure> {
+pub fn by_bdd(start: &Position, limits: &Limits, memory: usize, args: &Args) -> Result<(), Failure> {
     let unsolved = |reason: SymbolicError, more| refuse(&reason.to_string(), more, None, args);
-    match SymbolicSolution::new(game, game.initial(), limits, memory) {
+    match SymbolicSolution::new(start.game(), start.state(), limits, memory) {
         Ok(found) => {
             let values = found.values().iter().copied().map(f32::from).collect();
-            answer(game, &Solution { values, line: found.line(), mixes: Vec::new(), states: found.states() }, args)
+            answer(start, &Solution { values, line: found.line(), mixes: Vec::new(), states: found.states() }, args)
         }
         Err(fault @ SymbolicError::InvalidScore(_)) => Err(Failure::input(fault)),
         Err(reason @ SymbolicError::OutOfBudget) => unsolved(reason, Some("--seconds")),
@@ -51,8 +50,8 @@ pub fn by_bdd(game: &Arc<dyn Game>, limits: &Limits, memory: usize, args: &Args)
 }
 
 /// Prints the solution, after saying what is wrong with the sheet where best play ends.
-fn answer(game: &Arc<dyn Game>, solution: &Solution, args: &Args) -> Result<(), Failure> {
-    let mut position = Position::new(Arc::clone(game));
+fn answer(start: &Position, solution: &Solution, args: &Args) -> Result<(), Failure> {
+    let (game, mut position) = (start.game(), start.clone());
     if solution.line.iter().all(|joint| position.play(joint).is_ok()) {
         for fault in SheetFault::all(&position) {
             note(format_args!("warning: where best play ends, {fault}"));

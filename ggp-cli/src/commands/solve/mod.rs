@@ -13,6 +13,7 @@ use serde_json::{Value, json};
 
 use crate::args::{EngineArg, GameArg, seconds};
 use crate::failure::Failure;
+use crate::position::PositionArg;
 use crate::{narrate, output, source};
 
 const NEEDS_FULL_STATE: &str =
@@ -22,6 +23,8 @@ const NEEDS_FULL_STATE: &str =
 pub struct Args {
     #[command(flatten)]
     game: GameArg,
+    #[command(flatten)]
+    position: PositionArg,
     #[command(flatten)]
     engine: EngineArg,
     /// How to solve it [default: cfr for a game with `sees`, and otherwise search]
@@ -62,6 +65,7 @@ fn points(text: &str) -> Result<f64, &'static str> {
 
 pub fn run(args: &Args) -> Result<(), Failure> {
     let game = source::load(&args.game, &args.engine)?;
+    let start = args.position.get(&game)?;
     let limits = Limits::time(args.seconds);
     let memory = usize::try_from(u64::from(args.memory) << 20).unwrap_or(usize::MAX);
     let method = args.method.unwrap_or(if game.has_percepts() { Method::Cfr } else { Method::Search });
@@ -76,10 +80,10 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let lp = LinearProgram::new().with_memory(memory);
     match method {
         Method::Search | Method::Bdd if game.has_percepts() => refuse(NEEDS_FULL_STATE, None, None, args),
-        Method::Search => line::by_search(&game, &limits, memory, args),
-        Method::Bdd => line::by_bdd(&game, &limits, memory, args),
-        Method::Cfr => answer_equilibrium(&*game, cfr.solve(&*game, &limits), target, args),
-        Method::Lp => answer_equilibrium(&*game, lp.solve(&*game, &limits), target, args),
+        Method::Search => line::by_search(&start, &limits, memory, args),
+        Method::Bdd => line::by_bdd(&start, &limits, memory, args),
+        Method::Cfr => answer_equilibrium(&*game, cfr.solve_from(&*game, start.state(), &limits), target, args),
+        Method::Lp => answer_equilibrium(&*game, lp.solve_from(&*game, start.state(), &limits), target, args),
     }
 }
 
