@@ -48,6 +48,13 @@ test("dots and boxes is played on the lines between dots", async (t) => {
   assert(below.x === box.x && below.y > box.y && left.y === box.y && left.x < box.x);
 });
 
+test("a person's pits are in the lower row, and only they can be sown", async (t) => {
+  const { page } = await openSheet(t, sheet("sowing"));
+  await button(page, "2 near: 3; play sow 2").waitFor();
+  await button(page, "2 far: 3").waitFor();
+  assert((await centre(page, "1 near")).y > (await centre(page, "1 far")).y);
+});
+
 test("black is black and white is white, and each sits at the bottom of its own screen", async (t) => {
   const { page } = await open(t, ["breakthrough"]);
   const red = (/** @type {string} */ name) =>

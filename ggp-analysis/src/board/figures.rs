@@ -6,8 +6,8 @@ use super::reading::Reading;
 use super::{Board, Layout, Study};
 use crate::relation::Relation;
 
-/// Amounts that roles own are sown, and not just kept, if a move changes so many of them on average.
-const FEWEST_SOWN: usize = 3;
+/// Amounts that roles own are sown if a move changes so many of them on average. A plain transfer changes two.
+const FEWEST_SOWN: f64 = 2.25;
 
 /// What the cells of a board are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,7 +41,7 @@ impl Study<'_> {
         let is_sown = || {
             let counts = History::new(board, self).changes.into_iter().map(|change| change.cells.len() / 2);
             let counts: Vec<usize> = counts.filter(|&count| count > 0).collect();
-            counts.iter().sum::<usize>() >= FEWEST_SOWN * counts.len()
+            counts.iter().sum::<usize>() as f64 >= FEWEST_SOWN * counts.len() as f64
         };
         !board.moves.is_empty() && board.cell_count() >= 6 && (board.axes.len() == 1 || is_sown())
     }

@@ -113,6 +113,20 @@ fn lines_lie_between_dots_and_boxes_between_lines() {
 }
 
 #[test]
+fn pits_run_anticlockwise_to_their_stores() {
+    let sheet = sheet(include_str!("sheets/sowing.kif"));
+    let [pits, stores] = &analyse(&sheet).figures[..] else { panic!("expected pits and stores") };
+    let drawn = (pits.clone(), Layout::find(pits, &*sheet.load(None).unwrap(), &sheet, &Stop::new()));
+    let cells = Layout::inside(pits, stores).unwrap();
+    let mut rows = ["near", "far"].map(|role| {
+        let [first, last] = [1, 4].map(|pit| centre(&drawn, &format!("(pit {role} {pit} 3)")));
+        (first[1], [first[0], last[0], cells[stores.locate(&format!("(store {role} 0)")).unwrap().cell].at[0]])
+    });
+    rows.sort_by(|a, b| a.0.total_cmp(&b.0));
+    assert_eq!(rows.map(|(_, places)| places), [[0.0, 3.0, 4.0], [3.0, 0.0, -1.0]]);
+}
+
+#[test]
 fn named_points_lie_beside_their_neighbours() {
     let ring = ["q", "w", "e", "r", "t", "y"];
     let links = (0..6).map(|nth| format!("(near {0} {1}) (near hub {0})", ring[nth], ring[(nth + 1) % 6]));
