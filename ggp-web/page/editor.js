@@ -1,12 +1,13 @@
 // A plain text area, over a copy of its lines that has colours, numbers and diagnostics. Only the lines in view are
-// copied, so that a key costs the same in a sheet of any length.
+// copied, so that the copy costs the same in a sheet of any length.
 
 /** @import { Diagnostic } from "./api.js" */
 
-import { control, fill, html, part } from "./dom.js";
+import { control, html, part } from "./dom.js";
 
-const TOKEN = /(;.*|[()]|[^\s();]+)/;
-const KEYWORDS = new Set("<= role init true next does sees legal goal terminal base input not or distinct".split(" "));
+const PREFIX = { token: /(;.*|[()]|[^\s();]+)/, comment: /^;/, variable: /^\?/ };
+const INFIX = { token: /(%.*|[()]|:-|::|==>|\w+)/, comment: /^%/, variable: /^[A-Z_]/ };
+const KEYWORDS = new Set("<= :- :: ==> role init true next does sees legal goal terminal base input not or distinct".split(" "));
 /** A longer line goes without colours. */
 const LONGEST_COLOURED = 400;
 /** As in the style sheet. */
@@ -23,6 +24,9 @@ export class Editor {
   /** @type {Map<number | undefined, Diagnostic>} The first of each line, from 1. */
   #diagnostics = new Map();
   #sought = 0;
+  #syntax = PREFIX;
+  /** @type {string[]} What each line of the copy shows, so that only those that change are made again. */
+  #drawn = [];
 
   /** @param {(text: string) => void} edited */
   constructor(edited) {
@@ -79,6 +83,7 @@ export class Editor {
     // The marks would be beside other lines than their own.
     if (lines.length !== this.#lines.length) [this.#diagnostics, this.#sought] = [new Map(), 0];
     this.#lines = lines;
+    this.#syntax = /^\s*\w/.test(lines.find((line) => /^\s*[^\s;%]/.test(line)) ?? "") ? INFIX : PREFIX;
     this.#paper.style.height = `${(lines.length + 3) * LINE_PIXELS}px`;
     this.#draw();
   }
@@ -89,20 +94,30 @@ export class Editor {
     if (this.#area.scrollWidth > this.#area.clientWidth) this.#paper.style.width = `${this.#area.scrollWidth + clientWidth / 2}px`;
     const first = Math.max(Math.floor(scrollTop / LINE_PIXELS) - SPARE_LINES, 0);
     const lines = this.#lines.slice(first, Math.ceil((scrollTop + clientHeight) / LINE_PIXELS) + SPARE_LINES);
-    part("lines").style.marginTop = `${first * LINE_PIXELS}px`;
-    fill(part("lines"), ...lines.map((line, nth) => {
+    const copy = part("lines");
+    copy.style.marginTop = `${first * LINE_PIXELS}px`;
+    while (copy.children.length > lines.length) copy.lastChild?.remove();
+    this.#drawn = lines.map((line, nth) => {
       const number = first + nth + 1;
       const { severity, message } = this.#diagnostics.get(number) ?? {};
-      const marks = { "data-number": number, "data-severity": severity, "data-message": message };
-      const tokens = line.length <= LONGEST_COLOURED ? line.split(TOKEN).map(colour) : [line];
-      return html("div", { ...marks, class: number === this.#sought && "sought" }, ...tokens);
-    }));
+      const marks = { "data-number": number, "data-severity": severity, "data-message": message, class: number === this.#sought && "sought" };
+      const look = JSON.stringify([line, marks, this.#syntax === PREFIX]);
+      if (look === this.#drawn[nth]) return look;
+      const tokens = line.length <= LONGEST_COLOURED ? line.split(this.#syntax.token).map((it) => colour(it, this.#syntax)) : [line];
+      const [old, fresh] = [copy.children[nth], html("div", marks, ...tokens)];
+      if (old) old.replaceWith(fresh);
+      else copy.append(fresh);
+      return look;
+    });
   }
 }
 
-/** @param {string} token */
-function colour(token) {
-  const byStart = { ";": "comment", "?": "variable", "(": "bracket", ")": "bracket" }[token.charAt(0)];
-  const kind = byStart ?? (KEYWORDS.has(token.toLowerCase()) && "keyword");
+/**
+ * @param {string} token
+ * @param {typeof PREFIX} syntax
+ */
+function colour(token, { comment, variable }) {
+  const kinds = { comment, variable, bracket: /^[()]/ };
+  const kind = Object.entries(kinds).find(([, start]) => start.test(token))?.[0] ?? (KEYWORDS.has(token.toLowerCase()) && "keyword");
   return kind ? html("span", { class: kind }, token) : token;
 }

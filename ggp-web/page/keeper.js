@@ -63,6 +63,7 @@ export class Keeper {
     const last = this.match;
     const hasMoves = last.start.branches.length > 0;
     if (hasMoves) history.pushState(null, "", location.hash);
+    else this.#library?.leave(last);
     this.#take(match);
     if (hasMoves && reason) this.say(notice("info", reason, { Undo: () => this.start(last, "") }));
   }

@@ -48,6 +48,14 @@ export class Library {
     else makeRoom();
     return store(key, match.save(false));
   }
+
+  /**
+   * Forgets a match, unless it has moves.
+   * @param {Match} match
+   */
+  leave({ id }) {
+    if (!this.open(id).start.next) store(this.prefix + id);
+  }
 }
 
 /** @param {string} prefix */
@@ -59,7 +67,7 @@ function latestFirst(prefix) {
   return entries.sort((a, b) => (b.saved.time ?? 0) - (a.saved.time ?? 0));
 }
 
-/** Drops the oldest matches past the limits. One without moves counts for nothing, and is dropped with the rest. */
+/** Drops the oldest matches past the limits. Those without moves are not counted. */
 function makeRoom() {
   let [count, characters] = [0, 0];
   for (const { key, saved } of latestFirst(PREFIX)) {

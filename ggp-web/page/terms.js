@@ -43,8 +43,8 @@ export const inOrder = new Intl.Collator("en", { numeric: true }).compare;
  */
 export function openingComment(text) {
   const lines = text.slice(0, 2000).trimStart().split("\n");
-  const comment = lines.slice(0, Math.max(lines.findIndex((line) => !line.startsWith(";")), 0));
-  const words = comment.map((line) => (/\p{L}/u.test(line) ? line.replace(/^[;\s]+/, "") : ""));
+  const comment = lines.slice(0, Math.max(lines.findIndex((line) => !/^[;%]/.test(line)), 0));
+  const words = comment.map((line) => (/\p{L}/u.test(line) ? line.replace(/^[;%\s]+/, "") : ""));
   const [first = ""] = words.join("\n").trim().split("\n\n");
   // A few words are a heading.
   return first.split(/\s+/).length > 8 ? first : "";

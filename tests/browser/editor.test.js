@@ -1,4 +1,4 @@
-// The editor, and the edits that the browser keeps. These also run in Firefox.
+// The editor, and the edits that the browser keeps. All pass in Firefox too, where `.ci/page` runs some.
 
 /** @import { TestContext } from "node:test" */
 /** @import { Page } from "playwright-core" */
@@ -183,4 +183,7 @@ test("a link and a draft in the first version of their formats still open", asyn
   await page.reload();
   await sees(page, "#lines", "(sees a b)");
   await sees(page, "#lines .keyword", "sees");
+  await page.getByLabel("Rule sheet").fill("% In infix\nlegal(Who,wait) :- role(Who)");
+  await sees(page, "#lines .comment", "% In infix");
+  await sees(page, "#lines .variable", "Who");
 });
