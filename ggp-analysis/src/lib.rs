@@ -15,7 +15,10 @@ mod relation;
 mod sample;
 
 pub use analysis::Analysis;
-pub use board::{Axis, Board, Content, ContentKind, Placement};
+pub use board::{
+    Axis, Board, Content, ContentKind, DrawnCell, Label, Layout, Placement, Point, Shape, Stroke, StrokeKind,
+    deciding_cells,
+};
 pub use conduct::{Finding, Moving, Turn, TurnFact};
 pub use constant_sum::{prove_constant_sum, prove_constant_sum_from};
 pub use ggp_compiler::structure::{Counter, Evidence, Latch, SettledGoal, Subgame, Symmetry, ground_rules};

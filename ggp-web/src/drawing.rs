@@ -1,7 +1,6 @@
 //! The boards that the page draws, and where on them facts and moves lie.
 
-use ggp_analysis::features::{Layout, deciding_cells};
-use ggp_analysis::{Analysis, Board};
+use ggp_analysis::{Analysis, Board, Layout, deciding_cells};
 use ggp_compiler::Sheet;
 use ggp_compiler::view::GroundRules;
 use ggp_runtime::{Game, Move, Position, Role, Stop, Term};

@@ -15,8 +15,7 @@ const FEW_CELLS: usize = 5;
 /// count has none.
 ///
 /// ```
-/// use ggp_analysis::Analysis;
-/// use ggp_analysis::features::deciding_cells;
+/// use ggp_analysis::{Analysis, deciding_cells};
 /// use ggp_runtime::Limits;
 ///
 /// let sheet = ggp_compiler::Sheet::parse("tictactoe.kif", ggp_games::find("tictactoe").unwrap().rules)?;

@@ -16,5 +16,3 @@ pub use self::counts::{CountedPattern, PatternCounts};
 pub use self::facts::Facts;
 pub use self::patterns::{Pattern, PatternMatcher};
 pub use self::reading::{FactMap, FactSet, Reader};
-
-pub use crate::board::{DrawnCell, Label, Layout, Point, Shape, Stroke, StrokeKind, deciding_cells};

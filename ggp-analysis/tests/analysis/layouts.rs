@@ -4,8 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::{env, fs};
 
-use ggp_analysis::features::{Layout, Point, Shape, StrokeKind, deciding_cells};
-use ggp_analysis::{Analysis, Board};
+use ggp_analysis::{Analysis, Board, Layout, Point, Shape, StrokeKind, deciding_cells};
 use ggp_compiler::{Allowance, Sheet};
 use ggp_runtime::search::RandomPlay;
 use ggp_runtime::{Game, Limits, Stop};

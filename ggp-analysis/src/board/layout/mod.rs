@@ -37,8 +37,7 @@ pub type Point = [f32; 2];
 /// How to draw a [`Board`]. It comes from the rules' relations and lines, and never from a name.
 ///
 /// ```
-/// use ggp_analysis::Analysis;
-/// use ggp_analysis::features::{Layout, Shape};
+/// use ggp_analysis::{Analysis, Layout, Shape};
 /// use ggp_runtime::{Limits, Stop};
 ///
 /// let sheet = ggp_compiler::Sheet::parse("hex.kif", ggp_games::find("hex").unwrap().rules)?;
