@@ -69,6 +69,8 @@ impl Server {
         let (threads, margin) = (limits.get().0.threads, limits.get().0.time);
         let mut server =
             server::Server::new(entrant).with_name(&name).with_threads(threads).with_seed(seed).with_games(recognise);
+        // The server's limit is for the whole process, and a network's library alone may be past it.
+        server = server.with_memory(usize::MAX);
         if let Some(margin) = margin {
             server = server.with_margin(margin);
         }
