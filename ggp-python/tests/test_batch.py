@@ -20,6 +20,9 @@ RACE = """
 (<= (goal ?r 100) (true (turn ?q)) (after ?r ?q))
 """
 
+# Random chess seldom ends soon, so its first match is the fool's mate.
+FIRST_MOVES = {"chess": ["(move 6 2 6 3)", "(move 5 7 5 5)", "(move 7 2 7 4)", "(move 4 8 8 4)"]}
+
 
 def check_against_states(batch: ggp.Batch, steps: int) -> None:
     """Follows some of the games one state at a time, on the interpreter."""
@@ -27,8 +30,11 @@ def check_against_states(batch: ggp.Batch, steps: int) -> None:
     start = ggp.parse(encoding.game.rules, engine="interpreter").initial
     terms, entries, roles = encoding.actions, encoding.entries, range(len(encoding.game.roles))
     states = dict.fromkeys({0, batch.size // 2, batch.size - 1}, start)
+    first_moves = iter(FIRST_MOVES.get(encoding.game.name, []))
     for _ in range(steps):
         actions = random_actions(step.masks, rng)
+        if move := next(first_moves, None):
+            actions[:] = terms.index(move)
         before, step = step, batch.step(actions)
         for game, state in states.items():
             facts, legal = set(state.facts), [state.legal(role) for role in roles]
