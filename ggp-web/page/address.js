@@ -20,6 +20,19 @@ export function link(view, sheet, match) {
 }
 
 /**
+ * Says whether the browser did it. After many changes in a few seconds, some ignore the next and some throw.
+ * @param {string} hash
+ */
+export function replaceAddress(hash) {
+  try {
+    history.replaceState(null, "", hash);
+  } catch {
+    return false;
+  }
+  return location.hash === new URL(hash, location.href).hash;
+}
+
+/**
  * A value as JSON, in the base 64 that suits addresses.
  * @param {unknown} value
  */

@@ -17,14 +17,21 @@ export function recordedLength({ line }, steps) {
 }
 
 /**
+ * Whether the steps are the recorded match, no more and no less.
+ * @param {Replay} replay
+ * @param {Step[]} steps From the start.
+ */
+export const isAsRecorded = (replay, steps) => recordedLength(replay, steps) === Math.max(replay.line.length, steps.length - 1);
+
+/**
  * @param {Replay} replay
  * @param {Step} step
  * @param {() => void} restore Goes back to the recorded match.
  */
 export function replayCaption(replay, step, restore) {
   const { game, number, seats } = replay.match;
-  const [whole, toResults] = [step.whole(), { "All results": () => location.assign(link("results")) }];
-  if (recordedLength(replay, whole) < Math.max(replay.line.length, whole.length - 1)) {
+  const toResults = { "All results": () => location.assign(link("results")) };
+  if (!isAsRecorded(replay, step.whole())) {
     return notice("info", `This is not how match ${number} of ${game} went.`, { "Back to the replay": restore, ...toResults });
   }
   const scores = seats.map(({ role, agent, goal }) => `${agent} as ${role} scored ${goal}`).join(", ");

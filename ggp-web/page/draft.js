@@ -21,6 +21,8 @@ export class Draft {
   #saves = 0;
   /** @type {string | undefined} The edits in the storage, when this tab last read or wrote them. */
   #known;
+  /** Whether the storage had no room for the last edit. */
+  #isOnlyHere = false;
   /** Why the file cannot be read, if it cannot. */
   failure = "";
   /** Whether the file is yet to be made. */
@@ -49,10 +51,12 @@ export class Draft {
     return typeof text === "string" && !this.replay ? { text, revision: String(revision) } : undefined;
   }
 
+  /** Takes the edits in the storage, and says whether there are any. */
   #adopt() {
     const edits = this.#stored();
     this.#known = edits?.text;
     if (edits) [this.text, this.#revision] = [edits.text, edits.revision];
+    return edits !== undefined;
   }
 
   get isEdited() {
@@ -86,12 +90,13 @@ export class Draft {
   /** @param {string} text */
   edit(text) {
     const unseen = this.#stored();
-    // Another tab wrote that while this one slept.
-    if (unseen && unseen.text !== this.#known) this.#putAside(unseen);
+    // Edits that another tab made while this one slept are put aside before they are replaced.
+    const mayReplace = !unseen || unseen.text === this.#known || this.#putAside(unseen);
     this.text = text;
     if (!this.isEdited) this.#revision = this.#latest;
     const edits = this.isEdited ? { text, revision: this.#revision } : undefined;
-    if (store(EDITS + this.key, edits)) this.#known = edits?.text;
+    this.#isOnlyHere = !(mayReplace && store(EDITS + this.key, edits));
+    if (!this.#isOnlyHere) this.#known = edits?.text;
   }
 
   /**
@@ -119,11 +124,12 @@ export class Draft {
     return store(ASIDE + this.key, [{ ...edits, time: Date.now() }, ...others].slice(0, MOST_ASIDE));
   }
 
-  /** Lets the edits replace what is now on disk when they are saved, and puts that aside. */
+  /** Lets the edits replace what is now on disk when they are saved, and says whether that could be put aside. */
   insist() {
-    this.#putAside({ text: this.original, revision: this.#latest });
+    const isAside = this.#putAside({ text: this.original, revision: this.#latest });
     this.#revision = this.#latest;
     this.edit(this.text);
+    return isAside;
   }
 
   /**
@@ -132,8 +138,10 @@ export class Draft {
    */
   async follow(key) {
     if (key !== EDITS + this.key) return key === ASIDE + this.key;
+    if (this.#isOnlyHere && this.isEdited) return true;
     const shared = this.#known;
-    this.#adopt();
+    // This cannot wait for the server, since a key in the editor's older text would overwrite the newer.
+    if (this.#adopt()) return true;
     if (this.path) await this.refresh();
     // The other tab has saved the edits, or put them aside.
     if (!this.#stored() && this.text === shared) [this.text, this.#revision] = [this.original, this.#latest];

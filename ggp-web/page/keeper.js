@@ -3,14 +3,16 @@
 /** @import { Draft } from "./draft.js" */
 /** @import { Child } from "./dom.js" */
 
-import { link, pack, readAddress, unpack } from "./address.js";
+import { link, pack, readAddress, replaceAddress, unpack } from "./address.js";
 import { button, control, counted, fill, html, moment, notice, part } from "./dom.js";
 import { Library } from "./library.js";
 import { Match, isSaved } from "./match.js";
+import { fields } from "./storage.js";
 
 /** The name of the match that a replay begins as. */
 const RECORDED = "recorded";
 const UNKEPT = "The browser keeps no copy of this match. Only its link has it.";
+const RETRY_MILLISECONDS = 1000;
 
 export class Keeper {
   match = new Match();
@@ -20,6 +22,7 @@ export class Keeper {
   #library;
   /** The match as the address last had it. */
   #packed = "";
+  #retry = 0;
   #earlier = control("earlier-matches", HTMLSelectElement);
 
   /**
@@ -51,8 +54,14 @@ export class Keeper {
     const library = (this.#library = new Library(draft.key, this.tokenPrefix));
     this.draft = draft;
     const latest = () => library.open(library.list()[0]?.id ?? new Match().id);
-    this.#take(isSaved(linked) ? library.open(linked.id).load(linked) : draft.replay ? this.#recorded() : latest());
-    if (packed !== null && !isSaved(linked)) this.say(notice("error", "The match in this link is damaged, or cut short."));
+    // Every file has the same address, and the server may have been started again with another.
+    const { file = draft.name } = fields(linked);
+    const isOwn = isSaved(linked) && file === draft.name;
+    this.#take(isOwn ? library.open(linked.id).load(linked) : draft.replay ? this.#recorded() : latest());
+    if (packed === null || isOwn) return;
+    if (!isSaved(linked)) return this.say(notice("error", "The match in this link is damaged, or cut short."));
+    const anyway = { "Open it here": () => this.start(library.open(linked.id).load(linked), "") };
+    this.say(notice("info", `The match in this link was played in ${file}, and not in ${draft.name}.`, anyway));
   }
 
   /**
@@ -75,8 +84,10 @@ export class Keeper {
 
   /** Writes the match to the address and to the storage, if it has changed. */
   keep() {
-    if (pack(this.match.save(true)) === this.#packed) return;
-    if (!this.#library?.keep(this.match)) this.say(notice("warning", UNKEPT));
+    if (this.#pack() === this.#packed) return;
+    // The results have it, and looking through a tournament would crowd out the person's own matches.
+    const isUnbranched = this.isRecorded && this.match.start.tree().length - 1 === this.draft?.replay?.line.length;
+    if (!isUnbranched && !this.#library?.keep(this.match)) this.say(notice("warning", UNKEPT));
     this.#address();
   }
 
@@ -110,16 +121,25 @@ export class Keeper {
     return Object.assign(match, { at: match.start, seats: this.draft?.replay?.line[0]?.map(() => "") ?? [] });
   }
 
+  #pack() {
+    return pack({ ...this.match.save(true), file: this.draft?.path && this.draft.name });
+  }
+
   #address() {
-    this.#packed = pack(this.match.save(true));
+    this.#packed = this.#pack();
+    clearTimeout(this.#retry);
     const { view, sheet } = readAddress();
     // The address may already have moved on to a sheet that is still being fetched.
-    if (sheet === this.draft?.id) history.replaceState(null, "", link(view, sheet, this.#packed));
+    if (sheet !== this.draft?.id || replaceAddress(link(view, sheet, this.#packed))) return;
+    this.#retry = window.setTimeout(() => this.#address(), RETRY_MILLISECONDS);
   }
 
   async #copyLink() {
-    const said = await navigator.clipboard.writeText(location.href).then(
-      () => notice("info", "The link was copied. It has the players and every branch."),
+    const isHidden = this.match.start.tree().some(({ joint }) => typeof joint === "string");
+    const scope = isHidden ? "Its moves are hidden, so it opens only until this ggp web ends." : "It has the players and every branch.";
+    const address = new URL(link("play", this.draft?.id, this.#pack()), location.href);
+    const said = await navigator.clipboard.writeText(address.href).then(
+      () => notice("info", `The link was copied. ${scope}`),
       () => notice("warning", "The browser did not allow copying. The link is in its address bar."));
     this.say(said);
   }

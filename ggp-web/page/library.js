@@ -23,9 +23,7 @@ export class Library {
 
   /** Those that can be opened, the latest first. */
   list() {
-    const isAtHand = (/** @type {Saved} */ { steps }) =>
-      steps.every(([, joint]) => typeof joint !== "string" || joint.startsWith(this.tokenPrefix));
-    return latestFirst(this.prefix).map(({ saved }) => saved).filter(isAtHand);
+    return latestFirst(this.prefix).map(({ saved }) => saved).filter((saved) => !this.#isGone(saved));
   }
 
   /**
@@ -45,7 +43,7 @@ export class Library {
     const key = this.prefix + match.id;
     const saved = stored(key);
     if (isSaved(saved)) match.graft(saved);
-    else makeRoom();
+    else this.#makeRoom();
     return store(key, match.save(false));
   }
 
@@ -56,6 +54,28 @@ export class Library {
   leave({ id }) {
     if (!this.open(id).start.next) store(this.prefix + id);
   }
+
+  /**
+   * Whether all its moves were hidden in an earlier run of the server.
+   * @param {Saved} saved
+   */
+  #isGone({ steps }) {
+    return steps.length > 0 && steps.every(([, joint]) => typeof joint === "string" && !joint.startsWith(this.tokenPrefix));
+  }
+
+  /** Drops the matches of any sheet that are gone, and the oldest past the limits. Those without moves are not counted. */
+  #makeRoom() {
+    let [count, characters] = [0, 0];
+    for (const { key, saved } of latestFirst(PREFIX)) {
+      if (this.#isGone(saved)) {
+        store(key);
+        continue;
+      }
+      count += Math.min(saved.steps.length, 1);
+      characters += JSON.stringify(saved).length;
+      if (count >= MOST_MATCHES || characters > MOST_CHARACTERS) store(key);
+    }
+  }
 }
 
 /** @param {string} prefix */
@@ -65,14 +85,4 @@ function latestFirst(prefix) {
     return isSaved(saved) ? [{ key, saved }] : [];
   });
   return entries.sort((a, b) => (b.saved.time ?? 0) - (a.saved.time ?? 0));
-}
-
-/** Drops the oldest matches past the limits. Those without moves are not counted. */
-function makeRoom() {
-  let [count, characters] = [0, 0];
-  for (const { key, saved } of latestFirst(PREFIX)) {
-    count += Math.min(saved.steps.length, 1);
-    characters += JSON.stringify(saved).length;
-    if (count >= MOST_MATCHES || characters > MOST_CHARACTERS) store(key);
-  }
 }

@@ -1,6 +1,6 @@
 // Joins the views, and shows the view, the sheet and the match that the address names.
 
-import { link, pack, readAddress } from "./address.js";
+import { link, pack, readAddress, replaceAddress } from "./address.js";
 import { Latest, call } from "./api.js";
 import { control, fill, html, notice, part } from "./dom.js";
 import { Play } from "./play.js";
@@ -19,7 +19,13 @@ const play = new Play(site, async (line, text) => {
   rules.reveal(line, text);
 });
 const rules = new Rules(play, go);
-const results = new Results(site.results, (path, id) => go("play", recordedSheet("replay", path, id)));
+const results = new Results(site.results, async (path, id) => {
+  const sheet = recordedSheet("replay", path, id);
+  const wasOpen = sheet === rules.draft?.id;
+  await go("play", sheet);
+  // The person may have left it for a branch, or for a new match.
+  if (wasOpen) play.keeper.replay();
+});
 
 /**
  * @param {string} view
@@ -56,7 +62,7 @@ function show(asked, named, match) {
   const usual = draft?.isNew ? "rules" : !draft && site.results.length > 0 ? "results" : "play";
   const wanted = VIEWS.includes(asked) ? asked : usual;
   const view = draft || wanted === "results" ? wanted : "games";
-  history.replaceState(null, "", link(view, draft?.id));
+  replaceAddress(link(view, draft?.id));
   for (const name of VIEWS) {
     part(name).hidden = name !== view;
     const tab = document.getElementById(`to-${name}`);

@@ -6,7 +6,7 @@
 
 import { Advice } from "./advice.js";
 import { Latest, Refusal } from "./api.js";
-import { replayCaption } from "./caption.js";
+import { isAsRecorded, replayCaption } from "./caption.js";
 import { button, control, download, fill, notice, part, pause } from "./dom.js";
 import { showGraph } from "./graph.js";
 import { showHistory } from "./history.js";
@@ -306,10 +306,13 @@ export class Play {
   #record() {
     const game = this.#game;
     if (!game) return;
-    const agents = game.roles.map((_, role) => this.players.agent(role) || null);
+    const [whole, replay] = [this.#step.whole(), this.keeper.draft?.replay];
+    const recorded = replay && isAsRecorded(replay, whole) ? replay.match.seats : [];
+    const agents = game.roles.map((name, role) => recorded.find((seat) => seat.role === name)?.agent ?? (this.players.agent(role) || null));
     this.#recording.run(async (signal) => {
-      const { record } = await game.ask("play/record", { line: lineOf(this.#step.whole()), view: this.#view, agents }, signal);
+      const { record } = await game.ask("play/record", { line: lineOf(whole), view: this.#view, agents }, signal);
       download(`${game.stem}-match.json`, `${JSON.stringify(record)}\n`);
+      this.keeper.say();
     }, (reason) => this.keeper.say(notice("error", `Not saved: ${reason}.`)));
   }
 

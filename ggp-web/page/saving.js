@@ -43,7 +43,7 @@ export class Saving {
     button("revert").hidden = Boolean(draft.replay);
     button("revert").disabled = !draft.isEdited;
     button("edit-copy").hidden = !draft.replay;
-    const choices = { "Keep my text": () => (draft.insist(), this.show()), "Load the file": () => this.#replace() };
+    const choices = { "Keep my text": () => this.#insist(), "Load the file": () => this.#replace() };
     fill(part("rules-notices"), draft.failure && notice("warning", draft.failure), this.#outcome?.message,
       draft.isOvertaken && notice("warning", `${draft.name} has changed on disk, and you have unsaved edits.`, choices),
       !draft.isKept && notice("warning", "The browser has no copy of your edits. Save or download them before you leave."));
@@ -93,6 +93,11 @@ export class Saving {
       // A conflict has its own notice, which goes when it is settled.
       this.#say(!isConflict && notice("error", `It was not saved: ${cause}.`));
     }
+  }
+
+  #insist() {
+    const isAside = this.#draft?.insist();
+    this.#say(!isAside && notice("warning", "The browser has no room for the text on disk, so saving replaces it for good."));
   }
 
   /** @param {Aside} [earlier] */

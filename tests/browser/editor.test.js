@@ -154,6 +154,29 @@ test("two tabs share the newer edits, whatever happens on disk", async (t) => {
   await holds(page, "; newer");
 });
 
+test("a tab shows another's edits without waiting for the server, and keeps those that only it has", async (t) => {
+  const { page, editor, openTab, stop } = await edit(t, "; first");
+  const other = await openTab(page.url());
+  await holds(other, "; first");
+  await stop();
+  await other.getByLabel("Rule sheet").fill("; newer");
+  await page.bringToFront();
+  await holds(page, "; newer");
+
+  const heard = await page.evaluateHandle(() => {
+    globalThis.Storage.prototype.setItem = () => {
+      throw new Error("full");
+    };
+    return { event: new Promise((resolve) => globalThis.addEventListener("storage", () => resolve(true))) };
+  });
+  await editor.fill("; only here");
+  await sees(page, "#rules-notices", "no copy of your edits");
+  await other.bringToFront();
+  await other.getByLabel("Rule sheet").fill("; newest");
+  await heard.evaluate(({ event }) => event);
+  assert.equal(await editor.inputValue(), "; only here");
+});
+
 test("a sheet that does not exist starts from a template", async (t) => {
   const file = join(await scratch(t), "NEW.kif");
   const { page } = await open(t, [file]);

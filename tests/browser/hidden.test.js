@@ -93,6 +93,13 @@ test("a folded card stays hidden, and so does a deal from whoever changes seats"
   assert.deepEqual(await cardsOn(page), [mine]);
   await button(page, "Save record").click();
   await sees(page, "#match-note", "may tell what is hidden");
+  await button(page, "Reveal what was hidden").click();
+  await sees(page, "#history", "deal");
+  await button(page, "Save record").click();
+  await page.locator("#match-note:empty").waitFor({ state: "attached" });
+  await page.context().grantPermissions(["clipboard-write"]);
+  await button(page, "Copy link").click();
+  await sees(page, "#match-note", "only until this ggp web ends");
 
   await page.getByLabel("You play").selectOption("second");
   await sees(page, "#status", "Your turn");

@@ -5,9 +5,10 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { writeFile } from "node:fs/promises";
 import { test } from "node:test";
 
-import { GGP, TICTACTOE, atMove, button, goTo, mark, open, openSheet, playEverySide, seat, sees, visitor } from "./support.js";
+import { GGP, TICTACTOE, atMove, button, goTo, mark, open, openSheet, playEverySide, seat, sees, serve, visitor } from "./support.js";
 
 /**
  * Plays two branches against `legal`, which takes the first free cell.
@@ -123,4 +124,46 @@ test("two tabs that play one match keep the moves of both", async (t) => {
   await mark(page, "3 3");
   await other.reload();
   await sees(other, "#history .fork", "/2");
+});
+
+test("a tab that is reloaded under another file does not take its match along", async (t) => {
+  const { page, file, address, stop } = await branched(t);
+  await stop();
+  const other = file.replace("game.kif", "other.kif");
+  await writeFile(other, TICTACTOE);
+  await serve(t, [other], address.port);
+  await page.reload();
+  await sees(page, "#match-note", "was played in game.kif");
+  await sees(page, "#history", /^Start$/);
+  await button(page, "Open it here").click();
+  await hasThatMatch(page);
+});
+
+test("play goes on while the browser refuses to change the address, which then catches up", async (t) => {
+  const { page } = await open(t, ["tictactoe"]);
+  await playEverySide(page);
+  const before = await page.evaluate(() => {
+    globalThis.history.replaceState = () => {
+      throw new Error("too many calls");
+    };
+    return globalThis.location.href;
+  });
+  await mark(page, "2 2");
+  await page.evaluate(() => Reflect.deleteProperty(globalThis.history, "replaceState"));
+  await page.waitForURL((address) => address.href !== before);
+  await (await (await visitor(t))(page.url())).getByLabel("2 2: x").waitFor();
+});
+
+test("hidden matches of an earlier server do not crowd out those that still open", async (t) => {
+  const { page, address } = await open(t, []);
+  await page.evaluate(() => {
+    const keep = (/** @type {string} */ sheet, /** @type {number} */ time, /** @type {unknown[]} */ steps) =>
+      globalThis.localStorage.setItem(`ggp match 1 "${sheet}" ${time}`, JSON.stringify({ id: `${time}`, seats: ["", ""], seconds: 1, steps, at: 1, time }));
+    keep("tictactoe", 1, [[0, ["(mark 2 2)", "noop"], 1], [1, "earlier-0", 1]]);
+    for (let time = 2; time < 110; time++) keep("kuhn-poker", time, [[0, `earlier-${time}`, 1]]);
+  });
+  await page.goto(`${address}#v2/play/kuhn-poker`);
+  await sees(page, "#status", "Your turn");
+  await page.getByLabel("Game", { exact: true }).selectOption("tictactoe");
+  await button(page, "2 2: x").waitFor();
 });

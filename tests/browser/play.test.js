@@ -1,4 +1,4 @@
-// Playing, as a person would. Agents play by a rule or by a count, never by the clock.
+// Playing, as a person would. Agents play by a rule, by a count or until they have a proof, never by the clock.
 
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
@@ -106,6 +106,7 @@ test("a side and a difficulty are chosen in words, and a wrong option is refused
 test("the status goes straight from one turn to the next", async (t) => {
   const { page } = await open(t, ["tictactoe"]);
   await seat(page, "o", "legal");
+  await sees(page, "#status", "Your turn");
   const said = await page.locator("#status").evaluateHandle((status) => {
     const texts = [status.textContent];
     new globalThis.MutationObserver(() => texts.push(status.textContent)).observe(status, { childList: true });
@@ -133,6 +134,8 @@ test("a forced move waits for its person, a waiting move does not, and a pass is
 test("hints and an agent's values are on the board and can be clicked, and a graph follows the match", async (t) => {
   const { page } = await open(t, ["tictactoe"]);
   await playEverySide(page);
+  await page.getByText("More", { exact: true }).click();
+  await page.getByLabel("Most thinking time").selectOption("30");
   await mark(page, "1 1", "1 2", "2 1", "2 2");
   await button(page, "Hint").click();
   await button(page, "Play mark 3 1, valued at 100").click();
@@ -181,9 +184,10 @@ test("training can be stopped, and gives the opponent", async (t) => {
   const { page } = await open(t, ["tictactoe"]);
   await button(page, "Train").click();
   await sees(page, "#training", /Training: [1-9][\d,]* matches/);
+  // The trial after a stop has only a second, in which a slow machine may finish no match.
+  await page.locator("#training .chart circle").first().waitFor();
   await button(page, "Stop").click();
   await sees(page, "#roster", "o Trained here");
-  await page.locator("#training .chart circle").first().waitFor();
   await mark(page, "2 2");
   await sees(page, "#thoughts", "trained played");
   const [saved] = await Promise.all([page.waitForEvent("download"), button(page, "Download the network").click()]);

@@ -4,7 +4,7 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { rename, writeFile } from "node:fs/promises";
+import { readFile, rename, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
 
@@ -36,6 +36,17 @@ test("a replay outlives a reload, and keeps to the rules that it was played by",
   await button(page, "1 1: x").waitFor();
   await page.reload();
   await sees(page, "#play-notices", /Replay of tictactoe, match \d: legal as x scored 0/);
+  await button(page, "1 1: x").waitFor();
+  // Replays would crowd out the person's own matches.
+  assert.deepEqual(await page.evaluate(() => Object.keys(globalThis.localStorage)), []);
+  const [saved] = await Promise.all([page.waitForEvent("download"), button(page, "Save record").click()]);
+  assert.match(await readFile(await saved.path(), "utf8"), /"legal","uct"/);
+  await button(page, "New match").click();
+  await sees(page, "#play-notices", "This is not how match");
+  await goTo(page, "Results");
+  await row.getByRole("button", { name: "Replay" }).click();
+  await sees(page, "#play-notices", "Replay of tictactoe");
+  await button(page, "Forward one move").click();
   await button(page, "1 1: x").waitFor();
   await mark(page, "3 2");
   await sees(page, "#play-notices", "This is not how match");
