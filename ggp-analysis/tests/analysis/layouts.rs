@@ -79,6 +79,21 @@ fn numbers_that_must_add_up_to_fifteen_lie_in_a_magic_square() {
 }
 
 #[test]
+fn copies_of_a_board_whose_cells_have_single_names_are_squares() {
+    let square = [["q", "w", "e"], ["r", "t", "y"], ["u", "i", "o"]];
+    let rows = (0..3).flat_map(|nth| [square[nth], square.map(|row| row[nth])]);
+    let diagonals = [[0, 1, 2].map(|nth| square[nth][nth]), [0, 1, 2].map(|nth| square[nth][2 - nth])];
+    let on_both = |names: [&str; 3]| ["here", "there"].map(|copy| names.map(|name| format!("{name} {copy}")));
+    let trios = Vec::from_iter(rows.chain(diagonals).flat_map(on_both));
+    let places = Vec::from_iter(square.into_iter().flat_map(on_both).flatten());
+    let drawn = draw(&claiming("?cell ?copy", &places, &trios));
+    let centres = |trio: &[String; 3]| trio.clone().map(|place| centre(&drawn, &format!("(held {place} a)")));
+    assert!(trios.iter().all(|trio| are_in_line(&centres(trio))));
+    let count = |axis: usize| BTreeSet::from_iter(trios.iter().flat_map(centres).map(|at| at[axis].to_bits())).len();
+    assert_eq!([count(0), count(1)], [6, 3]);
+}
+
+#[test]
 fn quarters_touch_in_the_order_that_their_lines_give() {
     let drawn = draw(&sheet(include_str!("sheets/quadrants.kif")));
     let corners = [1, 2, 3, 4].map(|quarter| centre(&drawn, &format!("(holds {quarter} 1 1 white)")));

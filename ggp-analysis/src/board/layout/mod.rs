@@ -2,8 +2,9 @@
 //!
 //! Most boards are a [`grid`], whose planes and unordered axes are arranged so that winning lines come out straight.
 //! Static relations can make it one of [`hexagons`], or a [`network`] of named points. [`edges`] lie between dots,
-//! and [`pits`] in two rows.
+//! [`pits`] in two rows, and [`copies`] of a small grid side by side.
 
+mod copies;
 mod edges;
 mod grid;
 mod hexagons;
@@ -158,10 +159,10 @@ impl Layout {
                 endings.map(|(_, facts)| deciding_cells(&rules, board, &facts)).collect()
             },
         );
-        match Grid::straightening(board, &lines) {
-            Some(grid) => grid.lay_out(),
-            None => network::lay_out(board, statics).unwrap_or_else(|| Grid::usual(board).lay_out()),
-        }
+        copies::lay_out(board, &lines)
+            .or_else(|| Some(Grid::straightening(board, &lines)?.lay_out()))
+            .or_else(|| network::lay_out(board, statics))
+            .unwrap_or_else(|| Grid::usual(board).lay_out())
     }
 
     /// The cells of `guest`, if they belong in the drawing of `host`: boxes between its lines, or stores beside its pits.
