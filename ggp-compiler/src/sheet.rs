@@ -40,6 +40,7 @@ struct Checked {
     rules: Rules,
     warnings: Vec<Warning>,
     is_standard: bool,
+    extent: Option<front::Extent>,
     /// Kept from the first grounding, so that nobody who reads the ground rules has to ground again.
     ground: OnceLock<Arc<Ground>>,
 }
@@ -99,10 +100,10 @@ impl Sheet {
     }
 
     fn check(source: Arc<Source>, kept: &[RelationId]) -> Result<Self, Error> {
-        let front::Accepted { rules, warnings, is_standard } =
+        let front::Accepted { rules, warnings, is_standard, extent } =
             front::check(&source.text, kept).map_err(|faults| Error::new(ErrorKind::Fault, &source, &faults))?;
         let warnings = warnings.into_iter().map(|diagnostic| Warning::new(&source, diagnostic)).collect();
-        Ok(Self(Arc::new(Checked { source, rules, warnings, is_standard, ground: OnceLock::new() })))
+        Ok(Self(Arc::new(Checked { source, rules, warnings, is_standard, extent, ground: OnceLock::new() })))
     }
 
     /// The names and values of the sheet's `#const` declarations, in their order.
@@ -199,6 +200,11 @@ impl Sheet {
 
     pub(crate) fn is_standard(&self) -> bool {
         self.0.is_standard
+    }
+
+    /// What the tables for its built-in conditions cover, if play reads any.
+    pub(crate) fn extent(&self) -> Option<&front::Extent> {
+        self.0.extent.as_ref()
     }
 
     pub(crate) fn rules(&self) -> &Rules {

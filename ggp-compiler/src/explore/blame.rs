@@ -47,6 +47,11 @@ impl Sheet {
             Flaw::HiddenEnd { .. } => {
                 (self.rules_for(RelationId::TERMINAL, None, "this may end it"), "only the referee can tell its player")
             }
+            Flaw::BeyondBase { fact } => {
+                let rule = self.extent().and_then(|extent| extent.beyond_base(fact));
+                let place = rule.map(|span| (span.clone(), "only `base` bounds this".to_owned()));
+                (Vec::from_iter(place), "calculations with that number have no result")
+            }
             Flaw::OverAtOnce => {
                 (self.rules_for(RelationId::TERMINAL, None, "this may end it"), "the initial state is scored")
             }

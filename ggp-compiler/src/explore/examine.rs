@@ -102,7 +102,9 @@ impl Sheet {
         // A stage gets a part of the steps, and has to end within a share of the time.
         let ration = |part: u64, share: f64| Ration {
             steps: effort.steps.div_ceil(part),
-            deadline: start.and_then(|(start, time)| start.checked_add(time.mul_f64(share))),
+            deadline: start.and_then(|(start, time)| {
+                start.checked_add(Duration::try_from_secs_f64(time.as_secs_f64() * share).ok()?)
+            }),
             unclocked: 0,
         };
         let (mut explorer, mut rng) = (Explorer::new(game), Rng::new(effort.seed));

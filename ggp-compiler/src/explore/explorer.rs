@@ -2,12 +2,12 @@
 
 use std::mem;
 
-use ggp_core::{Game, MAX_PLAYOUT_LENGTH, Machine, Move, Role};
+use ggp_core::{Game, MAX_PLAYOUT_LENGTH, Machine, Move, Role, Term};
 use rustc_hash::FxHashMap;
 
 use super::knowledge::{Clash, Knowledge};
 use super::{Exploration, Finding, Flaw};
-use crate::Error;
+use crate::{Error, Sheet};
 
 /// What is wrong with a state, as far as a search has to tell flaws apart.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -16,6 +16,7 @@ pub(super) enum Symptom {
     SeveralScores,
     InvalidScore,
     NoMove,
+    BeyondBase,
 }
 
 impl Symptom {
@@ -33,6 +34,8 @@ impl Symptom {
 pub(super) struct Explorer<'a> {
     pub game: &'a dyn Game,
     machine: Box<dyn Machine>,
+    /// The game's sheet, if it has a number that only `base` bounds.
+    cut_off: Option<Sheet>,
     /// The joint moves of the latest match, end to end.
     pub line: Vec<Move>,
     pub knowledge: Knowledge,
@@ -42,7 +45,17 @@ pub(super) struct Explorer<'a> {
 impl<'a> Explorer<'a> {
     pub(super) fn new(game: &'a dyn Game) -> Self {
         let (line, done) = Default::default();
-        Self { game, machine: game.machine(), line, knowledge: Knowledge::new(game), done }
+        let cut_off = Sheet::of(game).ok().filter(|sheet| sheet.extent().is_some_and(|it| it.has_cutoffs()));
+        Self { game, machine: game.machine(), cut_off, line, knowledge: Knowledge::new(game), done }
+    }
+
+    pub(super) fn is_beyond_base(&self, fact: &Term) -> bool {
+        self.cut_off.as_ref().and_then(|sheet| sheet.extent()?.beyond_base(fact)).is_some()
+    }
+
+    pub(super) fn fact_beyond_base(&self, state: &[u64]) -> Option<Term> {
+        self.cut_off.as_ref()?;
+        self.game.fact_terms(state).into_iter().find(|fact| self.is_beyond_base(fact))
     }
 
     /// Whether the engine has given up, so that the game cannot be played.
@@ -70,6 +83,9 @@ impl<'a> Explorer<'a> {
         for step in 0.. {
             if let Some(clash) = self.knowledge.compare(&mut *self.machine) {
                 self.note_clash(clash);
+            }
+            if let Some(fact) = self.fact_beyond_base(self.machine.state()) {
+                self.note(Flaw::BeyondBase { fact });
             }
             if self.machine.is_terminal() {
                 if step == 0 {

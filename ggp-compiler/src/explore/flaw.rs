@@ -50,6 +50,12 @@ pub enum Flaw {
         /// The role's name.
         role: String,
     },
+    /// A state has a number that only `base` bounds, and that `base` does not list.
+    #[non_exhaustive]
+    BeyondBase {
+        /// The fact with that number.
+        fact: Term,
+    },
     /// The initial state is terminal.
     OverAtOnce,
     /// A state comes round again, so play can go on for ever.
@@ -86,6 +92,7 @@ impl fmt::Display for Flaw {
                 write!(f, "`{role}` cannot always know whether `{action:.200}` is legal")
             }
             Self::HiddenEnd { role } => write!(f, "`{role}` cannot always know whether the match is over"),
+            Self::BeyondBase { fact } => write!(f, "play can reach `{fact:.200}`, which `base` does not list"),
             Self::OverAtOnce => f.write_str("the game is over before anyone has moved"),
             Self::Cycle { length } => write!(f, "play can be endless: a state recurs, with a period of {length}"),
             Self::TooLong => write!(f, "play may be endless: a match is not over after {MAX_PLAYOUT_LENGTH} moves"),

@@ -80,14 +80,14 @@ impl Graph {
             let index = self.starts.len() - 1;
             next[..].clone_into(&mut state);
             let count = joints.enter(&mut *machine, &state);
-            let mut is_new = false;
+            let mut is_new = explorer.fact_beyond_base(&state).is_some() && shown.insert(Symptom::BeyondBase);
             if machine.is_terminal() {
                 players
                     .iter()
                     .filter_map(|&role| Symptom::of(machine.scores(role)))
                     .for_each(|it| is_new |= shown.insert(it));
             } else if count == 0 {
-                is_new = shown.insert(Symptom::NoMove);
+                is_new |= shown.insert(Symptom::NoMove);
             }
             if is_new || machine.failure().is_some() {
                 explorer.follow(&self.line(game, self.way_to(index)));

@@ -34,7 +34,7 @@ pub(super) fn steer(
 ) -> u64 {
     let (game, mut archive) = (explorer.game, Archive::default());
     let (mut machine, roles) = (game.machine(), game.roles().len());
-    let mut scout = game.lanes(simd).map(|lanes| LaneScout::new(game, lanes));
+    let mut scout = game.lanes(simd).map(|lanes| LaneScout::new(explorer, lanes));
     let mut fruitless = 0;
     while !explorer.has_failed() && ration.spend(1) {
         let start = match (rng.below(8), &mut scout) {
@@ -120,6 +120,9 @@ struct LaneScout<'a> {
     ends: Vec<(usize, usize)>,
     /// The same for those in which a role could not move.
     stuck: Vec<(usize, usize)>,
+    /// The bits of the facts that have a number beyond `base`, and the same for a lane in which one held.
+    unlisted: Vec<usize>,
+    beyond_base: Option<(usize, usize)>,
     /// The length of the shortest line that the explorer was shown for each symptom.
     shown: FxHashMap<Symptom, usize>,
     moves: u64,
@@ -145,12 +148,27 @@ impl Record {
 }
 
 impl<'a> LaneScout<'a> {
-    fn new(game: &'a dyn Game, lanes: Lanes) -> Self {
+    fn new(explorer: &Explorer<'a>, lanes: Lanes) -> Self {
+        let game = explorer.game;
         let facts: Vec<_> = game.fact_bits().into_iter().map(|(bit, fact)| (bit, fact, usize::MAX)).collect();
         let shortest =
             Role::all(game.roles().len()).map(|role| vec![usize::MAX; game.move_count(role).unwrap_or(0)]).collect();
-        let (record, ends, stuck, shown) = Default::default();
-        Self { game, lanes, peaks: Peaks::new(facts.len()), facts, shortest, record, ends, stuck, shown, moves: 0 }
+        let unlisted = facts.iter().filter(|(_, fact, _)| explorer.is_beyond_base(fact)).map(|it| it.0).collect();
+        let (record, ends, stuck, beyond_base, shown) = Default::default();
+        Self {
+            game,
+            lanes,
+            peaks: Peaks::new(facts.len()),
+            facts,
+            shortest,
+            record,
+            ends,
+            stuck,
+            unlisted,
+            beyond_base,
+            shown,
+            moves: 0,
+        }
     }
 
     /// Plays every lane to its end from `state`, which `start` leads to.
@@ -161,12 +179,15 @@ impl<'a> LaneScout<'a> {
         record.moves.clear();
         self.ends.clear();
         self.stuck.clear();
+        self.beyond_base = None;
         lanes.reset(rng);
         lanes.start(&[(Mask::ALL, state)]);
         // The moves that have a shorter line now, each with a lane that played it.
         let mut sighted = Vec::new();
         loop {
             let (before, length) = (lanes.running(), record.len());
+            let mut unlisted = self.unlisted.iter().filter_map(|&bit| (lanes.fact(bit) & before).iter().next());
+            self.beyond_base = self.beyond_base.or_else(|| unlisted.next().map(|lane| (lane, length)));
             let expired = lanes.look();
             let running = lanes.running();
             self.ends.extend((before & !running & !expired).iter().map(|lane| (lane, length)));
@@ -215,7 +236,9 @@ impl<'a> LaneScout<'a> {
         let players = self.game.player_roles();
         let scored = self.ends.iter().flat_map(|end| players.iter().map(move |&role| (end, role)));
         let scored = scored.filter_map(|(end, role)| Some((end, Symptom::of(self.lanes.scores(end.0, role))?)));
-        for (&(lane, length), symptom) in scored.chain(self.stuck.iter().map(|end| (end, Symptom::NoMove))) {
+        let stuck = self.stuck.iter().map(|end| (end, Symptom::NoMove));
+        let beyond_base = self.beyond_base.iter().map(|end| (end, Symptom::BeyondBase));
+        for (&(lane, length), symptom) in scored.chain(stuck).chain(beyond_base) {
             if self.shown.get(&symptom).is_none_or(|&shortest| length < shortest) {
                 self.shown.insert(symptom, length);
                 explorer.follow(&self.record.line(lane, length));

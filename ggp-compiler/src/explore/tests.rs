@@ -142,6 +142,33 @@ fn a_complete_search_finds_each_rare_flaw() {
 }
 
 #[test]
+fn a_game_is_not_proved_sound_if_play_passes_the_base_that_bounds_a_number() {
+    let rules = |most| {
+        format!(
+            "{CLIMB} (<= (goal solo 50) (true climbing)) (init (height 1)) (<= (base (height ?n)) (range 1 {most} ?n))
+            (<= (next (height ?n)) (true (height ?m)) (next climbing) (plus ?m 1 ?n))"
+        )
+    };
+    let history = "(<= (next (made ?n ?move)) (or (and (true (clock ?n)) (does solo ?move)) (true (made ?n ?move))))";
+    assert!(examined(&rules(13), Engine::Tape, 100_000).is_proved_sound);
+    for rules in [rules(12), format!("{} {history}", rules(12))] {
+        let found = examined(&rules, Engine::Tape, 200_000);
+        let flaws = Vec::from_iter(found.findings.iter().map(|it| (&it.flaw, it.moves.len())));
+        assert_eq!(
+            (flaws, found.is_proved_sound),
+            (vec![(&Flaw::BeyondBase { fact: "(height 13)".into() }, 12)], false)
+        );
+    }
+}
+
+#[test]
+fn the_longest_time_is_no_limit() {
+    let sheet = Sheet::parse("test.kif", CLIMB).unwrap();
+    let effort = Effort { time: Some(std::time::Duration::MAX), ..Effort::default() };
+    assert!(sheet.examine(&*sheet.load(None).unwrap(), &effort).all_states.is_some());
+}
+
+#[test]
 fn a_complete_search_finds_what_a_role_rarely_cannot_know() {
     let rules = "(role ann) (role random) (init (step 0)) (goal ann 0) (sees ann tick) (legal ann wait)
         (<= (legal random (deal ?n)) (true (step 0)) (range 1 2000 ?n)) (<= (legal random wait) (true (step 1)))

@@ -21,7 +21,7 @@ pub(crate) const CONDITIONS: usize = 1024;
 /// Variables in one sentence.
 pub(crate) const VARIABLES: usize = 256;
 
-/// Names and variables that expanding `or`, or operations, may copy, over the whole sheet.
+/// Names and variables that expanding `or`, or `not`, or operations, may copy, over the whole sheet.
 pub(crate) const EXPANSION: usize = 4_000_000;
 
 /// Steps spent on matching conditions with the heads of rules, over the whole sheet.

@@ -35,7 +35,7 @@ use heads::Heads;
 pub(crate) use lints::arguments;
 use report::Report;
 pub(crate) use sentences::sentences;
-pub(crate) use standard::{Constant, constants};
+pub(crate) use standard::{Constant, Extent, constants};
 
 use crate::diagnostics::render::Diagnostic;
 use crate::rules::{RelationId, Rules, Span};
@@ -55,6 +55,7 @@ pub(crate) struct Accepted {
     pub warnings: Vec<Diagnostic>,
     /// Whether its sentences are standard GDL as they stand, but for their syntax.
     pub is_standard: bool,
+    pub extent: Option<Extent>,
 }
 
 /// Checks a sheet. It keeps the rules that play depends on, and those that the relations in `kept` do.
@@ -84,7 +85,12 @@ pub(crate) fn check(text: &str, kept: &[RelationId]) -> Result<Accepted, Vec<Dia
 
     let warnings = report.finish()?;
     let rules = program.into_rules(&graph, dependence, roles);
-    Ok(Accepted { is_standard: standard.is_as_written && !rules.reads_percepts(), rules, warnings })
+    Ok(Accepted {
+        is_standard: standard.is_as_written && !rules.reads_percepts(),
+        rules,
+        warnings,
+        extent: standard.extent,
+    })
 }
 
 /// The places of the sentences of a checked sheet that are more than plain facts.

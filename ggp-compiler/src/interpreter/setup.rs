@@ -20,7 +20,8 @@ pub(super) fn state_with_facts(game: &Interpreter, facts: &[Term]) -> Result<Vec
     let mut numbers = FxHashSet::default();
     for fact in facts {
         let kind = (fact.name(), fact.args().len());
-        let is_made = made.as_ref().is_none_or(|kinds| kinds.contains(&kind));
+        let is_made = made.as_ref().is_none_or(|kinds| kinds.contains(&kind))
+            && game.shared.sheet.extent().is_none_or(|extent| extent.has(fact));
         let number = is_made.then(|| game.shared.terms.number(fact, game.shared.rules())).flatten();
         let number = number.ok_or_else(|| PositionError::UnknownFact(fact.clone()))?;
         if fixed.contains(&kind) && !initial.contains(&number) {

@@ -52,13 +52,14 @@ impl Sheet {
     /// GGP-Base knows neither `=>` nor `and`, so rules with those are put in other words. A sheet that is not standard
     /// GDL as it is written gives the sentences of [`Sheet::to_standard_gdl`].
     pub fn transcript(&self) -> Transcript {
-        let rules = self.rules();
         let sentences =
-            if self.is_standard() { front::sentences(self.text(), rules) } else { standard_sentences(rules) };
+            if self.is_standard() { front::sentences(self.text(), self.rules()) } else { standard_sentences(self) };
         Transcript { sentences, roles: self.roles(), renaming: Renaming::default() }
     }
 
     /// The rules that play depends on as standard GDL in prefix syntax, one sentence a line, whatever the sheet's dialect.
+    ///
+    /// `base` and `input` stay too, if the sheet has valid rules for both, and play needs no built-in relation.
     ///
     /// ```
     /// let rules = "role(solo) init(at(0)) legal(go) goal(solo,100) terminal :- at(2)
@@ -69,7 +70,7 @@ impl Sheet {
     /// # Ok::<(), ggp_compiler::Error>(())
     /// ```
     pub fn to_standard_gdl(&self) -> String {
-        standard_sentences(self.rules()).into_iter().map(|sentence| sentence + "\n").collect()
+        standard_sentences(self).into_iter().map(|sentence| sentence + "\n").collect()
     }
 
     /// The same game in a form that every player can read: all names are in ASCII, and each role is a single name.

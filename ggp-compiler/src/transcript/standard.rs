@@ -2,11 +2,14 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::rules::{Literal, RelationId, Rule, Rules, Symbol, variables};
+use crate::Sheet;
+use crate::rules::{Literal, RelationId, Rule, Symbol, variables};
 use crate::transcript::renaming::FreshNames;
 
 /// The rules that play depends on, in the order of the sheet.
-pub(crate) fn standard_sentences(rules: &Rules) -> Vec<String> {
+pub(crate) fn standard_sentences(sheet: &Sheet) -> Vec<String> {
+    let listing = with_base_and_input(sheet);
+    let rules = listing.as_ref().unwrap_or(sheet).rules();
     let (mut renamed, mut fresh) = (rules.clone(), FreshNames::besides(rules.symbols.iter().map(String::as_str)));
     let mut rename = |relation: RelationId, stem: &str| {
         let name = fresh.like(stem);
@@ -25,6 +28,17 @@ pub(crate) fn standard_sentences(rules: &Rules) -> Vec<String> {
     let percepts = rules.reads_percepts().then(|| rename(RelationId::SEES, "sees_helper"));
     let sentences = renamed.rules.iter().map(|rule| renamed.show_rule(&with_tests_last(rule)));
     sentences.chain(percepts.map(|own| format!("(<= (sees ?r ?x) ({own} ?r ?x))"))).collect()
+}
+
+/// Some players build their circuits from these. Tables have rows for play alone, and could leave their lists short.
+fn with_base_and_input(sheet: &Sheet) -> Option<Sheet> {
+    let rules = sheet.rules();
+    let find = |name, arity| {
+        let mut relations = (0..rules.relations.len()).map(RelationId::new);
+        relations.find(|&it| rules.name(it) == name && rules.relations[it].arity == arity)
+    };
+    let lists = [find("base", 1)?, find("input", 2)?];
+    sheet.extent().is_none().then(|| sheet.keeping(&lists).ok()).flatten()
 }
 
 /// Puts each `not` and `distinct` after the conditions that bind its variables, for provers that go from left to right.

@@ -19,7 +19,7 @@ type Keys<'a> = FxHashSet<Cow<'a, str>>;
 
 pub(super) fn name_what_is_absent<'a>(sentences: &mut Vec<Tree<'a>>, context: &mut Context<'a, '_>) {
     // The new rules are appended, and get their turn.
-    let mut index = 0;
+    let (mut index, mut copied) = (0, 0);
     while let Some(sentence) = sentences.get_mut(index) {
         index += 1;
         if !sentence.body().iter().flat_map(Tree::parts).any(|part| part.calls("not", 1)) {
@@ -33,10 +33,14 @@ pub(super) fn name_what_is_absent<'a>(sentences: &mut Vec<Tree<'a>>, context: &m
         }
         let mut in_the_open = Keys::from_iter(head.variables().map(|(key, _)| key));
         body.iter().for_each(|condition| gather_outside_not(condition, &mut in_the_open));
-        let binders = conjuncts(body).into_iter().filter(|it| !bound(it, true).is_empty() && !has_not(it));
-        let binders = binders.cloned().collect();
-        let mut rule = Rule { uses, in_the_open, binders, helpers: Vec::new(), context };
+        let binders = conjuncts(body).into_iter().filter(|it| !has_not(it)).map(|it| (bound(it, true), it));
+        let binders = binders.filter(|(keys, _)| !keys.is_empty()).map(|(keys, it)| (keys, it.clone())).collect();
+        let mut rule = Rule { uses, in_the_open, binders, helpers: Vec::new(), copied: &mut copied, context };
         body.iter_mut().for_each(|condition| rule.visit(condition, true));
+        if *rule.copied > limits::EXPANSION {
+            let message = format!("expanding `not` copies more terms than the limit of {}", limits::EXPANSION);
+            return context.report.add(Diagnostic::error(message).at(sentence.span.clone(), "in this rule"));
+        }
         sentences.append(&mut rule.helpers);
     }
 }
@@ -78,16 +82,19 @@ struct Rule<'c, 'a, 'r> {
     uses: FxHashMap<Cow<'a, str>, usize>,
     /// The variables that occur outside every `not`.
     in_the_open: Keys<'a>,
-    /// The conditions that give variables their values.
-    binders: Vec<Tree<'a>>,
+    /// The conditions that give variables their values, each after those variables.
+    binders: Vec<(Keys<'a>, Tree<'a>)>,
     helpers: Vec<Tree<'a>>,
+    /// The terms that were copied from binders to helpers, over the whole sheet.
+    copied: &'c mut usize,
     context: &'c mut Context<'a, 'r>,
 }
 
 impl<'a> Rule<'_, 'a, '_> {
     fn visit(&mut self, condition: &mut Tree<'a>, positive: bool) {
         let is_not = matches!(condition.shape(), Shape::Not(_));
-        if !(positive || is_not) && self.name(condition)
+        if *self.copied > limits::EXPANSION
+            || !(positive || is_not) && self.name(condition)
             || matches!(condition.shape(), Shape::Atom(..) | Shape::Malformed)
         {
             return;
@@ -113,8 +120,9 @@ impl<'a> Rule<'_, 'a, '_> {
 
         let span = condition.span.clone();
         let mut lacking: Keys<'a> = shared.keys().filter(|&key| !binds.contains(key)).cloned().collect();
-        let gives_some = |binder: &&Tree<'a>| bound(binder, true).iter().filter(|&key| lacking.remove(key)).count() > 0;
-        let mut body: Vec<_> = self.binders.iter().filter(gives_some).cloned().collect();
+        let useful = self.binders.iter().filter(|(keys, _)| keys.iter().filter(|&key| lacking.remove(key)).count() > 0);
+        let mut body: Vec<_> = useful.map(|(_, binder)| binder.clone()).collect();
+        *self.copied += body.iter().flat_map(Tree::parts).count();
         let head = Tree::apply(&self.context.new_relation("some_"), shared.into_values(), &span);
         body.push(std::mem::replace(condition, head.clone()));
         self.helpers.push(Tree::rule(head, body, &span));

@@ -17,6 +17,7 @@ use rustc_hash::FxHashSet;
 
 pub(super) use self::constants::CONSTANT;
 pub(crate) use self::constants::{Constant, constants};
+pub(crate) use self::numbers::Extent;
 use super::report::Report;
 use super::tree::{OPERATION, Tree};
 use crate::rules::Span;
@@ -31,6 +32,8 @@ pub(super) struct Standard<'a> {
     pub made: FxHashSet<String>,
     /// Whether no pass changed anything.
     pub is_as_written: bool,
+    /// `None` if play reads no table.
+    pub extent: Option<Extent>,
 }
 
 /// What the passes share.
@@ -42,11 +45,13 @@ struct Context<'a, 'r> {
     fresh: Option<FreshNames>,
     made: FxHashSet<String>,
     is_changed: bool,
+    extent: Option<Extent>,
 }
 
 pub(super) fn standardise<'a>(text: &'a str, mut sentences: Vec<Tree<'a>>, report: &mut Report) -> Standard<'a> {
     let is_stanford = sentences.iter().any(|sentence| sentence.is_operator(OPERATION));
-    let mut context = Context { text, is_stanford, report, fresh: None, made: FxHashSet::default(), is_changed: false };
+    let mut context =
+        Context { text, is_stanford, report, fresh: None, made: FxHashSet::default(), is_changed: false, extent: None };
     let mut run = |pass: fn(&mut Vec<Tree<'a>>, &mut Context<'a, '_>)| {
         if !context.report.has_faults() {
             pass(&mut sentences, &mut context);
@@ -59,7 +64,7 @@ pub(super) fn standardise<'a>(text: &'a str, mut sentences: Vec<Tree<'a>>, repor
     run(leniency::accept_what_is_plain);
     run(numbers::tabulate);
     run(absence::name_what_is_absent);
-    Standard { sentences, made: context.made, is_as_written: !context.is_changed }
+    Standard { sentences, made: context.made, is_as_written: !context.is_changed, extent: context.extent }
 }
 
 impl<'a> Context<'a, '_> {

@@ -311,7 +311,8 @@ impl<'c, 'a, 'r> Translator<'c, 'a, 'r> {
         }
         for (name, Fact { span, is_removed, can_hold }) in &self.facts {
             let fact = any(name, span, self.context);
-            if *can_hold && self.views.defines(name) {
+            let is_asked = self.views.defines(name) || fact.calls("terminal", 0) || fact.calls("goal", 2);
+            if *can_hold && is_asked {
                 let mut view = fact.clone();
                 self.renamed.get(name).into_iter().for_each(|name| view.rename(name));
                 self.output.push(Tree::rule(view, [holds(fact.clone())], span));

@@ -164,6 +164,83 @@ fn built_ins_work_in_any_order_and_under_any_connective() {
 }
 
 #[test]
+fn helpers_that_callers_give_numbers_agree_with_trying_every_value() {
+    type Test = fn(i32, i32, i32) -> bool;
+    // Those that can bind Z come first.
+    let kinds: [(&str, Test); 7] = [
+        ("(double X Z)", |x, _, z| z == 2 * x),
+        ("(sum X Y Z)", |x, y, z| z == x + y),
+        ("(plus X Y Z)", |x, y, z| z == x + y),
+        ("(or (double X Z) (sum X 1 Z))", |x, _, z| z == 2 * x || z == x + 1),
+        ("(leq X Z)", |x, _, z| x <= z),
+        ("(not (leq X Z))", |x, _, z| x > z),
+        ("(not (double X Z))", |x, _, z| z != 2 * x),
+    ];
+    for seed in 0..40 {
+        let rng = &mut Rng::new(seed);
+        let mut goals = vec![(rng.below(4), [0, 0, 1]), (rng.below(4), [rng.below(2), rng.below(2), 2])];
+        goals.insert(rng.below(3), (rng.below(7), [3; 3].map(|count| rng.below(count))));
+        let written = goals.iter().map(|&(kind, places)| {
+            let [x, y, z] = places.map(|place| ["?a", "?b", "?c"][place]);
+            kinds[kind].0.replace('X', x).replace('Y', y).replace('Z', z)
+        });
+        // One slot holds all the results of a helper, so it needs a bound if a rule feeds it its own.
+        let rules = format!(
+            "(<= (double ?x ?z) (times ?x 2 ?z) (leq ?z 12)) (<= (sum ?x ?y ?z) (plus ?x ?y ?z) (leq ?z 12))
+            (<= (legal r (m ?a ?b ?c)) (range 0 3 ?a) {})",
+            Vec::from_iter(written).join(" ")
+        );
+        let all = (0..=3).flat_map(|a| (0..=6).flat_map(move |b| (0..=12).map(move |c| [a, b, c])));
+        let right = all.filter(|it| goals.iter().all(|&(kind, [x, y, z])| kinds[kind].1(it[x], it[y], it[z])));
+        assert_eq!(moves(&rules), sorted(right.map(|[a, b, c]| format!("(m {a} {b} {c})")).collect()), "{rules}");
+    }
+}
+
+#[test]
+fn numbers_come_from_an_unbound_role_and_through_two_negations() {
+    let text = "(role r) (legal ?p go) (owns r hat) (goal r 0) (<= terminal (true (count 1)))
+        (<= (next (count ?n)) (does ?p go) (countofall ?x (owns ?p ?x) ?n))";
+    assert_eq!(facts_after(text, &[&["go"]]), "(count 1)");
+    for conditions in ["(not (not (n ?x))) (not (even ?x))", "(not (or (not (n ?x)) (even ?x)))"] {
+        let rules =
+            format!("(n 1) (n 2) (even 2) (<= (odd ?x) {conditions}) (<= (legal r ?y) (odd ?x) (plus ?x 5 ?y))");
+        assert_eq!(moves(&rules), "6", "{conditions}");
+    }
+}
+
+#[test]
+fn a_range_in_a_count_gives_one_count() {
+    assert_eq!(moves("p(a,1). p(b,2). p(c,2). p(d,3). legal(r,N) :- countofall(X,p(X,1..2),N)."), "3");
+}
+
+#[test]
+fn a_position_is_refused_if_the_tables_lack_its_numbers() {
+    let text = format!("{COUNTER} (<= (next (at ?n)) (true (at ?m)) (plus ?m 5 ?n)) (<= terminal (true (at 15)))");
+    for engine in [Engine::Tape, Engine::Interpreter] {
+        let game = sheet(&text).load(Some(engine)).unwrap();
+        let is_taken = |fact: &str| game.state_with_facts(&[fact.into()]).is_ok();
+        assert_eq!(["(at 10)", "(at 15)", "(at 100)"].map(is_taken), [true, true, false], "{engine}");
+    }
+}
+
+#[test]
+fn an_effect_can_end_the_game_and_give_a_score() {
+    for mut position in positions("role(r) legal(go) go :: terminal & goal(r,70)") {
+        assert!(!position.is_terminal());
+        position.play_text(&["go"]).unwrap();
+        assert_eq!((position.is_terminal(), position.goals()), (true, vec![70]));
+    }
+}
+
+#[test]
+fn remote_players_keep_base_and_input_where_those_are_valid() {
+    let text = "(role r) (legal r go) (next done) (<= terminal (true done)) (goal r 0) (distinct a b) (input r go)";
+    let sent = |base| sheet(&format!("{text} {base}")).transcript().to_string();
+    assert!(sent("(base done)").contains("(base done)") && sent("(base done)").contains("(input r go)"));
+    assert!(!sent("(base ?any)").contains("input"));
+}
+
+#[test]
 fn countofall_counts_different_instances() {
     for (conditions, expected) in [
         ("(countofall ?a (true (has ?a ?b)) ?x)", "2"),
@@ -264,6 +341,16 @@ fn a_number_without_a_bound_is_refused_unless_base_lists_its_values() {
     let listed = format!("{endless} (<= (base (at ?n)) (range 0 9 ?n))");
     assert_eq!(warnings(&listed), ["only `base` bounds the number in `at`"]);
     assert_eq!(facts_after(&listed, &[&["go"], &["go"]]), "(at 4)");
+    let doubling = listed.replace("(plus ?m 2 ?n)", "(evaluate (plus 2 (times ?m 2)) ?n)");
+    assert_eq!(facts_after(&doubling, &[&["go"], &["go"]]), "(at 6)");
+}
+
+#[test]
+fn a_wrong_base_does_not_cut_off_a_number_that_has_a_bound() {
+    let step = "(<= (next (at ?n)) (true (at ?m)) (plus ?m 1 ?n)) (<= terminal (true (at 600)))";
+    let text = format!("{COUNTER} {step} (base (at 0))");
+    assert_eq!(warnings(&text), [""; 0]);
+    assert_eq!(facts_after(&text, &[&["go"], &["go"], &["go"]]), "(at 3)");
 }
 
 #[test]
@@ -327,6 +414,17 @@ fn a_sees_that_a_goal_reads_is_a_percept_too() {
 }
 
 #[test]
+fn rules_that_would_grow_with_the_square_of_their_size_are_refused() {
+    let rule = |first: &str, count, each: &str| {
+        let others = (0..count).map(|number: usize| each.replace('#', &number.to_string()));
+        refusal(&format!("(role r) terminal (n 1) (<= (legal r go) {first}\n{})", Vec::from_iter(others).join("\n")))
+    };
+    assert!(rule("", 20_000, "(n ?v#) (countofall ?x (n ?x) 1)").contains("more variables than the limit"));
+    let wide = format!("(n (f {}?y))", "a ".repeat(20_000));
+    assert!(rule(&wide, 250, "(not (and (n ?v#) (distinct ?v# ?y)))").contains("expanding `not` copies more"));
+}
+
+#[test]
 fn what_is_still_refused_is_named() {
     let stanford = |rules: &str| format!("{TAKING}{rules}");
     let infix = |rules: &str| format!("role(r) terminal goal(r,0) n(1).\n{rules}");
@@ -346,6 +444,8 @@ fn what_is_still_refused_is_named() {
         (infix("legal(r,go(X+1)) :- n(X)."), "evaluate(plus(X,1),Y)"),
         (infix("legal(r,X) :- plus(Y,1,X)."), "`Y` is never bound"),
         (infix("legal(r,X) :- plus(size,1,X)."), "`size` is not a number"),
+        (infix("n(2.5). legal(r,X) :- n(X), leq(1,X)."), "`2.5` is not a number"),
+        (infix("n(5000000000). legal(r,X) :- n(Y), min(Y,9,X)."), "`5000000000` is not a number"),
         (infix("legal(r,X) :- evaluate(sqrt(4),X)."), "no function `sqrt`"),
         (infix("legal(r,1..2000000000)."), "too many values"),
         (infix("legal(r,N) :- countofall(f(X,Y),and(range(1,99,X),range(1,99,Y)),N)."), "limit of 4096"),

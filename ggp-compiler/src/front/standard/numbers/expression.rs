@@ -79,6 +79,12 @@ pub(super) fn number(name: &str) -> Option<i32> {
     name.parse().ok().filter(|value: &i32| value.to_string() == name)
 }
 
+/// Whether anyone would take a name for a number, as with `2.5`, `07` and `5000000000`.
+pub(super) fn is_numeral(name: &str) -> bool {
+    let mut parts = name.strip_prefix(['-', '+']).unwrap_or(name).splitn(2, '.');
+    parts.all(|part| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit()))
+}
+
 impl Expression {
     /// `variable` numbers a tree that is a variable.
     pub(super) fn read<'a>(tree: &Tree<'a>, variable: &mut impl FnMut(&Tree<'a>) -> Option<Variable>) -> Lowered<Self> {

@@ -8,12 +8,13 @@ use std::collections::BTreeSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::endings::Ending;
-use super::expression::{Expression, Overflow, number, variables_in};
+use super::expression::{Expression, Overflow, is_numeral, number, variables_in};
 use super::goal::{Calculation, Count, Goal, INPUTS, Kind, Rule, Site};
 use super::modes::Modes;
 use super::values::{Value, Values};
 use crate::front::clause::Program;
 use crate::front::limits;
+use crate::front::safety::role_variable;
 use crate::rules::{Atom, RelationId, Slot, Span, Symbol, Term, Variable, variables};
 
 /// A fact is taken to have no bound of its own once it has this many more values than its `base` lists.
@@ -31,6 +32,8 @@ pub(super) enum Obstacle {
     /// A condition needs the values of a variable, and nothing lists them.
     Unbound(Variable, Span),
     Overflow(Span),
+    /// A calculation would have no result for a numeral that is no number of ours.
+    NotWhole(Symbol, Span),
     /// The budget is spent, or a table is too long.
     TooMany,
     TooManyToCount(Span),
@@ -65,6 +68,8 @@ pub(super) struct Flow<'f, 'a> {
     readers: FxHashMap<Slot, BTreeSet<usize>>,
     current: usize,
     stale: BTreeSet<usize>,
+    /// That of the rule in hand.
+    site: Site,
 }
 
 /// A slot that only `site` uses.
@@ -111,6 +116,7 @@ impl<'f, 'a> Flow<'f, 'a> {
             readers,
             current,
             stale,
+            site: Site::new(0),
         }
     }
 
@@ -130,8 +136,17 @@ impl<'f, 'a> Flow<'f, 'a> {
         self.slots.get(&slot).cloned().unwrap_or_default()
     }
 
-    pub(super) fn into_slots(self) -> FxHashMap<Slot, Values> {
-        self.slots
+    pub(super) fn slots(&self) -> FxHashMap<Slot, Values> {
+        self.slots.clone()
+    }
+
+    /// Of the slots that `base` could still bound, the one with the largest number that it does not list.
+    pub(super) fn furthest_beyond_base(&self) -> Option<Slot> {
+        let beyond = self.bases.iter().filter(|(_, (_, is_applied))| !is_applied).filter_map(|(&slot, (listed, _))| {
+            let unlisted = self.values(slot).filter(|value| !listed.contains(value));
+            Some((unlisted.iter().filter_map(Value::number).map(i32::unsigned_abs).max()?, slot))
+        });
+        beyond.max_by_key(|&(size, _)| size).map(|(_, slot)| slot)
     }
 
     /// Forgets all values, and from now on reads facts in `slot` only as far as `base` lists them.
@@ -219,6 +234,7 @@ impl<'f, 'a> Flow<'f, 'a> {
     }
 
     fn follow(&mut self, rule: &Rule<'a>) -> Result<(), Obstacle> {
+        self.site = rule.site;
         let mut bindings = vec![None; rule.variables.len()];
         if !rule.given.is_empty() {
             let mut asked = bindings.clone();
@@ -233,6 +249,16 @@ impl<'f, 'a> Flow<'f, 'a> {
             }
         }
         self.solve(&rule.body, &mut bindings)?;
+        // Two negations can bind a variable, and an unbound role ranges over the roles.
+        for variable in variables(&rule.head.args) {
+            if bindings[variable.index()].is_none() {
+                let mut values = self.values(own_slot(rule.site, variable));
+                if role_variable(&rule.head) == Some(variable) {
+                    values.add(&self.read(Slot::Relation(RelationId::ROLE, 0)));
+                }
+                bindings[variable.index()] = Some(values);
+            }
+        }
         for (place, arg) in rule.head.args.iter().enumerate() {
             let slot = Slot::Relation(rule.head.relation, place);
             self.give(slot, arg, &bindings)?;
@@ -246,16 +272,20 @@ impl<'f, 'a> Flow<'f, 'a> {
     /// Narrows `bindings` to what the solutions of a conjunction can have.
     fn solve(&mut self, goals: &[Goal<'a>], bindings: &mut Bindings) -> Result<(), Obstacle> {
         self.spend(goals.len() + bindings.len())?;
+        let mut waiting = Vec::new();
         for goal in goals {
-            if let Goal::Atom(atom, _) = goal {
-                self.bind_atom(atom, bindings)?;
+            match goal {
+                // A relation that callers give arguments has results only for what it has been asked. So it waits its
+                // turn: if its results could narrow the question, it might never be asked.
+                Goal::Atom(atom, _) if !self.modes.has_given(atom) => self.bind_atom(atom, bindings)?,
+                Goal::Not(..) => {}
+                _ => waiting.push(goal),
             }
         }
         // Tests come first where they can, so that calculations start from fewer values.
         let is_test =
             |goal: &Goal<'_>| matches!(goal, Goal::Distinct(..) | Goal::Calculation(Calculation { result: None, .. }));
-        let mut waiting: Vec<_> = goals.iter().filter(|goal| !matches!(goal, Goal::Atom(..) | Goal::Not(..))).collect();
-        waiting.sort_by_key(|goal| !is_test(goal));
+        waiting.sort_by_key(|goal| (!is_test(goal), matches!(goal, Goal::Atom(..))));
         let (mut calculations, mut place, mut blocked) = (Vec::new(), 0, None);
         while let Some(&goal) = waiting.get(place) {
             match self.apply(goal, bindings) {
@@ -283,10 +313,19 @@ impl<'f, 'a> Flow<'f, 'a> {
             self.calculate(calculation, bindings)?;
         }
         goals.iter().try_for_each(|goal| match goal {
-            Goal::Not(inner, _) => self.solve(inner, &mut bindings.clone()),
-            Goal::Atom(atom, tree) => self.ask(atom, &tree.span, bindings),
+            Goal::Not(inner, _) => self.solve_negated(inner, bindings),
             _ => Ok(()),
         })
+    }
+
+    /// Narrows nothing, but keeps the values of the variables that only these goals bind.
+    fn solve_negated(&mut self, goals: &[Goal<'a>], bindings: &Bindings) -> Result<(), Obstacle> {
+        let mut inner = bindings.clone();
+        self.solve(goals, &mut inner)?;
+        for (index, values) in inner.iter().enumerate().filter(|&(index, _)| bindings[index].is_none()) {
+            values.iter().try_for_each(|values| self.add(own_slot(self.site, Variable::new(index)), values))?;
+        }
+        Ok(())
     }
 
     fn bind_atom(&mut self, atom: &Atom, bindings: &mut Bindings) -> Result<(), Obstacle> {
@@ -311,13 +350,10 @@ impl<'f, 'a> Flow<'f, 'a> {
 
     /// Passes on the arguments that a relation's rules rely on their callers for.
     fn ask(&mut self, atom: &Atom, span: &Span, bindings: &Bindings) -> Result<(), Obstacle> {
-        for (place, arg) in atom.args.iter().enumerate() {
-            if self.modes.is_given(atom.relation, place) {
-                require(variables([arg]), span, bindings)?;
-                self.give(asked_slot(atom, place), arg, bindings)?;
-            }
-        }
-        Ok(())
+        let modes = self.modes;
+        let given = || atom.args.iter().enumerate().filter(|&(place, _)| modes.is_given(atom.relation, place));
+        given().try_for_each(|(_, arg)| require(variables([arg]), span, bindings))?;
+        given().try_for_each(|(place, arg)| self.give(asked_slot(atom, place), arg, bindings))
     }
 
     /// Changes no binding if it fails with [`Obstacle::Unbound`].
@@ -362,7 +398,11 @@ impl<'f, 'a> Flow<'f, 'a> {
                 *bindings = joined.unwrap_or_else(|| vec![Some(Values::default()); bindings.len()]);
                 Ok(())
             }
-            Goal::Atom(..) | Goal::Distinct(..) | Goal::Not(..) => Ok(()),
+            Goal::Atom(atom, tree) => {
+                self.ask(atom, &tree.span, bindings)?;
+                self.bind_atom(atom, bindings)
+            }
+            Goal::Distinct(..) | Goal::Not(..) => Ok(()),
         }
     }
 
@@ -374,6 +414,13 @@ impl<'f, 'a> Flow<'f, 'a> {
             [0, 1].map(|at| inputs.get(at).and_then(|it| bindings[it.index()].clone()).unwrap_or(unused.clone()));
         let leaves: usize = calculation.operands.iter().map(|operand| operand.leaves().len()).sum();
         self.spend(firsts.len().saturating_mul(seconds.len()).saturating_mul(leaves.div_ceil(4)))?;
+        for value in firsts.iter().chain(seconds.iter()) {
+            if let Value::Name(name) = value
+                && is_numeral(&self.names.symbols[name.index()])
+            {
+                return Err(Obstacle::NotWhole(name, span.clone()));
+            }
+        }
 
         let mut rows = Vec::new();
         for pair in firsts.iter().flat_map(|first| seconds.iter().map(move |second| [first, second])) {

@@ -97,6 +97,14 @@ pub(in crate::front::standard) fn is_built_in(atom: &Tree<'_>, survey: &Survey) 
         || atom.as_call().is_some_and(|(name, args)| fits(&name, args.len()) && !survey.defines_name(&name))
 }
 
+fn check_variables(count: usize, span: &Span, label: &str) -> Lowered<()> {
+    if count > limits::VARIABLES {
+        let message = format!("this rule has more variables than the limit of {}", limits::VARIABLES);
+        return Err(Box::new(Diagnostic::error(message).at(span.clone(), label)));
+    }
+    Ok(())
+}
+
 pub(super) struct Reader<'c, 'a, 'r> {
     /// It only numbers names and relations.
     pub names: Program<'a>,
@@ -119,10 +127,7 @@ impl<'c, 'a, 'r> Reader<'c, 'a, 'r> {
         self.in_scope.clear();
         [head].into_iter().chain(conditions).for_each(|tree| self.bring_into_scope(tree));
         let (site, head, body) = (self.site(), self.atom(head)?, self.all(conditions)?);
-        if self.variables.len() > limits::VARIABLES {
-            let message = format!("this rule has more variables than the limit of {}", limits::VARIABLES);
-            return Err(Box::new(Diagnostic::error(message).at(span.clone(), "with those that its sums need")));
-        }
+        check_variables(self.variables.len(), span, "with those that its sums need")?;
         let (variables, has_built_ins) = (self.variables.values().cloned().collect(), self.sites > site.index() + 1);
         Ok(Rule {
             site,
@@ -318,6 +323,7 @@ impl<'c, 'a, 'r> Reader<'c, 'a, 'r> {
         result: &Tree<'a>,
         span: &Span,
     ) -> Lowered<Goal<'a>> {
+        check_variables(self.in_scope.len(), span, "in the rule of this count")?;
         let outer = self.in_scope.clone();
         let inside = template.variables().chain(condition.variables()).filter(|(key, _)| outer.contains(key));
         let mut shared: Vec<_> = inside.filter_map(|(_, tree)| self.variable(tree)).collect();

@@ -33,6 +33,11 @@ pub(super) fn describe(
         Obstacle::Overflow(span) => Diagnostic::error("this number has no bound within 32 bits")
             .at(span, "its value can be too large")
             .help(HOW_TO_BOUND),
+        Obstacle::NotWhole(name, span) => {
+            Diagnostic::error(format!("`{}` is not a number", names.symbols[name.index()]))
+                .at(span, "this may have to calculate with it")
+                .help("numbers are whole, have 32 bits, and are written without a `+` or a leading zero")
+        }
         Obstacle::TooManyToCount(span) => {
             Diagnostic::error(format!("this may have to count more things than the limit of {}", limits::COUNTED))
                 .at(span, "every combination of its template's values is a candidate")
@@ -90,7 +95,7 @@ pub(super) fn bounded_by_base(slot: Slot, rule: &Rule<'_>, names: &Program<'_>) 
     };
     Diagnostic::warning(format!("only `base` bounds the number in `{name}`"))
         .at(rule.span.clone(), "this can give values that `base` does not list")
-        .note("if play reaches such a value, calculations with it have no result")
+        .note("if play reaches such a value, calculations with it have no result; `ggp check` looks for that")
         .help(HOW_TO_BOUND)
 }
 

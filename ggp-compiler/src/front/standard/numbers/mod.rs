@@ -7,6 +7,7 @@
 
 mod endings;
 mod expression;
+mod extent;
 mod flow;
 mod goal;
 mod messages;
@@ -16,7 +17,11 @@ mod values;
 
 use std::collections::BTreeSet;
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use self::endings::Ending;
 pub(super) use self::expression::constant_value;
+pub(crate) use self::extent::Extent;
 use self::flow::{Flow, Obstacle};
 pub(super) use self::goal::is_built_in;
 use self::goal::{Reader, Rule};
@@ -60,7 +65,7 @@ pub(super) fn tabulate<'a>(sentences: &mut Vec<Tree<'a>>, context: &mut Context<
     }
     let modes = Modes::find(&mut rules, tabulator.context.is_stanford);
     if !tabulator.context.report.has_faults() && (rules.iter().any(|rule| rule.has_built_ins) || !modes.is_empty()) {
-        let among = |relations: &rustc_hash::FxHashSet<Signature>| -> BTreeSet<usize> {
+        let among = |relations: &FxHashSet<Signature>| -> BTreeSet<usize> {
             let signature = |rule: &Rule<'_>| (names.name(rule.head.relation).to_owned(), rule.head.args.len());
             (0..rules.len()).filter(|&index| relations.contains(&signature(&rules[index]))).collect()
         };
@@ -96,34 +101,63 @@ impl<'a> Tabulator<'_, 'a, '_> {
 
     fn run(&mut self, rules: &[Rule<'a>], modes: &Modes, needed: BTreeSet<usize>, for_base: BTreeSet<usize>) {
         let mut listed = Flow::new(self.names, modes, SPARE_BUDGET);
-        let listed = listed.run(rules, for_base).map(|()| listed.into_slots()).unwrap_or_default();
+        let listed = listed.run(rules, for_base).map(|()| listed.slots()).unwrap_or_default();
         let numbered = listed.into_iter().filter(|(slot, values)| {
             matches!(slot, Slot::Function(..)) && values.iter().any(|value| value.number().is_some())
         });
+        let bases: FxHashMap<_, _> = numbered.map(|(slot, values)| (slot, (values, false))).collect();
         let endings = endings::endings(rules, self.names);
         let mut flow = Flow::new(self.names, modes, limits::BOUNDING);
-        flow.bases = numbered.map(|(slot, values)| (slot, (values, false))).collect();
-
-        // No state follows one that ends the game, but the other rules are asked about it.
-        let at_the_end =
-            || needed.iter().copied().filter(|&index| rules[index].head.relation != RelationId::NEXT).collect();
-        let outcome = loop {
-            flow.endings = &endings;
-            let outcome = flow.run(rules, needed.clone());
-            flow.endings = &[];
-            match outcome.and_then(|()| flow.run(rules, at_the_end())) {
-                Err((index, Obstacle::BeyondBase(slot))) => {
-                    self.context.report.add(messages::bounded_by_base(slot, &rules[index], self.names));
-                    flow.start_again_within_base(slot);
-                }
-                outcome => break outcome,
-            }
-        };
+        let mut outcome = self.follow_play(rules, &needed, &endings, &mut flow);
+        // A `base` may be wrong, so it bounds nothing while the rules of play can do without it.
+        if outcome.is_err() && !bases.is_empty() {
+            flow = Flow::new(self.names, modes, limits::BOUNDING);
+            flow.bases = bases;
+            outcome = self.follow_play(rules, &needed, &endings, &mut flow);
+        }
         let mut write = |index| self.write(rules, index, &mut flow).map_err(|obstacle| (index, obstacle));
         if let Err((index, obstacle)) = outcome.and_then(|()| needed.iter().copied().try_for_each(&mut write)) {
             return self.context.report.add(messages::describe(obstacle, index, rules, &flow, self.names));
         }
+        // Play reads no table, so any state will do.
+        if !needed.iter().any(|&index| rules[index].is_rewritten()) {
+            self.context.extent = None;
+        }
         self.run_the_rest(rules, &needed, flow);
+    }
+
+    /// Finds the values that the `needed` rules meet, and notes their extent.
+    fn follow_play<'f>(
+        &mut self,
+        rules: &[Rule<'a>],
+        needed: &BTreeSet<usize>,
+        endings: &'f [Ending<'f>],
+        flow: &mut Flow<'f, 'a>,
+    ) -> Result<(), (usize, Obstacle)> {
+        // No state follows one that ends the game, but the other rules are asked about it.
+        let at_the_end =
+            || needed.iter().copied().filter(|&index| rules[index].head.relation != RelationId::NEXT).collect();
+        let mut extent = Extent::default();
+        loop {
+            flow.endings = endings;
+            let outcome = flow.run(rules, needed.clone());
+            let in_states = flow.slots();
+            flow.endings = &[];
+            let Err((index, obstacle)) = outcome.and_then(|()| flow.run(rules, at_the_end())) else {
+                extent.set_values(&in_states, self.names);
+                self.context.extent = Some(extent);
+                return Ok(());
+            };
+            let slot = match obstacle {
+                Obstacle::BeyondBase(slot) => Some(slot),
+                Obstacle::Overflow(_) => flow.furthest_beyond_base(),
+                _ => None,
+            };
+            let slot = slot.ok_or((index, obstacle))?;
+            self.context.report.add(messages::bounded_by_base(slot, &rules[index], self.names));
+            extent.cut_off(slot, &flow.bases[&slot].0, &rules[index].span, self.names);
+            flow.start_again_within_base(slot);
+        }
     }
 
     /// Only `explain` reads the rules that play does not depend on. They come last, so that they lengthen no table of play.

@@ -42,6 +42,10 @@ impl Modes {
         self.0.contains(&(relation, place))
     }
 
+    pub(super) fn has_given(&self, atom: &Atom) -> bool {
+        (0..atom.args.len()).any(|place| self.is_given(atom.relation, place))
+    }
+
     fn follow(&mut self, rule: &mut Rule<'_>, is_liberal: bool) {
         let mut wanted = Variables::default();
         let bound = self.bound(&rule.body, Variables::default(), &mut wanted);
