@@ -5,6 +5,7 @@ mod arrays;
 mod block;
 mod games;
 mod output;
+mod percepts;
 mod rows;
 mod rules;
 mod transpose;

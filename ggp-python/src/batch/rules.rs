@@ -4,12 +4,11 @@ use std::ops::Range;
 use std::sync::{Arc, Mutex};
 
 use ggp_analysis::encoding::{Encoding, Home};
-use ggp_compiler::view::Condition;
-use ggp_compiler::{Allowance, Sheet};
 use ggp_runtime::{Game, Lanes, Move, Role, Simd, Stop, Term};
 use pyo3::PyResult;
 
 use super::output::Output;
+use super::percepts::with_percepts_as_facts;
 use crate::errors::{self, Unsupported};
 use crate::interrupt::lock;
 
@@ -86,31 +85,4 @@ impl Rules {
         lock(&self.idle).push(scratch);
         result
     }
-}
-
-/// The same game, but what `(sees ROLE PERCEPT)` would show is a fact of the next state. Gives the name of those facts.
-fn with_percepts_as_facts(game: &dyn Game, stop: Stop) -> Result<(Arc<dyn Game>, String), ggp_compiler::Error> {
-    let sheet = Sheet::of(game)?;
-    let (mut name, taken) = ("perceived".to_owned(), sheet.to_string());
-    while taken.contains(&name) {
-        name.push('_');
-    }
-    let atom = |atom: &Term| match atom.args() {
-        args @ [_, _] if atom.name() == "sees" => Term::new(&name, args),
-        _ => atom.clone(),
-    };
-    let condition = |condition: &Condition| match condition {
-        Condition::Holds(holds) => format!(" {}", atom(holds)),
-        Condition::Not(fails) => format!(" (not {})", atom(fails)),
-        Condition::Distinct(left, right) => format!(" (distinct {left} {right})"),
-        Condition::Same(left, right) => format!(" (not (distinct {left} {right}))"),
-    };
-    // The roles come first, since their order counts.
-    let mut text: String = game.roles().iter().map(|role| format!("(role {role})\n")).collect();
-    for clause in sheet.clauses().iter().filter(|clause| clause.head.name() != "role") {
-        text += &format!("(<= {}{})\n", atom(&clause.head), clause.body.iter().map(condition).collect::<String>());
-    }
-    text += &format!("(<= (next ({name} ?role ?percept)) ({name} ?role ?percept))\n");
-    let compiled = Sheet::parse(sheet.name(), &text)?.compile_within(&Allowance::new().with_stop(stop), &mut |_| {})?;
-    Ok((compiled.into_game(), name))
 }
