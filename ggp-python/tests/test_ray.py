@@ -107,3 +107,13 @@ def test_a_local_ray_is_started_and_a_match_that_cannot_be_sent_is_reported(tmp_
         report = ggp.ray.tournament(path, agents={"own": Unsendable()})
     assert (report.played, json.loads(report.render("json"))["failed"]) == (0, 2)
     assert not ray.is_initialized()
+
+
+def test_nothing_is_deleted_without_a_cluster(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    results = tmp_path / "cup.sqlite"
+    plan = {"games": ["nim"], "agents": ["legal", "random"], "matches": 2, "playouts": 1, "results": results}
+    ggp.tournament(plan)
+    monkeypatch.setattr(ray, "is_initialized", lambda: True)
+    with pytest.raises(ValueError, match="already connected"):
+        ggp.ray.tournament(plan, address="unused", redo=["legal"])
+    assert ggp.read_report(results).played == 2

@@ -1,5 +1,6 @@
 import json
 from pathlib import Path
+from typing import Any
 from xml.etree import ElementTree
 
 import numpy as np
@@ -123,3 +124,13 @@ def test_a_network_is_swept_redone_and_dropped(tmp_path: Path) -> None:
         report.rows(by=["colour"])
     assert ggp.drop_agents(tmp_path / "cup.sqlite", [f"{name} playouts=5"]) == 2
     assert ggp.read_report(tmp_path / "cup.sqlite").played == 2
+
+
+def test_a_wrong_argument_beside_redo_deletes_nothing(tmp_path: Path) -> None:
+    path = plan(tmp_path, ["random", "legal"])
+    played = ggp.tournament(path).played
+    mistakes: list[dict[str, Any]] = [{"jobs": 1.5}, {"jobs": 2**70}, {"progress": True}]
+    for mistake in mistakes:
+        with pytest.raises((TypeError, ValueError)):
+            ggp.tournament(path, redo=["legal"], **mistake)
+        assert ggp.read_report(tmp_path / "cup.sqlite").played == played > 0

@@ -45,10 +45,10 @@ pub struct Args {
     #[arg(long, value_name = "KEYS", value_delimiter = ',', value_parser = By::KEYS, conflicts_with = "sprt")]
     by: Vec<String>,
     /// Delete the matches of this agent or sweep, and play them again
-    #[arg(long, value_name = "AGENT", conflicts_with = "report")]
+    #[arg(long, value_name = "AGENT", conflicts_with_all = ["report", "sprt"])]
     redo: Vec<String>,
     /// Delete the matches of this agent or sweep, and play nothing
-    #[arg(long, value_name = "AGENT", conflicts_with = "redo")]
+    #[arg(long, value_name = "AGENT", conflicts_with_all = ["redo", "sprt"])]
     drop: Vec<String>,
     /// The same as --format json
     #[arg(long, conflicts_with = "format")]

@@ -176,5 +176,9 @@ fn an_agent_is_redone_or_dropped_and_tables_are_split() {
     assert!(table.contains("\\begin{tabular}{lllrrrrrrrr}") && table.contains("playouts a move"), "{table}");
     run(&mut tournament(&folder, &["t.sqlite", "--redo", "uct"]), b"").assert_fails(2, "needs the tournament's TOML");
     run(&mut tournament(&folder, &["t.toml", "--drop", "utc"]), b"").assert_fails(1, "`utc` is not an agent");
+    for delete in ["--redo", "--drop"] {
+        let arguments = ["t.toml", delete, "legal", "--sprt", "uct", "nobody"];
+        run(&mut tournament(&folder, &arguments), b"").assert_fails(2, "cannot be used with");
+    }
     assert!(finish(&folder, &["t.toml", "--drop", "uct"]).stdout.starts_with("8 of 8 matches played"));
 }

@@ -2,7 +2,9 @@
 
 import json
 import numbers
+import operator
 import os
+import sys
 import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, TypeAlias
@@ -34,11 +36,18 @@ def tournament(
     `results` keeps none. The matches of the agents in `redo` are deleted first, and so are played again.
     `progress` gets the number of matches done and of all, at the start and after each.
     """
-    if jobs is not None and jobs < 1:
-        raise ValueError("`jobs` must be at least 1")
+    # Checked first, since opening the results deletes what is to be redone.
+    if jobs is not None and not 1 <= operator.index(jobs) <= sys.maxsize:
+        raise ValueError(f"`jobs` must be at least 1 and at most {sys.maxsize}")
+    check_progress(progress)
     run = opened(path, factories(agents), results, seed, redo)
     run.run(jobs, progress)
     return final_report(run)
+
+
+def check_progress(progress: object) -> None:
+    if progress is not None and not callable(progress):
+        raise TypeError(f"`progress` must be a function of two counts, not {progress!r}")
 
 
 def opened(

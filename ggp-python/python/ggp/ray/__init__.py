@@ -18,7 +18,7 @@ from .. import _native
 from .._agents import AgentFactory
 from .._errors import TournamentError
 from .._native import Report
-from .._tournament import Plan, factories, final_report, opened
+from .._tournament import Plan, check_progress, factories, final_report, opened
 
 __all__ = ["tournament"]
 
@@ -47,8 +47,11 @@ def tournament(
     With no address it uses the Ray that this process is connected to, or else starts a local one for the run.
     """
     own = factories(agents)
-    run = opened(path, own, results, seed, redo)
+    check_progress(progress)
+    # A mistake in the file should not wait for Ray, but no match may be deleted until Ray is there to play it again.
+    early = None if redo else opened(path, own, results, seed, redo)
     with _connected(address):
+        run = early or opened(path, own, results, seed, redo)
         _drive(run, own, progress or (lambda done, total: None))
     return final_report(run)
 
