@@ -26,13 +26,13 @@ impl Match {
         })
     }
 
-    /// What part chance had in the match, once that is over.
-    pub(crate) fn chance(&self) -> Chance {
-        let game = self.position.game();
+    /// What part chance had in the match, once that is over. The first `given` joint moves were no luck.
+    pub(crate) fn chance(&self, given: usize) -> Chance {
+        let (game, played) = (self.position.game(), self.steps.get(given..).unwrap_or_default());
         let is_deterministic = |role| self.review(role).is_some_and(|review| review.is_deterministic);
         if self.steps.iter().flatten().any(|play| play.lapse.is_some()) {
             Chance::Lapse
-        } else if game.chance().is_some_and(|role| self.steps.iter().any(|plays| !plays[role.index()].forced)) {
+        } else if game.chance().is_some_and(|role| played.iter().any(|plays| !plays[role.index()].forced)) {
             Chance::Dice
         } else if game.player_roles().into_iter().all(is_deterministic) {
             Chance::None

@@ -156,7 +156,7 @@ impl Series {
             round: self.round() as u32,
             setup: hasher.hash_one((seating, moves.get(..contest.opening_length()))),
             moves: hasher.hash_one(&moves),
-            chance: contest.chance(),
+            chance: contest.chance(0),
         }
     }
 

@@ -105,9 +105,7 @@ fn contestant(entry: &Entry, settings: &[Setting], registry: &Registry, base: &P
     if is_remote && !settings.is_empty() {
         return Err(Mistake::at(entry, "a remote player takes no options, and no budget of its own"));
     }
-    let options = settings.iter().filter(|setting| setting.budget.is_none());
-    let text = options
-        .fold(from.clone(), |text, it| format!("{text}{}{}", if text.contains(':') { ',' } else { ':' }, it.text()));
+    let text = settings.iter().filter(|setting| setting.budget.is_none()).fold(from.clone(), with_setting);
     let player = Player::parse(&text, registry).map_err(|error| Mistake::at(entry, error))?;
     if player.is_human() {
         return Err(Mistake::at(entry, "a tournament has no seat for a person; use `ggp match`"));
@@ -119,9 +117,11 @@ fn contestant(entry: &Entry, settings: &[Setting], registry: &Registry, base: &P
     // The name tells all that the agent's text, or the name that it was given, does not.
     let told = settings.iter().filter(|it| if name.is_some() { it.is_swept } else { it.budget.is_some() });
     let swept = settings.iter().filter(|setting| setting.is_swept).map(|it| (it.key.clone(), it.value.clone()));
+    let fixed = settings.iter().filter(|setting| !setting.is_swept);
     Ok(Contestant {
         name: told.fold(name.as_ref().unwrap_or(&text).clone(), |name, setting| format!("{name} {}", setting.text())),
-        family: name.as_ref().unwrap_or(from).clone(),
+        // Two entries that differ only in what they keep fixed are two curves, and are dropped one by one.
+        family: name.clone().unwrap_or_else(|| fixed.fold(from.clone(), with_setting)),
         swept: BTreeMap::from_iter(swept),
         budget: settings.iter().find_map(|setting| setting.budget),
         memory: memory(&text, registry),
@@ -130,10 +130,25 @@ fn contestant(entry: &Entry, settings: &[Setting], registry: &Registry, base: &P
     })
 }
 
+/// The text of an agent, with one more option or with its budget.
+fn with_setting(agent: String, setting: &Setting) -> String {
+    let separator = match setting.budget {
+        Some(_) => ' ',
+        None if agent.contains(':') => ',',
+        None => ':',
+    };
+    format!("{agent}{separator}{}", setting.text())
+}
+
 impl Setting {
     fn text(&self) -> String {
-        format!("{}={}", self.key, self.value.as_str().map_or_else(|| self.value.to_string(), str::to_owned))
+        setting_text(&self.key, &self.value)
     }
+}
+
+/// Such as `c=0.5`, with no quotes round a word.
+pub(super) fn setting_text(key: &str, value: &Value) -> String {
+    format!("{key}={}", value.as_str().map_or_else(|| value.to_string(), str::to_owned))
 }
 
 /// The bytes that an agent's option `memory` allows it, or 0 if it has no such option.

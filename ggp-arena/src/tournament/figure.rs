@@ -5,6 +5,7 @@ use std::fmt::Write;
 
 use unicode_width::UnicodeWidthStr;
 
+use super::entrants::setting_text;
 use super::html::escape;
 use super::{Report, Row};
 
@@ -38,10 +39,11 @@ impl Report {
         for variant in &self.sweeps {
             for (key, value) in variant.values.iter().filter_map(|(key, value)| Some((key, value.as_f64()?))) {
                 let others = variant.values.iter().filter(|(other, _)| *other != key);
-                let name = others.fold(variant.sweep.clone(), |name, (key, value)| format!("{name} {key}={value}"));
+                let name =
+                    others.fold(variant.sweep.clone(), |name, (key, value)| name + " " + &setting_text(key, value));
                 for row in self.games.iter().filter(|row| row.agent == variant.agent) {
                     let plot = plots.entry((key, row.game.as_deref().unwrap_or_default())).or_default();
-                    plot.entry(name.replace('"', "")).or_default().push((value, row));
+                    plot.entry(name.clone()).or_default().push((value, row));
                 }
             }
         }

@@ -157,9 +157,10 @@ fn describe(job: &Job, contest: &Match, record: &Record) -> Played {
     };
     let invalid_score = record.faults.iter().find(|fault| matches!(fault, SheetFault::InvalidScore(_)));
     let invalid_score = invalid_score.map(|fault| ("invalid score".to_owned(), fault.to_string()));
+    let given = job.opening.as_ref().map(|opening| opening.steps.len());
     Played {
-        opening_length: job.opening.as_ref().map_or(record.opening_length, |opening| opening.steps.len()),
-        chance: contest.chance(),
+        opening_length: given.unwrap_or(record.opening_length),
+        chance: contest.chance(given.unwrap_or(0)),
         problems: record.shortfalls.iter().map(shortfall).chain(invalid_score).collect(),
         version: env!("CARGO_PKG_VERSION").to_owned(),
         engine: position.game().engine().to_string(),

@@ -161,3 +161,34 @@ fn a_bad_position_is_refused_with_its_line() {
     }
     assert_fails(folder.plan(&format!("{FROM_POSITIONS}\nopening = 1")), "but not both");
 }
+
+#[test]
+fn sweeps_that_differ_in_what_they_keep_fixed_stay_apart() {
+    let folder = Folder::new();
+    let toml = r#"games = ['nim']
+        agents = ['random', { from = 'uct', options = { c = 1 }, playouts = [1, 2] },
+            { from = 'uct', options = { c = 2 }, playouts = [1, 2] }, { name = '"u"', from = 'uct', playouts = [1] }]
+        matches = 1
+        playouts = 1
+        pairing = 'gauntlet'"#;
+    let figure = folder.run(toml).unwrap().render(Format::Svg);
+    assert_eq!(figure.matches("<polyline").count(), 3, "{figure}");
+    assert!(figure.contains(">uct:c=1</text>") && figure.contains(">&quot;u&quot;</text>"), "{figure}");
+    let mut results = Results::open(folder.results_path()).unwrap();
+    assert_fails(results.drop_agents(&["uct".to_owned()]), "`uct` is not an agent");
+    assert_eq!(results.drop_agents(&["uct:c=1".to_owned()]).unwrap(), 2);
+}
+
+#[test]
+fn dice_that_a_position_gives_do_not_make_repeats_count() {
+    let folder = Folder::new();
+    let rules = "(role solo) (role random) (init first) (<= (legal random (face 1)) (true first))
+        (legal random (face 2)) (legal solo go) (<= (legal solo stay) (true second))
+        (<= (next second) (true first)) (<= (next over) (true second)) (<= terminal (true over)) (goal solo 50)";
+    folder.write("dice.kif", rules);
+    folder.write("starts.txt", "(face 1)");
+    let toml =
+        "games = [{ from = 'dice.kif', positions = 'starts.txt' }]\nagents = ['legal']\nmatches = 4\nplayouts = 1";
+    let report = folder.run(toml).unwrap();
+    assert_eq!((report.played, report.counted), (4, 1));
+}
