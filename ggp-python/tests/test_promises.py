@@ -16,7 +16,7 @@ from ggp import _pickles
 
 # `pickle.dumps` wrote them from `samples()`. Never write one again: a new version or kind gets a new file.
 SAMPLE = Path(__file__).with_name("version-1.pickle")
-LATER_KINDS = Path(__file__).with_name("version-1-learning.pickle")
+LATER_KINDS = [Path(__file__).with_name(f"version-1-{kinds}.pickle") for kinds in ["learning", "agent"]]
 RULES = """
 (role solo) (role random) (init open) (legal solo left) (legal solo right) (legal random coin)
 (<= (sees solo ?move) (does random ?move)) (<= (next (went ?way)) (does solo ?way))
@@ -33,8 +33,11 @@ def samples() -> dict[str, Any]:
     seen = ggp.parse(RULES.replace("(sees solo ?move)", "(next ?move)"), name="open fork")
     encoding = ggp.Encoding(seen, compact=True, relative=True, facts=["went"])
     ones: Any = np.ones(2)
+    # A pickle holds a function by its name, so this is one whose name will last.
+    network: Any = divmod
     values = [
         batch,
+        ggp.network_agent(network, encoding, exploration=2, leaves=3),
         encoding.symmetries[0],
         ggp.Targets(actions=ones, policies=ones, visits=ones, values=ones, solved=ones, simulations=ones),
         game,
@@ -72,7 +75,7 @@ def contents(value: Any) -> Any:
 def test_every_kind_of_pickle_is_read_from_a_stored_sample() -> None:
     expected = samples()
     assert expected.keys() == _pickles.READERS.keys()
-    stored = pickle.loads(SAMPLE.read_bytes()) | pickle.loads(LATER_KINDS.read_bytes())
+    stored = {kind: it for file in [SAMPLE, *LATER_KINDS] for kind, it in pickle.loads(file.read_bytes()).items()}
     for values in [stored, pickle.loads(pickle.dumps(expected))]:
         for kind, value in values.items():
             np.testing.assert_equal(contents(value), contents(expected[kind]), err_msg=kind)

@@ -88,6 +88,23 @@ def test_noise_and_temperature_vary_play_and_a_seed_repeats_it() -> None:
     np.testing.assert_equal(astuple(warm), astuple(search(noise=0.5, temperature=1)))
 
 
+def test_noise_with_a_small_alpha_goes_to_one_move() -> None:
+    def network(_: Any, masks: Any) -> tuple[Any, Any]:
+        return masks * (np.arange(8) == 3), np.zeros(len(masks))
+
+    found = ggp.search(network, ggp.Batch(load("connect-four"), 1000), simulations=1, noise=1, alpha=0.001, seed=1)
+    assert np.bincount(found.actions) / 1000 == pytest.approx([1 / 7] * 7, abs=0.04)
+
+
+def test_a_game_that_was_cut_off_gives_no_targets() -> None:
+    batch = ggp.Batch(load("tictactoe"), 2, max_steps=1)
+    batch.step([0, 0], restart=False)
+    batch.scatter([1], ggp.Batch(batch.encoding, 1, max_steps=1))
+    found = ggp.search(lambda _, masks: (masks, np.full(len(masks), 0.5)), batch, simulations=1)
+    assert (found.policies.sum(axis=1).tolist(), found.visits.sum(axis=1).tolist()) == ([0, 1], [0, 1])
+    assert found.values[0].tolist() == [0, 0]
+
+
 def test_chance_is_averaged() -> None:
     batch = ggp.Batch(ggp.parse(GAMBLE), 1)
     found = ggp.search(ignorant, batch, simulations=5000, seed=1)

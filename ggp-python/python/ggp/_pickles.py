@@ -14,7 +14,7 @@ from ._batch import Step
 from ._episode import Episode
 from ._native import Encoding, Game, Limits, State, state_with_facts
 from ._results import AgentInfo, Candidate, InformationSet, Lapse, MatchRecord, SearchReport, Solution
-from ._search import Targets
+from ._search import NetworkFactory, Targets
 from ._symmetry import Symmetry
 from ._view import View
 
@@ -68,6 +68,7 @@ READERS: dict[str, Callable[..., object]] = {
     "Encoding": _encoding,
     "Game": _game,
     "Limits": lambda playouts, seconds, threads: Limits(playouts=playouts, seconds=seconds, threads=threads),
+    "NetworkFactory": NetworkFactory,
     "SpielGame": _spiel_game,
     "State": _state,
     **{kind.__name__: functools.partial(_record, kind) for kind in _RECORDS},

@@ -81,7 +81,11 @@ def search(
 
     def dirichlet(masks: NDArray[np.int8]) -> NDArray[Any]:
         alphas = _CONCENTRATION / masks.sum(axis=1, keepdims=True) if alpha is None else alpha
-        return rng.standard_gamma(alphas * masks)
+        # These are the logarithms of gamma variates, which themselves would mostly round to 0 under a small `alpha`.
+        logs = np.log(rng.standard_gamma(alphas + 1, masks.shape)) - rng.standard_exponential(masks.shape) / alphas
+        logs[masks == 0] = -np.inf
+        weights: NDArray[np.float64] = np.exp(logs - logs.max(axis=1, keepdims=True))
+        return weights
 
     for _ in _grow(trees, network, batch.encoding, noise, dirichlet):
         pass
@@ -115,6 +119,12 @@ class NetworkFactory:
         if game != self.encoding.game:
             raise Declined(f"its network is for `{self.encoding.game.name}`, and these are other rules")
         return _NetworkAgent(self, role, seed)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # That module imports this one.
+        from . import _pickles
+
+        return _pickles.reduce("NetworkFactory", self.network, self.encoding, self.exploration, self.leaves)
 
 
 class _NetworkAgent(Agent):
@@ -225,11 +235,14 @@ def _within(limits: Limits, steps: Iterator[Any]) -> Iterator[Any]:
 
 
 def _harvest(trees: _native.Search, batch: Batch, temperature: float, rng: np.random.Generator) -> Targets:
-    shares, counts, values, solved, simulations = trees.targets()
+    shares, counts, rewards, solved, simulations = trees.targets()
     shape = (batch.size, -1, batch.encoding.action_count)
     policies, visits = np.frombuffer(shares, np.float32).reshape(shape), np.frombuffer(counts, np.uint32).reshape(shape)
+    values, step = np.frombuffer(rewards, np.float32).reshape(batch.size, -1), batch.observe()
+    # The trees know only states, and not that the batch has cut a game off.
+    policies[step.truncated] = visits[step.truncated] = values[step.truncated] = 0
     if not batch.joint:
-        movers = np.arange(batch.size), batch.observe().movers
+        movers = np.arange(batch.size), step.movers
         policies, visits = policies[movers], visits[movers]
     # The largest of the logarithms plus Gumbel noise is a draw from the distribution. At 0 the noise only breaks ties.
     with np.errstate(divide="ignore"):
@@ -238,7 +251,7 @@ def _harvest(trees: _native.Search, batch: Batch, temperature: float, rng: np.ra
         actions=scores.argmax(axis=-1),
         policies=policies,
         visits=visits,
-        values=np.frombuffer(values, np.float32).reshape(batch.size, -1),
+        values=values,
         solved=np.frombuffer(solved, np.bool_),
         simulations=np.frombuffer(simulations, np.uint32),
     )
