@@ -7,11 +7,12 @@ use std::path::{Path, PathBuf};
 use clap::value_parser;
 use encoding_rs_io::DecodeReaderBytes;
 use ggp_compiler::why::{Inquiry, MAX_DEPTH};
-use ggp_runtime::{Engine, Position, Term};
+use ggp_runtime::{Engine, Term};
 
 use super::replay::Request;
 use crate::args::GameArg;
 use crate::failure::Failure;
+use crate::position::PositionArg;
 use crate::{joint, output, source};
 
 const LARGEST_TRACE: u64 = 256 << 20;
@@ -28,6 +29,8 @@ pub struct Args {
     game: GameArg,
     /// Any relation of the sheet, such as `terminal` or `(legal x (mark 1 1))`. It may have variables
     question: String,
+    #[command(flatten)]
+    position: PositionArg,
     /// The joint moves that lead to the state, such as '(mark 1 1) noop'. Roles with one legal move may be left out
     #[arg(long, value_name = "JOINT", num_args = 1..)]
     after: Vec<String>,
@@ -53,8 +56,8 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<(), Failure> {
     let sheet = source::sheet(&args.game)?;
-    let mut inquiry = Inquiry::new(&sheet)?;
-    let mut position = Position::new(sheet.load(Some(Engine::Interpreter))?);
+    let mut position = args.position.get(&sheet.load(Some(Engine::Interpreter))?)?;
+    let mut inquiry = Inquiry::starting_at(&sheet, &position.fact_terms())?;
     let mut play = |joint: Vec<Term>| -> Result<(), Failure> {
         let joint = joint::complete(&position, joint, inquiry.steps() + 1)?;
         inquiry.play(&joint)?;

@@ -60,6 +60,12 @@ fn matches_begin_in_a_position_from_a_file() {
 }
 
 #[test]
+fn a_question_is_about_the_position() {
+    let holds = |after: &str| answer(&["explain", "tictactoe", "(line x)", "--position", RACE, "--after", after]);
+    assert_eq!([&holds("(mark 1 3)")["holds"], &holds("(mark 2 2)")["holds"]], [true, false]);
+}
+
+#[test]
 fn a_position_that_cannot_be_played_is_refused_with_the_reason() {
     let solve = |facts| ggp(&["solve", "tictactoe", "--position", facts], "");
     solve("(cell 1 1 x) (cell 1 1 o) (control x)").assert_fails(1, "`(cell 1 1 x)` and `(cell 1 1 o)` together");

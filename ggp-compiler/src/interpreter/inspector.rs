@@ -28,6 +28,17 @@ pub(crate) struct Inspector {
 }
 
 impl Inspector {
+    /// For a line that begins with `facts`, or else in the initial state.
+    pub(crate) fn starting_at(sheet: &Sheet, facts: Option<&[ggp_core::Term]>) -> Result<Self, Error> {
+        let mut inspector = Self::new(sheet)?;
+        if let Some(facts) = facts {
+            let first = super::setup::state_with_facts(&inspector.game, facts);
+            let first = first.map_err(|error| Error::plain(ErrorKind::Fault, error))?;
+            inspector.states = vec![state::decode(&first).collect()];
+        }
+        Ok(inspector)
+    }
+
     pub(crate) fn new(sheet: &Sheet) -> Result<Self, Error> {
         let game = Interpreter::new(sheet, Limits::default())?;
         let (solver, states) = (Solver::new(&game.shared), vec![state::decode(&game.initial).collect()]);

@@ -40,10 +40,12 @@ use crate::{Error, ErrorKind, Sheet};
 /// The most levels of rules in one [`Answer`].
 pub const MAX_DEPTH: usize = 32;
 
-/// A line of play from a game's initial state, open to questions about any of its states.
+/// A line of play from a game's initial state or a position, open to questions about any of its states.
 pub struct Inquiry {
     book: Book,
     inspector: Inspector,
+    /// The facts of the first state, unless that is the initial one.
+    start: Option<Vec<ggp_core::Term>>,
     line: Vec<Vec<Term>>,
     /// The relations whose rules the inspector was given although play does not need them.
     added: Vec<RelationId>,
@@ -52,7 +54,17 @@ pub struct Inquiry {
 impl Inquiry {
     /// Starts at the initial state.
     pub fn new(sheet: &Sheet) -> Result<Self, Error> {
-        Ok(Self { book: Book::new(sheet), inspector: Inspector::new(sheet)?, line: Vec::new(), added: Vec::new() })
+        Self::with_start(sheet, None)
+    }
+
+    /// Starts in the state that has just these facts.
+    pub fn starting_at(sheet: &Sheet, facts: &[ggp_core::Term]) -> Result<Self, Error> {
+        Self::with_start(sheet, Some(facts.to_vec()))
+    }
+
+    fn with_start(sheet: &Sheet, start: Option<Vec<ggp_core::Term>>) -> Result<Self, Error> {
+        let inspector = Inspector::starting_at(sheet, start.as_deref())?;
+        Ok(Self { book: Book::new(sheet), inspector, start, line: Vec::new(), added: Vec::new() })
     }
 
     /// The number of joint moves played, which is the step of the last state.
@@ -125,7 +137,7 @@ impl Inquiry {
             return Ok(());
         }
         let sheet = self.inspector.sheet().keeping(&[&self.added[..], &[relation]].concat())?;
-        let mut inspector = Inspector::new(&sheet)?;
+        let mut inspector = Inspector::starting_at(&sheet, self.start.as_deref())?;
         self.line.iter().try_for_each(|joint| inspector.play(joint))?;
         self.book.note_kept(sheet.rules());
         self.inspector = inspector;
