@@ -187,6 +187,35 @@ fn a_player_keeps_its_start_clock_through_moves_that_it_was_not_told_of() {
 }
 
 #[test]
+fn a_forced_move_asks_no_agent() {
+    struct Once(Option<ggp::Move>);
+    impl Agent for Once {
+        fn start(&mut self, _: &Start) -> Result<(), Declined> {
+            Ok(())
+        }
+
+        fn observe(&mut self, _: Observation<'_>) {}
+
+        fn choose(&mut self, _: &Limits) -> Option<ggp::Move> {
+            Some(self.0.take().expect("it has one choice to make"))
+        }
+
+        fn report(&self) -> ggp::Report {
+            let mut report = ggp::Report::default();
+            report.playouts = 7;
+            report
+        }
+    }
+
+    let (corner, limits) = (Move::of(Role::X, Action::Mark(1, 1)).unwrap(), Limits::playouts(100));
+    let mut player = Game.player(Role::X, Once(Some(corner.into())), 1).unwrap();
+    assert_eq!((player.choose(&Game.initial(), &limits), player.report().playouts), (Some(corner), 7));
+    let waiting = player.choose(played(&[(1, 1)]).state(), &limits).map(Move::action);
+    assert_eq!((waiting, player.report().playouts), (Some(Action::Noop), 0));
+    assert_eq!(player.choose(played(&[(1, 1), (2, 1), (1, 2), (2, 2), (1, 3)]).state(), &limits), None);
+}
+
+#[test]
 fn another_thread_reads_the_progress_of_a_search_and_stops_it() {
     use connect_four::{Game, Role};
 

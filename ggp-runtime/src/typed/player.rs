@@ -45,14 +45,17 @@ impl<G: Generated, A: Agent> Player<G, A> {
     }
 
     /// A legal move, chosen within `limits`. `None` if the role has none, or the agent declines to play from here.
+    ///
+    /// A forced move comes at once, without a search, and leaves the report empty.
     pub fn choose(&mut self, state: &State<G>, limits: &Limits) -> Option<Move<G>> {
         let legal = G::default().legal(state, self.seated.role);
-        // The agent is asked even when the move is forced, so that its report is about this state.
-        let chosen = self.go_to(state).ok().and_then(|()| self.seated.choose(limits, legal.len() <= 1));
+        self.seated.forget_report();
         if legal.len() <= 1 {
+            self.follow(state);
             return legal.get(0);
         }
-        chosen.filter(|&action| legal.contains(action))
+        self.go_to(state).ok()?;
+        self.seated.choose(limits).filter(|&action| legal.contains(action))
     }
 
     /// Thinks about `state` while others choose, until `limits` end it or there is nothing left to learn.
@@ -88,13 +91,15 @@ impl<G: Generated, A: Agent> Player<G, A> {
     }
 
     fn go_to(&mut self, state: &State<G>) -> Result<(), Declined> {
+        if self.follow(state) { Ok(()) } else { self.start(state, &Limits::default()) }
+    }
+
+    /// Shows the agent the steps that lead to `state`, if they can be found.
+    fn follow(&mut self, state: &State<G>) -> bool {
         let mut left = MOST_STATES_TRIED;
-        let Some(steps) = (0..=MOST_STEPS_MISSED).find_map(|length| steps_back(&self.state, state, length, &mut left))
-        else {
-            return self.start(state, &Limits::default());
-        };
-        steps.iter().rev().for_each(|joint| self.observe(joint));
-        Ok(())
+        let steps = (0..=MOST_STEPS_MISSED).find_map(|length| steps_back(&self.state, state, length, &mut left));
+        steps.iter().flatten().rev().for_each(|joint| self.observe(joint));
+        steps.is_some()
     }
 }
 
@@ -157,7 +162,7 @@ impl<G: Generated, A: Agent> PerceptPlayer<G, A> {
 
     /// A move that is legal as far as the role can tell, chosen within `limits`. `None` if it has none.
     pub fn choose(&mut self, limits: &Limits) -> Option<Move<G>> {
-        self.0.choose(limits, false)
+        self.0.choose(limits)
     }
 
     /// Thinks while others choose, until `limits` end it or there is nothing left to learn.

@@ -20,6 +20,8 @@ pub(super) struct Seated<G: Generated, A> {
     seeds: Rng,
     /// The playouts of the last search before its last stretch.
     earlier_playouts: u64,
+    /// Whether the agent's report is about an earlier choice than the last, for which it was not asked.
+    is_report_stale: bool,
 }
 
 impl<G: Generated, A: Agent> Seated<G, A> {
@@ -27,7 +29,14 @@ impl<G: Generated, A: Agent> Seated<G, A> {
         if G::default().chance() == Some(role) {
             return Err(Declined::new("`random` has no player: draw its move with `Moves::choose`"));
         }
-        Ok(Self { agent, role, progress: Progress::new(), seeds: Rng::new(seed), earlier_playouts: 0 })
+        Ok(Self {
+            agent,
+            role,
+            progress: Progress::new(),
+            seeds: Rng::new(seed),
+            earlier_playouts: 0,
+            is_report_stale: false,
+        })
     }
 
     pub(super) fn start(&mut self, state: &State<G>, limits: &Limits) -> Result<(), Declined> {
@@ -35,16 +44,20 @@ impl<G: Generated, A: Agent> Seated<G, A> {
         self.agent.start(&start.with_seed(self.seeds.next_u64()).with_limits(limits.clone()))
     }
 
-    /// `is_forced` says that there is nothing to watch.
-    pub(super) fn choose(&mut self, limits: &Limits, is_forced: bool) -> Option<Move<G>> {
-        self.earlier_playouts = 0;
+    pub(super) fn forget_report(&mut self) {
+        (self.earlier_playouts, self.is_report_stale) = (0, true);
+        self.progress.show(None, false);
+    }
+
+    pub(super) fn choose(&mut self, limits: &Limits) -> Option<Move<G>> {
+        (self.earlier_playouts, self.is_report_stale) = (0, false);
         if !self.progress.is_watched() {
             return Move::from_dyn(self.role, self.agent.choose(limits)?);
         }
         self.progress.show(None, true);
         let mut rest = limits.clone();
         // Without limits an agent may have a count of its own.
-        if limits.is_set() && !is_forced {
+        if limits.is_set() {
             let mut budget = Budget::new(limits);
             self.ponder_in_stretches(budget.part(1.0 - LAST_SHARE), limits);
             // With no time left, an agent that begins each search anew would know less than it has shown.
@@ -64,7 +77,7 @@ impl<G: Generated, A: Agent> Seated<G, A> {
     }
 
     pub(super) fn ponder(&mut self, limits: &Limits) {
-        self.earlier_playouts = 0;
+        (self.earlier_playouts, self.is_report_stale) = (0, false);
         if !self.progress.is_watched() {
             return self.agent.ponder(limits);
         }
@@ -80,7 +93,8 @@ impl<G: Generated, A: Agent> Seated<G, A> {
     }
 
     pub(super) fn report(&self) -> Report<G> {
-        let mut report = Report::from_dyn(self.role, self.agent.report());
+        let report = if self.is_report_stale { crate::Report::default() } else { self.agent.report() };
+        let mut report = Report::from_dyn(self.role, report);
         report.playouts += self.earlier_playouts;
         report
     }
