@@ -64,7 +64,10 @@ impl Agent for Limited {
     }
 
     fn ponder(&mut self, limits: &Limits) {
-        self.agent.ponder(&self.narrow(limits));
+        // Each call would get the whole count again, and a search that is watched makes many.
+        if self.playouts.is_none() {
+            self.agent.ponder(&self.narrow(limits));
+        }
     }
 
     fn report(&self) -> Report {
