@@ -86,7 +86,16 @@ pub trait Game: Send + Sync {
     ///
     /// The text is no list of facts, or [`Game::state_with_facts`] refuses them.
     fn parse_state(&self, text: &str) -> Result<Vec<u64>, PositionError> {
-        self.state_with_facts(&parse_facts(text)?)
+        let facts = parse_facts(text)?;
+        let is_unknown = |outcome: &Result<_, _>| matches!(outcome, Err(PositionError::UnknownFact(_)));
+        match (self.state_with_facts(&facts), &facts[..]) {
+            // A list in brackets that begins with a constant looks like one fact.
+            (outcome, [list]) if is_unknown(&outcome) => {
+                let inside = self.state_with_facts(&[&[Term::new(list.name(), [])], list.args()].concat());
+                if is_unknown(&inside) { outcome } else { inside }
+            }
+            (outcome, _) => outcome,
+        }
     }
 
     /// The facts that have a bit of the state to themselves, each with the number of its bit, counted across the words.

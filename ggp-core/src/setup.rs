@@ -7,7 +7,7 @@ use crate::Term;
 /// Reads a list of facts in GDL, as a state prints them, in any case and spacing. A `;` starts a comment.
 ///
 /// The list may stand in brackets, as it does in a match record. It may also be copied from a rule sheet, with every
-/// fact inside an `init`.
+/// fact inside an `init` or a `true`.
 ///
 /// ```
 /// let facts = ggp_core::parse_facts("(cell 1 1 X) ; the corner\n done")?;
@@ -26,7 +26,7 @@ pub fn parse_facts(text: &str) -> Result<Vec<Term>, PositionError> {
     let inside = |text: &str| Some(text.trim_end().strip_suffix(')')?.replacen('(', " ", 1));
     let is_list = text.trim_start().strip_prefix('(').is_some_and(|rest| rest.trim_start().starts_with(['(', ')']));
     let facts = split(&inside(&text).filter(|_| is_list).unwrap_or(text))?;
-    let is_wrapped = facts.iter().all(|fact| fact.name() == "init" && fact.args().len() == 1);
+    let is_wrapped = facts.iter().all(|fact| matches!(fact.name(), "init" | "true") && fact.args().len() == 1);
     Ok(if is_wrapped { facts.iter().map(|fact| fact.args()[0].clone()).collect() } else { facts })
 }
 
@@ -119,6 +119,7 @@ mod tests {
             "; A puzzle.\r(at 1(b c))done",
             "( ( at 1 ( b c ) ) done )",
             "(init (at 1 (b c)))\n(init done)",
+            "(true (at 1 (b c))) (true done)",
         ] {
             assert_eq!(parse_facts(text).unwrap(), ["(at 1 (b c))", "done"], "{text:?}");
         }

@@ -131,7 +131,7 @@ impl<G: Interpreted> FromStr for State<G> {
     type Err = PositionError;
 
     fn from_str(text: &str) -> Result<Self, PositionError> {
-        Self::from_facts(&crate::parse_facts(text)?)
+        G::shared().parse_state(text).map(|words| Self(words, PhantomData))
     }
 }
 

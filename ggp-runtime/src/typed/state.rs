@@ -144,12 +144,12 @@ impl<G: Generated> Deref for State<G> {
     }
 }
 
-/// Reads the facts as [`parse_facts`](crate::parse_facts) does.
+/// Reads the facts as [`Game::parse_state`] does.
 impl<G: Generated> FromStr for State<G> {
     type Err = PositionError;
 
     fn from_str(text: &str) -> Result<Self, PositionError> {
-        Self::from_terms(&crate::parse_facts(text)?)
+        G::ground().parse_state(text).map(|words| Self::of(Words::from_prefix(&words)))
     }
 }
 

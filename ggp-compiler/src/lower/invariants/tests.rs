@@ -31,7 +31,7 @@ fn accepted_positions_of_random_sheets_play_as_on_the_interpreter() {
 
 #[test]
 fn accepted_positions_of_bundled_games_play_as_on_the_interpreter() {
-    let names = ["tictactoe", "connect-four", "eight-puzzle", "nim", "pig", "kuhn-poker", "checkers"];
+    let names = ["tictactoe", "connect-four", "eight-puzzle", "nim", "pig", "kuhn-poker", "checkers", "kalah"];
     let texts = names.map(|name| ggp_games::find(name).unwrap().rules);
     for text in texts.into_iter().chain([crate::testing::PIECES]) {
         let (accepted, refused) = assert_positions_play_rightly(1, text, &on_the_tape(text), 60);
@@ -95,4 +95,14 @@ fn the_interpreter_refuses_other_fixtures_and_unknown_kinds_of_fact() {
     ] {
         assert_eq!(game.parse_state(facts).unwrap_err().to_string(), reason);
     }
+}
+
+#[test]
+fn a_list_in_brackets_may_begin_with_a_constant() {
+    let game = bundled("kuhn-poker", Engine::Tape);
+    let state = game.parse_state("raised (turn second)").unwrap();
+    assert_eq!(game.parse_state("(raised (turn second))"), Ok(state));
+    let reason = |text| game.parse_state(text).unwrap_err().to_string();
+    assert!(reason("(raised (turn first) (turn second))").ends_with("together"));
+    assert_eq!(reason("(trun second)"), "`(trun second)` is not a fact that this game can have");
 }
