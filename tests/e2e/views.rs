@@ -110,6 +110,13 @@ fn every_accessor_agrees_with_the_facts() {
             Quiet(a) in quiet_facts => quiet() == a;
             Jumping(a, b) in jumping_facts => jumping() == Some((a, b));
         }
+        chess {
+            Cell(a, b, c, d) in cell_facts => cell(a, b, c, d) == true;
+            MayCastle(a, b) in may_castle_facts => may_castle(a, b) == true;
+            Control(a) in control_facts => control() == a;
+            Quiet(a) in quiet_facts => quiet() == a;
+            Passing(a) in passing_facts => passing() == Some(a);
+        }
         connect_four {
             Control(a) in control_facts => control() == a;
             Cell(a, b, c) in cell_facts => cell(a, b) == Some(c);
@@ -125,6 +132,11 @@ fn every_accessor_agrees_with_the_facts() {
         huge {
             Painted(a, b, c, d) in painted_facts => painted(a, b, c, d) == true;
             Left(a) in left_facts => left() == a;
+        }
+        kalah {
+            Pit(a, b, c) in pit_facts => pit(a, b) == Some(c);
+            Store(a, b) in store_facts => store(a) == Some(b);
+            Control(a) in control_facts => control() == a;
         }
         kuhn_poker {
             Turn(a) in turn_facts => turn() == a;
