@@ -112,7 +112,7 @@ impl Sheet {
             roles: spell(&names.roles),
             moves: sets.roles().map(|role| spell(&names.moves[sets.range(role)])).collect(),
             invalid_scores: invalid_scores.map(|rules| rules.placed(&names.facts, &words.homes)),
-            invariants: invariants::lower(self.rules(), ground, game, &facts),
+            invariants: invariants::lower(self, ground, game, &facts),
             facts: facts.into_iter().zip(words.homes).collect(),
             initial: words.initial,
             scalar: words.program,

@@ -10,23 +10,39 @@ use ggp_core::program::{FixedFacts, Invariants, StaleEndings};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::definitions::Definitions;
+use crate::Sheet;
+use crate::front::Extent;
 use crate::ground::Ground;
 use crate::logic::{Lit, Phased};
 use crate::rewrite::Premises;
 use crate::rules::Rules;
 
 /// `game` is `ground` in phases, and `facts` are the terms of its facts.
-pub(crate) fn lower(rules: &Rules, ground: &Ground, game: &Phased, facts: &[Term]) -> Invariants {
+pub(crate) fn lower(sheet: &Sheet, ground: &Ground, game: &Phased, facts: &[Term]) -> Invariants {
     let mut invariants = Invariants {
         phases: game.phases.iter().map(|phase| Some(fixed_facts(phase.premises(ground)?.into_iter()))).collect(),
         exclusive: game.exclusive_groups().iter().map(|group| group.iter().map(|fact| fact.0).collect()).collect(),
-        endings: endings(rules, ground, game),
+        endings: endings(sheet.rules(), ground, game),
         ..Invariants::default()
     };
     if let Some(premises) = &ground.premises {
         add_premises(&mut invariants, premises, facts);
     }
+    // Play may go past a cutoff, and every state that it reaches must be accepted.
+    if let Some(extent) = sheet.extent().filter(|extent| !extent.has_cutoffs()) {
+        add_extent(&mut invariants, extent, facts);
+    }
     invariants
+}
+
+/// Grounding lets through facts that play never reaches, and the tables of numbers have no rows for those.
+fn add_extent(invariants: &mut Invariants, extent: &Extent, facts: &[Term]) {
+    for fact in (0..facts.len()).filter(|&fact| !extent.has(&facts[fact])) {
+        if invariants.rewrite_phases.is_empty() {
+            invariants.rewrite_phases.push(Some(FixedFacts::default()));
+        }
+        invariants.rewrite_phases.iter_mut().flatten().for_each(|phase| phase.absent.insert(fact));
+    }
 }
 
 fn fixed_facts(values: impl Iterator<Item = Option<bool>> + Clone) -> FixedFacts {

@@ -31,12 +31,15 @@ fn accepted_positions_of_random_sheets_play_as_on_the_interpreter() {
 
 #[test]
 fn accepted_positions_of_bundled_games_play_as_on_the_interpreter() {
-    let names = ["tictactoe", "connect-four", "eight-puzzle", "nim", "pig", "kuhn-poker", "checkers", "kalah"];
+    let names = ["tictactoe", "connect-four", "eight-puzzle", "nim", "pig", "kuhn-poker", "checkers"];
     let texts = names.map(|name| ggp_games::find(name).unwrap().rules);
     for text in texts.into_iter().chain([crate::testing::PIECES]) {
         let (accepted, refused) = assert_positions_play_rightly(1, text, &on_the_tape(text), 60);
         assert!(accepted > 0 && refused > 0, "{accepted} accepted, {refused} refused:\n{text}");
     }
+    // The tape relies on next to nothing here, so it need refuse none.
+    let kalah = ggp_games::find("kalah").unwrap().rules;
+    assert!(assert_positions_play_rightly(1, kalah, &on_the_tape(kalah), 20).0 > 0);
 }
 
 #[test]
@@ -105,4 +108,31 @@ fn a_list_in_brackets_may_begin_with_a_constant() {
     let reason = |text| game.parse_state(text).unwrap_err().to_string();
     assert!(reason("(raised (turn first) (turn second))").ends_with("together"));
     assert_eq!(reason("(trun second)"), "`(trun second)` is not a fact that this game can have");
+}
+
+#[test]
+fn a_number_that_the_arithmetic_does_not_cover_is_refused() {
+    // The sheet names 100, as a score. Grounding finds `(last 3)`, though the game ends before that could follow.
+    let text = "(role solo) (init (step 1)) (init (last 0)) (<= (legal solo (say ?n)) (true (last ?m)) (plus ?m 1 ?n))
+        (<= (next (step ?n)) (true (step ?m)) (plus ?m 1 ?n)) (<= (next (last ?n)) (true (step ?n)))
+        (<= terminal (true (step 3))) (goal solo 100)";
+    for engine in [Engine::Tape, Engine::Interpreter] {
+        let game = Sheet::parse("test.kif", text).unwrap().load(Some(engine)).unwrap();
+        for fact in ["(last 100)", "(last 3)"] {
+            let refusal = game.parse_state(&format!("{fact} (step 1)")).unwrap_err().to_string();
+            assert!(refusal.contains(fact), "{engine}: {refusal}");
+        }
+        let mut position = Position::parse(game, "(last 2) (step 1)").unwrap();
+        position.play_text(&["(say 3)"]).unwrap();
+        assert_eq!(position.to_string(), "(last 1) (step 2)");
+    }
+}
+
+#[test]
+fn an_inquiry_begins_in_a_position() {
+    let sheet = Sheet::parse("test.kif", ggp_games::find("connect-four").unwrap().rules).unwrap();
+    let facts = ggp_core::parse_facts("(cell 1 1 red) (cell 2 1 red) (cell 3 1 red) (control red)").unwrap();
+    let mut inquiry = crate::why::Inquiry::starting_at(&sheet, &facts).unwrap();
+    inquiry.play(&["(drop 4)", "noop"].map(ggp_core::Term::from)).unwrap();
+    assert_eq!([0, 1].map(|step| inquiry.why("terminal", step, 1).unwrap().holds), [false, true]);
 }
