@@ -203,3 +203,12 @@ fn a_generated_puzzle_carries_the_hints_that_a_loaded_one_works_out() {
     assert!(hints.counter().is_some());
     assert_eq!(hints, loaded.hints(&Limits::default()));
 }
+
+#[test]
+fn a_turn_is_refused_a_move_of_the_role_that_waits() {
+    use ggp_generated::tictactoe::{Action, Game, Move, Role};
+    let (mut state, of) = (Game.initial(), |role| Move::of(role, Action::Mark(2, 2)).unwrap());
+    let refusal = ggp::PlayError::WrongRole { role: "x".to_owned(), owner: "o".to_owned() };
+    assert_eq!((Game.play_turn(&mut state, of(Role::O)), state), (Err(refusal), Game.initial()));
+    assert_eq!(Game.play_turn(&mut state, of(Role::X)).unwrap()[0], of(Role::X));
+}

@@ -62,6 +62,12 @@ macro_rules! implement_game {
         $crate::implement_view!(Fluent, Fact, fluent, |text: &str| text.parse().map(Fact::fluent));
         $crate::implement_view!(Sight, Percept, sight, $crate::internal::parse_sight::<Game>);
 
+        impl ::core::convert::From<Action> for $crate::typed::Turn<Game> {
+            fn from(action: Action) -> Self {
+                Self::Action(action)
+            }
+        }
+
         impl ::std::fmt::Debug for Relations {
             fn fmt(&self, f: &mut ::std::fmt::Formatter<'_>) -> ::std::fmt::Result {
                 f.debug_set().entries($crate::internal::fluents::<Game>(self)).finish()
@@ -127,9 +133,13 @@ macro_rules! implement_game {
             ///
             /// # Errors
             ///
-            /// The move is not legal, several roles have a choice, or the game is over. The state is then as it was.
+            /// The move is illegal or another role's, several roles have a choice, or the game is over. The state is then as it was.
             #[inline]
-            pub fn play_turn(self, state: &mut State, action: impl Into<Action>) -> Result<Joint, $crate::PlayError> {
+            pub fn play_turn(
+                self,
+                state: &mut State,
+                action: impl Into<$crate::typed::Turn<Game>>,
+            ) -> Result<Joint, $crate::PlayError> {
                 $crate::typed::Generated::play_turn(self, state, action)
             }
 

@@ -71,7 +71,7 @@ impl<G: Generated> Match<G> {
     /// # Errors
     ///
     /// As for [`Generated::play_turn`]. The match is then as it was.
-    pub fn play_turn(&mut self, action: impl Into<G::Action>) -> Result<G::ByRole<Move<G>>, PlayError> {
+    pub fn play_turn(&mut self, action: impl Into<super::Turn<G>>) -> Result<G::ByRole<Move<G>>, PlayError> {
         let mut next = *self.state();
         G::default().play_turn(&mut next, action).inspect(|&joint| self.push(joint, next))
     }

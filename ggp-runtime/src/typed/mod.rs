@@ -36,6 +36,7 @@ pub use self::save::LoadError;
 pub use self::search::{Candidate, Progress, Report, StateEvaluator};
 pub use self::state::State;
 pub use self::term::{Fact, Move, ParseError, Percept};
+pub use self::turns::Turn;
 use self::view::Tables;
 pub use self::view::TypedTerm;
 use crate::{Game, PlayError, Playout, Position, Rng, Scores};
@@ -61,7 +62,7 @@ pub trait Generated: Copy + Debug + Default + Ord + Hash + Send + Sync + 'static
     type Role: TypedTerm + FromStr<Err = ParseError> + Into<crate::Role>;
 
     /// The enum of its moves, whoever makes them.
-    type Action: TypedTerm + FromStr<Err = ParseError> + From<Move<Self>>;
+    type Action: TypedTerm + FromStr<Err = ParseError> + From<Move<Self>> + Into<Turn<Self>>;
 
     /// The enum of its facts.
     type Fluent: TypedTerm + FromStr<Err = ParseError> + From<Fact<Self>>;
@@ -177,7 +178,7 @@ pub trait Generated: Copy + Debug + Default + Ord + Hash + Send + Sync + 'static
     fn play_turn(
         self,
         state: &mut State<Self>,
-        action: impl Into<Self::Action>,
+        action: impl Into<Turn<Self>>,
     ) -> Result<Self::ByRole<Move<Self>>, PlayError> {
         let mut cursor = Self::cursor(state.words());
         if cursor.look() {

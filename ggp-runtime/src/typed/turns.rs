@@ -8,6 +8,21 @@ use crate::{PlayError, Rng};
 const SAMPLED_MATCHES: usize = 32;
 const SAMPLED_STEPS: usize = 2_000;
 
+/// What [`Generated::play_turn`] takes. An `Action` and a [`Move`] both turn into one.
+#[derive(Clone, Copy, Debug)]
+pub enum Turn<G: Generated> {
+    /// For whoever is to move.
+    Action(G::Action),
+    /// It is refused unless its own role is to move.
+    Move(Move<G>),
+}
+
+impl<G: Generated> From<Move<G>> for Turn<G> {
+    fn from(action: Move<G>) -> Self {
+        Self::Move(action)
+    }
+}
+
 /// What tells the mover in a step in which nobody has a choice. It comes from a fixed sample of play, which is harmless:
 /// such a step is the same whoever is said to make it.
 pub(super) struct TurnSigns<G: Generated> {
@@ -97,14 +112,21 @@ pub(super) fn mover<G: Generated>(state: &State<G>, legal: &G::ByRole<Moves<G>>)
     }
 }
 
-/// The joint move in which the mover plays `action`, in a state that is not terminal and has these legal moves.
+/// The joint move in which the mover plays `turn`, in a state that is not terminal and has these legal moves.
 #[inline]
 pub(super) fn joint<G: Generated>(
     state: &State<G>,
     legal: &G::ByRole<Moves<G>>,
-    action: G::Action,
+    turn: Turn<G>,
 ) -> Result<G::ByRole<Move<G>>, PlayError> {
+    let (action, owner) = match turn {
+        Turn::Action(action) => (action, None),
+        Turn::Move(own) => (G::Action::from(own), Some(own.role())),
+    };
     let Some(mover) = mover(state, legal) else { return Err(no_turn::<G>(legal, action)) };
+    if let Some(owner) = owner.filter(|&owner| owner != mover) {
+        return Err(PlayError::WrongRole { role: mover.to_string(), owner: owner.to_string() });
+    }
     let own = G::tables().actions[mover.into().index()].number(action).map(|number| Move::new(mover, number));
     let own = own.filter(|&own| legal[mover].contains(own)).ok_or_else(|| legal[mover].refusal(action))?;
     Ok(G::by_role(|role| if role == mover { own } else { legal[role].get(0).expect("every role has a move") }))
