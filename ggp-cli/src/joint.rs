@@ -4,11 +4,30 @@ use ggp_runtime::{Position, Term};
 
 use crate::failure::Failure;
 
+/// Terms that were typed in infix syntax, such as `mark(1,1)`, in prefix syntax. Other text stays as it is.
+pub fn in_prefix(text: &str) -> String {
+    let in_name = |character: char| !character.is_whitespace() && !"(),".contains(character);
+    let Some((before, after)) = text.split_once('(') else { return text.to_owned() };
+    let arguments = after.split(')').next().unwrap_or_default().trim();
+    if !before.ends_with(in_name) || before.contains(';') || arguments.contains(' ') && !arguments.contains(',') {
+        return text.to_owned();
+    }
+    let opened = |piece: &str| match piece.strip_suffix('(') {
+        Some(head) => {
+            let (earlier, name) = head.split_at(head.trim_end_matches(in_name).len());
+            format!("{earlier}({name} ")
+        }
+        None => piece.to_owned(),
+    };
+    text.split_inclusive('(').map(opened).collect::<String>().replace(',', " ")
+}
+
 /// The moves in `(mark 1 1) noop`, or in `((mark 1 1) noop)` as `ggp check` prints them.
 pub fn split(text: &str) -> Result<Vec<Term>, Failure> {
+    let text = &in_prefix(text);
     let inside = text.trim().strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
     let list = |moves: &str| Term::parse(&format!("(joint {moves})"));
-    let list = list(text).or_else(|| list(inside?)).ok_or_else(|| {
+    let list = list(text.as_str()).or_else(|| list(inside?)).ok_or_else(|| {
         Failure::input(format_args!("`{text:.200}` is not a joint move\n  = help: write one as '(mark 1 1) noop'"))
     })?;
     Ok(list.args().to_vec())
@@ -43,4 +62,18 @@ pub fn complete(position: &Position, mut given: Vec<Term>, number: usize) -> Res
     let mut given = given.into_iter();
     let pick = |(mut moves, chooses): (Vec<Term>, bool)| if chooses { given.next() } else { moves.pop() };
     Ok(legal.into_iter().zip(chooses).filter_map(pick).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::in_prefix;
+
+    #[test]
+    fn infix_terms_become_prefix_and_prefix_ones_stay() {
+        assert_eq!(in_prefix("drop(1)"), "(drop 1)");
+        assert_eq!(in_prefix("noop go(at(1,2),up) done"), "noop (go (at 1 2) up) done");
+        for prefix in ["noop", "(mark 1 1) noop", "noop (drop 1)", "noop(mark 1 1)", "; see f(x)\n(on a)"] {
+            assert_eq!(in_prefix(prefix), prefix);
+        }
+    }
 }

@@ -9,6 +9,7 @@ use ggp_compiler::Sheet;
 use ggp_runtime::{Engine, Game, Position, PositionError};
 
 use crate::failure::Failure;
+use crate::joint::in_prefix;
 
 const LARGEST_FILE: u64 = 16 << 20;
 
@@ -31,7 +32,7 @@ impl PositionArg {
         let name = self.file().map_or("--position".to_owned(), |path| path.display().to_string());
         let text =
             self.file().map(read).transpose().map_err(|error| Failure::input(format_args!("{name}: {error}")))?;
-        Position::parse(Arc::clone(game), text.as_ref().unwrap_or(given)).map_err(|error| {
+        Position::parse(Arc::clone(game), &in_prefix(text.as_ref().unwrap_or(given))).map_err(|error| {
             let help = match error {
                 _ if text.is_none() && !given.contains('(') && given.contains(['.', '/', '\\']) => {
                     format!("\n  = help: there is no file `{given:.200}` either")
