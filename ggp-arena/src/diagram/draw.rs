@@ -28,6 +28,16 @@ pub(super) fn state(grid: Option<&Board>, facts: &[Term]) -> String {
     lines.iter().flat_map(|line| [line.trim_end(), "\n"]).collect()
 }
 
+/// Whether most of the main relation's facts get a cell of their own. Where they do not, an axis is really a count.
+pub(super) fn has_room(grid: &Board, facts: &[Term]) -> bool {
+    let main = grid.relations().map(Term::name).next();
+    let is_placed = |fact: &&Term| Some(fact.name()) == main && grid.locate_term(fact).is_some();
+    let mut crowded: Vec<Term> = facts.iter().filter(is_placed).cloned().collect();
+    let all = crowded.len();
+    take_cells(grid, &mut crowded);
+    crowded.is_empty() || 2 * crowded.len() < all
+}
+
 /// Moves the facts that have a place on the grid out of `facts`.
 fn take_cells(grid: &Board, facts: &mut Vec<Term>) -> Cells {
     let mut cells = Cells::new();

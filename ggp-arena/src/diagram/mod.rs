@@ -37,11 +37,25 @@ impl Diagram {
     /// Looks for a board of two axes or more, in a fixed number of random states or in as many as `time` allows.
     pub fn find(game: &dyn Game, time: Duration) -> Self {
         let boards = Analysis::without_grounding(game, &Limits::time(time)).boards;
-        Self(boards.into_iter().find(|board| board.axes.len() > 1))
+        let start = game.fact_terms(game.initial());
+        Self(boards.into_iter().find(|board| board.axes.len() > 1 && draw::has_room(board, &start)))
     }
 
     /// Lines of text: the grid, a key to its abbreviations, and the facts that are not on it.
     pub fn draw(&self, facts: &[Term]) -> String {
         draw::state(self.0.as_ref(), facts)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn counts_that_would_share_their_cells_are_listed() {
+        let rules = ggp_games::find("kalah").unwrap().rules;
+        let game = ggp_compiler::Sheet::parse("kalah.kif", rules).unwrap().load(None).unwrap();
+        let text = Diagram::find(&*game, Duration::MAX).draw(&game.fact_terms(game.initial()));
+        assert!(text.contains("(pit south 1 4)") && text.contains("(pit north 1 4)"), "{text}");
     }
 }
