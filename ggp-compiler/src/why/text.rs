@@ -17,7 +17,8 @@ impl Display for Answer {
         match (self.reason, self.since) {
             (Reason::Next, Some(since)) if since == self.step => writeln!(f, "That move made it so:")?,
             (Reason::Next, Some(since)) => {
-                writeln!(f, "It has been so since {}. At move {}:", moment(since), self.step)?;
+                let has = if self.holds { "has" } else { "has not" };
+                writeln!(f, "{} {has} held since {}. At move {}:", self.claim, moment(since), self.step)?;
             }
             (Reason::Next, None) => writeln!(f, "At move {}:", self.step)?,
             _ => {}

@@ -43,6 +43,12 @@ pub(super) fn translate<'a>(sentences: &mut Vec<Tree<'a>>, context: &mut Context
     if !context.is_stanford {
         return;
     }
+    // To the grammar a mistyped arrow is a name, and so a fact that cuts its operation in two.
+    let arrow = sentences.iter().find(|it| ["=>", "->", "-->", "=="].iter().any(|arrow| it.calls(arrow, 0)));
+    if let Some(arrow) = arrow {
+        let fault = Diagnostic::error("an operation's arrow is `==>`").at(arrow.span.clone(), "here");
+        context.report.add(fault.help("an operation is written `MOVE :: CONDITIONS ==> EFFECTS`"));
+    }
     let mut rules = std::mem::take(sentences);
     let written = rules.extract_if(.., |sentence| sentence.is_operator(OPERATION)).collect::<Vec<_>>();
     let outcome = written.iter().map(Operation::of).collect::<Lowered<Vec<_>>>().and_then(|operations| {

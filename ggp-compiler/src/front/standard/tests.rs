@@ -459,3 +459,13 @@ fn what_is_still_refused_is_named() {
         assert!(error.contains(words) && error.contains("test.kif:"), "{words}\n{error}");
     }
 }
+
+#[test]
+fn a_mistyped_arrow_is_named() {
+    for arrow in ["=>", "->", "-->"] {
+        let text =
+            format!("role(solo) init(at(1)) legal(go) terminal :- at(2) goal(solo,100)\ngo :: at(1) {arrow} at(2)");
+        let error = refusal(&text);
+        assert!(error.contains("an operation's arrow is `==>`") && error.contains("test.kif:2:13"), "{error}");
+    }
+}

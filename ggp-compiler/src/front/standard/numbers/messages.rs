@@ -4,12 +4,12 @@ use super::flow::{Flow, Obstacle};
 use super::goal::{Calculation, Goal, Rule};
 use crate::diagnostics::render::Diagnostic;
 use crate::front::clause::Program;
-use crate::front::limits;
 use crate::front::tree::Node;
+use crate::front::{hints, limits};
 use crate::rules::{RelationId, Slot, Variable};
 
 const HOW_TO_BOUND: &str = "bound the result in this rule, as with `(leq ?n 100)` or `(range 0 100 ?n)`";
-const OTHER_BOUNDS: &str = "a counter is also bounded by a rule such as `(<= terminal (true (step 100)))`";
+const OTHER_BOUNDS: &str = "a counter is also bounded by a rule such as `(<= terminal (true (step ?n)) (leq 100 ?n))`";
 
 /// A table that got longer this often is taken to feed itself.
 const MANY_GROWTHS: usize = 12;
@@ -26,9 +26,13 @@ pub(super) fn describe(
     let fault = match obstacle {
         Obstacle::Unbound(variable, span) => {
             let name = spelling(rule, variable);
+            let help = match hints::looks_like_a_sum(name) {
+                true => hints::ARITHMETIC.to_owned(),
+                false => format!("add a positive condition that lists its values, such as `(range 1 8 {name})`"),
+            };
             Diagnostic::error(format!("`{name}` is never bound in this rule"))
                 .at(span, format!("this needs the value of `{name}`"))
-                .help(format!("add a positive condition that lists its values, such as `(range 1 8 {name})`"))
+                .help(help)
         }
         Obstacle::Overflow(span) => Diagnostic::error("this number has no bound within 32 bits")
             .at(span, "its value can be too large")
@@ -68,10 +72,12 @@ fn too_many(in_hand: &Rule<'_>, rules: &[Rule<'_>], flow: &Flow<'_, '_>, names: 
     );
     let (fault, rule) = match worst {
         Some((rule, calculation, table)) if table.growths >= MANY_GROWTHS => {
-            let fault = Diagnostic::error(format!("a number in `{}` has no bound", concluded(rule, names)));
+            let fault =
+                Diagnostic::error(format!("a number in `{}` has no bound within the limits", concluded(rule, names)));
             (
                 fault
                     .at(calculation.span.clone(), "this keeps giving new values")
+                    .note(limit)
                     .help(HOW_TO_BOUND)
                     .help(OTHER_BOUNDS),
                 rule,
