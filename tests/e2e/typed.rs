@@ -190,10 +190,10 @@ fn after_a_forced_move_a_player_does_not_report_on_the_position_before() {
     let game = tictactoe::Game;
     let (mut player, mut state) = (game.player(Role::X, Auto::new(), 1).unwrap(), game.initial());
     player.choose(&state, &Limits::playouts(100)).unwrap();
-    assert!(!ggp::Agent::report(player.agent()).candidates.is_empty());
+    assert!(!player.report().candidates.is_empty());
     game.play_text(&mut state, &["(mark 1 1)", "noop"]).unwrap();
     assert_eq!(player.choose(&state, &Limits::playouts(100)).unwrap().as_str(), "noop");
-    assert_eq!(ggp::Agent::report(player.agent()), ggp::Report::default());
+    assert!(player.report().candidates.is_empty() && player.report().line.is_empty());
 }
 
 #[test]

@@ -14,7 +14,7 @@ use crate::support::sheet;
 
 /// Over at once, with the score `SCORE`.
 const INSTANT: &str = "(role solo) (legal solo wait) terminal (goal solo SCORE)";
-const UNSAFE: &str = "(role solo)\n(<= terminal (not (true ?what)))";
+const UNSAFE: &str = "(role solo)\n(<= terminal (distinct ?what solo))";
 const DOUBTFUL: &str = "(role solo) (legal solo wait) (goal solo 3)\n(<= terminal undefined)";
 const ENDLESS: &str = include_str!("../sheets/endless.kif");
 
@@ -128,7 +128,7 @@ fn generated_code_passes_strict_lints(user: &Workspace) {
 fn the_macro_follows_its_sheet(user: &Workspace) {
     const FILE: &str = "with-macro/instant.kif";
     user.write(FILE, UNSAFE);
-    user.expect(false, "with-macro", &["error: `?what` is never bound", "--> with-macro/instant.kif:2:25"]);
+    user.expect(false, "with-macro", &["error: `?what` is never bound", "--> with-macro/instant.kif:2:24"]);
     user.write(FILE, DOUBTFUL);
     user.expect(true, "with-macro", &["warning", "`undefined`", "--> with-macro/instant.kif:2:14", "score [3]"]);
     fs::remove_file(user.0.join(FILE)).unwrap();
@@ -158,7 +158,7 @@ fn the_script_follows_its_folder(user: &Workspace) {
     user.write("with-script/games/instant.kif", DOUBTFUL);
     user.expect(true, "with-script", &["warning", "`undefined`", "--> games/instant.kif:2:14", "score [3]"]);
     user.write("with-script/games/added.kif", UNSAFE);
-    user.expect(false, "with-script", &["error: `?what` is never bound", "--> games/added.kif:2:25"]);
+    user.expect(false, "with-script", &["error: `?what` is never bound", "--> games/added.kif:2:24"]);
     fs::remove_file(user.0.join("with-script/games/added.kif")).unwrap();
     user.write("with-script/games/endless.kif", ENDLESS);
     user.expect(true, "with-script", &["score [3]", "endless.kif runs on the interpreter"]);

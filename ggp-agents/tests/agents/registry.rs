@@ -34,7 +34,7 @@ fn every_default_is_a_value_that_its_option_accepts() {
 #[test]
 fn an_agent_with_a_count_of_its_own_gains_nothing_by_pondering() {
     let game = crate::support::bundled("connect-four");
-    for (spec, ponders) in [("uct", true), ("uct:playouts=20", false)] {
+    for (spec, ponders) in [("mcts:reuse=true", true), ("mcts:reuse=true,playouts=20", false)] {
         let mut agent = crate::support::started(spec, &game, 0, 1);
         agent.ponder(&ggp_runtime::Limits::playouts(300));
         assert_eq!(agent.report().playouts > 0, ponders, "{spec}");

@@ -64,7 +64,8 @@ fn a_move_that_a_role_cannot_know_of_comes_with_two_matches() {
     let rules = ggp_games::find("monty-hall").unwrap().rules;
     assert!(check(rules, &[]).stdout.contains("0 warnings"));
     let rules = format!("{rules}(<= (legal candidate gloat) (true (stage deciding)) found)");
-    let run = check(&rules, &["--json"]);
+    // Half of the steps go to the attempt at a whole search.
+    let run = on_file(&rules, "check", &["--steps", "200", "--seconds", "1000", "--json"], "");
     for words in ["`candidate` cannot always know whether `gloat` is legal", "it is not after 2 moves", "pit.kif:71:1"]
     {
         run.assert_fails(0, words);

@@ -65,8 +65,8 @@ impl Sheet {
     /// let rules = "role(solo) init(at(0)) legal(go) goal(solo,100) terminal :- at(2)
     ///     go :: at(X) & plus(X,1,Y) ==> ~at(X) & at(Y)";
     /// let standard = ggp_compiler::Sheet::parse("walk.hrf", rules)?.to_standard_gdl();
-    /// assert!(standard.contains("(<= (next (at ?y)) (does ?mover go) (true (at ?x)) (plus_1 ?x 1 ?y))\n"));
-    /// assert!(standard.contains("(plus_1 0 1 1)\n(plus_1 1 1 2)\n"));
+    /// assert!(standard.contains("(<= (next (at ?y)) (does ?mover go) (true (at ?x)) (plus_2 ?x 1 ?y))\n"));
+    /// assert!(standard.contains("(plus_2 0 1 1)\n(plus_2 1 1 2)\n"));
     /// # Ok::<(), ggp_compiler::Error>(())
     /// ```
     pub fn to_standard_gdl(&self) -> String {
