@@ -28,6 +28,12 @@ for joint, values in [(False, [1]), (True, [-1, 1])]:
     examples = alphazero.self_play(weights, ggp.Batch(encoding, 1, starts=[state], joint=joint), 1, 200, rng)
     assert np.allclose(examples[3], values) and examples[4][-1] == 1
     assert encoding.actions[examples[2][-1].argmax()] == "(mark 1 3)"
+
+# The rounds' own losses are on ever new examples, so learning shows on fixed ones, from a search that knows nothing.
+untrained = alphazero.new_weights(encoding, 32, np.random.default_rng(1))
+examples = alphazero.self_play(untrained, ggp.Batch(encoding, 256, joint=False, seed=2), 9, 64, rng)[:4]
+first, last = (float(alphazero.loss(it, *examples)) for it in (untrained, weights))
+assert last < first, (first, last)
 """
 
 
@@ -35,5 +41,4 @@ def test_it_learns_and_plays_and_goes_on_from_a_checkpoint(tmp_path: Path) -> No
     script = f"import sys; sys.path.append({str(EXAMPLES)!r})\n{SCRIPT}"
     run = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True, check=False)
     assert run.returncode == 0, run.stderr
-    losses = [float(loss) for loss in re.findall(r"loss (\S+)", run.stdout)]
-    assert len(losses) == 6 and losses[-1] < losses[0]
+    assert len(re.findall(r"loss \d", run.stdout)) == 6

@@ -69,7 +69,7 @@ pub enum Flaw {
     /// The engine passed one of its limits. Unlike the others, this makes the game unplayable.
     #[non_exhaustive]
     Failure {
-        /// What [`Machine::failure`] said.
+        /// What [`Machine::failure`](ggp_core::Machine::failure) said.
         reason: String,
         /// The same in parts, if the engine keeps those.
         cause: Option<Error>,
