@@ -16,8 +16,8 @@ mod sample;
 
 pub use analysis::Analysis;
 pub use board::{
-    Axis, Board, Content, ContentKind, DrawnCell, Label, Layout, Placement, Point, Shape, Stroke, StrokeKind,
-    deciding_cells,
+    Axis, Board, Content, ContentKind, DrawnCell, EndingReader, Label, Layout, Placement, Point, Shape, Stroke,
+    StrokeKind,
 };
 pub use conduct::{Finding, Moving, Turn, TurnFact};
 pub use constant_sum::{prove_constant_sum, prove_constant_sum_from};

@@ -24,7 +24,7 @@
  * @typedef {string[] | string} Joint A move for each role, or a token that stands for them.
  * @typedef {{ facts: Fact[] | null, percepts: Fact[] | null, legal: (Move[] | null)[], goals: number[][] | null,
  *   invalid_score: string | null, terminal: boolean, turn: number | null,
- *   deciding: { cells: number[], line: Point[] | null }[] | null }} Position
+ *   deciding: { cells: number[], lines: Point[][] }[] | null }} Position
  * @typedef {{ role: number, agent: string, move: string, values: number[], solved: boolean, playouts: number,
  *   depth: number | null, candidates: { move: string, value: number | null, visits: number }[],
  *   line: string[][], shortfall: string | null }} Thought

@@ -20,8 +20,11 @@ const LONGEST_LABEL = 6;
 /** @type {Record<string, Point>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
+/** @param {string} label The name of a plane is in brackets, and has the room of a whole plane. */
+const shortened = (label) => label.slice(0, label.startsWith("[") ? 3 * LONGEST_LABEL : LONGEST_LABEL);
+
 export class BoardView {
-  #winningLine = svg("polyline", { class: "winning-line" });
+  #winningLines = svg("g");
   #marks = svg("g");
 
   /**
@@ -61,14 +64,14 @@ export class BoardView {
     const { x, y, width, height } = bounds([...others.map((point) => onScreen(point, quarters)), ...corners], 0.3);
     const size = Math.min(0.32, 0.1 + Math.max(width, height) / 60);
     const texts = board.labels.map(({ at, text }) =>
-      svg("text", { transform: `translate(${this.#points([at])}) scale(${size / 20})` }, text.slice(0, LONGEST_LABEL)));
+      svg("text", { transform: `translate(${this.#points([at])}) scale(${size / 20})` }, shortened(text)));
     const strokes = (/** @type {boolean} */ areLinks) =>
       board.strokes.filter(({ kind }) => (kind === "link") === areLinks).map(({ kind, ends, role }) =>
         tinted(svg("polyline", { class: `stroke ${kind}-stroke`, points: this.#points(ends) }), role ?? 0));
     const attributes = { class: "board", role: "group", "aria-label": "Board", viewBox: [x, y, width, height].join(" ") };
     this.element = svg("svg", attributes, ...strokes(true));
     this.element.append(...this.cells.map((cell) => cell.element),
-      svg("g", { class: "axes", "aria-hidden": "true" }, ...strokes(false), ...texts, this.#winningLine), this.#marks);
+      svg("g", { class: "axes", "aria-hidden": "true" }, ...strokes(false), ...texts, this.#winningLines), this.#marks);
     this.element.style.setProperty("--widest", `${width * LARGEST_CELL_PIXELS}px`);
     this.element.style.setProperty("--narrowest", `${width * SMALLEST_CELL_PIXELS}px`);
     this.element.style.setProperty("--shape", `${width / height}`);
@@ -103,7 +106,8 @@ export class BoardView {
     const inUse = new Set(visible(position).map(({ at }) => at?.board === this.number && at.cell));
     tinted(this.element, role);
     const deciding = position.deciding?.[this.number];
-    this.#winningLine.setAttribute("points", this.#points(deciding?.line ?? []));
+    const lines = deciding?.lines.map((ends) => svg("polyline", { class: "winning-line", points: this.#points(ends) }));
+    this.#winningLines.replaceChildren(...(lines ?? []));
     this.cells.forEach(({ element, number: cell, address, shape }) => {
       const names = now.get(cell) ?? [];
       const moves = clicks.through(this.number, cell);

@@ -1,8 +1,7 @@
 //! The boards that the page draws, and where on them facts and moves lie.
 
-use ggp_analysis::{Analysis, Board, Layout, deciding_cells};
+use ggp_analysis::{Analysis, Board, EndingReader, Layout};
 use ggp_compiler::Sheet;
-use ggp_compiler::view::GroundRules;
 use ggp_runtime::{Game, Move, Position, Role, Stop, Term};
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -14,7 +13,10 @@ const MOST_CELLS: usize = 2500;
 const MOST_TRIED: usize = 64;
 
 /// The main board, and any other on which moves are made. The rest are bookkeeping, and show as facts.
-pub struct Drawing(Vec<Drawn>);
+pub struct Drawing {
+    boards: Vec<Drawn>,
+    endings: EndingReader,
+}
 
 struct Drawn {
     board: Board,
@@ -46,24 +48,33 @@ impl Drawing {
         let is_perceived = |board: &Board| sample.percepts.iter().any(|percept| board.locate_term(percept).is_some());
         // The main board had better be one that the players see.
         boards.sort_by_cached_key(|board| !is_perceived(board));
-        let first_named = |action: &Term| boards.iter().position(|board| !board.cells_named_by(action).is_empty());
-        let played_on: Vec<usize> = sample.moves().filter_map(first_named).collect();
-        let shown = boards.iter().enumerate().filter(|(nth, _)| *nth == 0 || played_on.contains(nth));
+        // Bookkeeping, such as a record of visits, has the axes of a better board, and moves name the same cells of it.
+        let is_played_on = |nth: usize, action: &Term| {
+            let (own, places) = (boards[nth], boards[nth].cells_named_by(action));
+            let is_named_by = |better: &&Board| {
+                let theirs = better.cells_named_by(action);
+                !theirs.is_empty()
+                    && (own.axes.len() != better.axes.len() || own.axes == better.axes && theirs == places)
+            };
+            !places.is_empty() && !boards[..nth].iter().any(is_named_by)
+        };
+        let shown =
+            boards.iter().enumerate().filter(|&(nth, _)| nth == 0 || sample.moves().any(|it| is_played_on(nth, it)));
         let draw = |(_, &board): (usize, &&Board)| {
             let mut layout = Layout::find(board, game, sheet, stop);
             let (guest, cells) = boards.iter().find_map(|&it| Some((it.clone(), Layout::inside(board, it)?))).unzip();
             layout.cells.extend(cells.into_iter().flatten().map(Some));
             Drawn { board: board.clone(), guest, layout, is_perceived: is_perceived(board) }
         };
-        Self(shown.map(draw).collect())
+        Self { boards: shown.map(draw).collect(), endings: EndingReader::new(sheet) }
     }
 
     pub fn describe(&self) -> Vec<Value> {
-        self.0.iter().map(Drawn::describe).collect()
+        self.boards.iter().map(Drawn::describe).collect()
     }
 
     pub fn fact(&self, text: &Term) -> Value {
-        match self.0.iter().enumerate().find_map(|(nth, drawn)| Some((nth, drawn.locate(text)?))) {
+        match self.boards.iter().enumerate().find_map(|(nth, drawn)| Some((nth, drawn.locate(text)?))) {
             Some((board, (cell, name))) => {
                 json!({ "text": text, "at": { "board": board, "cell": cell, "content": name } })
             }
@@ -71,28 +82,33 @@ impl Drawing {
         }
     }
 
-    /// For each board, the cells that decided a finished match, and the ends of the line if they make one.
-    pub fn deciding(&self, rules: &GroundRules, facts: &[Term]) -> Vec<Value> {
+    /// For each board, the cells that decided a finished match, and the ends of any lines that they make.
+    pub fn deciding(&self, facts: &[Term]) -> Vec<Value> {
         let describe = |Drawn { board, layout, .. }: &Drawn| {
-            let cells = deciding_cells(rules, board, facts);
-            json!({ "cells": cells, "line": layout.line_through(&cells) })
+            // The ending shows even if its proof costs too much to mark.
+            let figures = self.endings.figures(board, facts).unwrap_or_default();
+            let lines = Vec::from_iter(figures.iter().flat_map(|cells| layout.line_through(cells)));
+            json!({ "cells": figures.concat(), "lines": lines })
         };
-        self.0.iter().map(describe).collect()
+        self.boards.iter().map(describe).collect()
     }
 
     pub fn moves_by_name(&self, position: &Position, role: Role) -> Vec<Gesture> {
         // An interpreter numbers moves as it meets them, so their own order could tell what others have played.
         let mut names = position.legal_terms(role);
         names.sort_unstable();
-        names.into_iter().map(|name| self.named(name, &position.role_name(role))).collect()
+        names.into_iter().map(|name| self.named(name, &position.role_name(role), &[])).collect()
     }
 
     pub fn moves(&self, position: &Position, role: Role) -> Vec<Gesture> {
         let (legal, name) = (position.legal(role), position.role_name(role));
+        let facts = position.fact_terms();
+        let is_in_use = |drawn: &Drawn| facts.iter().any(|fact| drawn.locate(fact).is_some());
+        let in_use = Vec::from_iter(self.boards.iter().map(is_in_use));
         let mut gestures: Vec<_> =
-            legal.iter().map(|&action| self.named(position.move_term(role, action), &name)).collect();
+            legal.iter().map(|&action| self.named(position.move_term(role, action), &name, &in_use)).collect();
         let is_vague = |gesture: &Gesture| gesture.places.first().is_none_or(|cells| cells.len() > 1);
-        if (2..=MOST_TRIED).contains(&legal.len()) && !self.0.is_empty() && gestures.iter().any(is_vague) {
+        if (2..=MOST_TRIED).contains(&legal.len()) && !self.boards.is_empty() && gestures.iter().any(is_vague) {
             let changes = self.changes(position, role, &gestures);
             let is_telling = |cell: &&usize| !changes.iter().all(|cells| cells.contains(cell));
             for (gesture, changed) in gestures.iter_mut().zip(&changes) {
@@ -111,13 +127,14 @@ impl Drawing {
     }
 
     fn boards(&self) -> impl Iterator<Item = (usize, &Board)> {
-        self.0.iter().map(|drawn| &drawn.board).enumerate()
+        self.boards.iter().map(|drawn| &drawn.board).enumerate()
     }
 
-    fn named(&self, text: Term, role: &str) -> Gesture {
-        let mut named = self.boards().map(|(nth, board)| (nth, board.cells_named_by(&text)));
-        let (board, mut places) = named.find(|(_, places)| !places.is_empty()).unwrap_or_default();
-        places.iter_mut().for_each(|cells| self.0[board].keep_own(cells, role));
+    /// Of several boards that a move names, it goes on the first that is `in_use`, if any is.
+    fn named(&self, text: Term, role: &str, in_use: &[bool]) -> Gesture {
+        let named = self.boards().map(|(nth, board)| (nth, board.cells_named_by(&text))).filter(|it| !it.1.is_empty());
+        let (board, mut places) = named.min_by_key(|&(nth, _)| in_use.get(nth) != Some(&true)).unwrap_or_default();
+        places.iter_mut().for_each(|cells| self.boards[board].keep_own(cells, role));
         Gesture { text, board, places, lands: Vec::new() }
     }
 
@@ -131,7 +148,7 @@ impl Drawing {
             joint[role.index()] = action;
             machine.load(position.state());
             machine.advance(&joint);
-            self.0[gesture.board].board.cells_changed(&before, &game.fact_terms(machine.state()))
+            self.boards[gesture.board].board.cells_changed(&before, &game.fact_terms(machine.state()))
         };
         position.legal(role).iter().zip(gestures).map(change).collect()
     }

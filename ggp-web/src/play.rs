@@ -52,10 +52,9 @@ pub fn position(site: &Site, line: &RequestedLine, cancel: &Cancel) -> Reply {
     let placed = Vec::from_iter(terms.iter().map(|term| drawing.fact(term)));
     // What a move would change depends on the state, so a role's own view goes by the move's name alone.
     let moves = |role| if is_whole { drawing.moves(&position, role) } else { drawing.moves_by_name(&position, role) };
-    let ending = (is_whole && position.is_terminal()).then(|| cached.ground_rules()).flatten();
     Ok(json!({
         "turn": is_whole.then(|| study.turn(&terms)).flatten().map(Role::index),
-        "deciding": ending.map(|rules| drawing.deciding(rules, &terms)),
+        "deciding": (is_whole && position.is_terminal()).then(|| drawing.deciding(&terms)),
         "facts": is_whole.then_some(&placed),
         "percepts": (!is_whole).then_some(&placed),
         "legal": Vec::from_iter(position.roles().map(|role| view.shows(role).then(|| moves(role)))),

@@ -21,6 +21,8 @@ pub(super) struct History<'a> {
 pub(super) struct Change<'a> {
     pub joint: &'a [Move],
     mover: Option<Role>,
+    /// Whether the board had no fact before it.
+    pub was_bare: bool,
     /// The cells that lost or gained a fact.
     pub cells: Vec<usize>,
     /// The contents that came to a cell.
@@ -49,7 +51,9 @@ impl<'a> History<'a> {
         let changes = study.sample.steps().map(|(before, joint, after)| {
             let (gone, new) = (only_in(&before.facts, &after.facts), only_in(&after.facts, &before.facts));
             let cells = gone.iter().chain(&new).map(|&(cell, _)| cell).collect();
-            Change { joint, mover: before.mover(), cells, arrivals: new.iter().map(|&(_, content)| content).collect() }
+            let (arrivals, was_bare) =
+                (new.iter().map(|it| it.1).collect(), before.facts.iter().all(|&fact| table[fact].is_none()));
+            Change { joint, mover: before.mover(), was_bare, cells, arrivals }
         });
         let changes = changes.collect();
         Self { names, table, changes }

@@ -1,93 +1,144 @@
 //! The facts that decide a match, such as the cells of a winning line.
 
-use ggp_compiler::view::{GroundRules, Literal, Node};
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+
+use ggp_compiler::view::{Clause, Condition};
+use ggp_compiler::why::Inquiry;
+use ggp_compiler::{Error, Sheet};
 use ggp_runtime::Term;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{Board, ContentKind};
 
 /// A reason with more cells than this, and more than a third of the board, is a count and not a figure.
 const FEW_CELLS: usize = 5;
+/// So is a reason that takes more atoms than this.
+const MOST_ATOMS: usize = 300;
+pub(super) const SHORTEST_LINE: usize = 3;
+/// A score that all roles have is a draw, unless it is higher than this.
+const DRAW: i32 = 50;
 
-/// The cells of `board` that decided the finished state with these `facts`, in ascending order.
-///
-/// They are those of the shortest proof of `terminal`, or else of a score. A match that ends on a full board or by a
-/// count has none.
+/// Sets of cells, each in ascending order.
+pub(super) type Figures = BTreeSet<Vec<usize>>;
+
+/// Finds the cells that decided a finished match. It does not ground the rules, so it suits games of any size.
 ///
 /// ```
-/// use ggp_analysis::{Analysis, deciding_cells};
+/// use ggp_analysis::{Analysis, EndingReader};
 /// use ggp_runtime::Limits;
 ///
 /// let sheet = ggp_compiler::Sheet::parse("tictactoe.kif", ggp_games::find("tictactoe").unwrap().rules)?;
 /// let board = &Analysis::new(&*sheet.load(None)?, &Limits::playouts(100)).boards[0];
 /// let facts = ["(cell 1 1 x)", "(cell 2 2 x)", "(cell 3 3 x)", "(cell 1 2 o)", "(cell 1 3 o)", "(cell 2 1 blank)"];
-/// let rules = sheet.ground_rules(&ggp_compiler::Allowance::new())?;
-/// assert_eq!(deciding_cells(&rules, board, &facts.map(Into::into)), [0, 4, 8]);
+/// assert_eq!(EndingReader::new(&sheet).figures(board, &facts.map(Into::into))?, [[0, 4, 8]]);
 /// # Ok::<(), ggp_compiler::Error>(())
 /// ```
-pub fn deciding_cells(rules: &GroundRules, board: &Board, facts: &[Term]) -> Vec<usize> {
-    let holding: FxHashSet<&Term> = facts.iter().collect();
-    let values = rules.evaluate(|fact| holding.contains(&rules.facts()[fact].term), &[]);
-    let proofs = shortest_proofs(rules, &values);
-    let cells = |root: Literal| {
-        let placed = proved_by(rules, &proofs, root).into_iter().filter_map(|fact| board.locate_term(fact));
-        let filled = placed.filter(|at| at.content.is_none_or(|it| board.contents[it].kind != ContentKind::Blank));
-        let mut cells: Vec<usize> = filled.map(|at| at.cell).collect();
-        cells.sort_unstable();
-        cells.dedup();
-        cells
-    };
-    let mut goals: Vec<_> = rules.goals().iter().filter(|goal| goal.holds.holds(&values)).collect();
-    goals.sort_by_key(|goal| std::cmp::Reverse(goal.value));
-    let is_draw = goals.len() > 1 && goals.iter().all(|goal| goal.value == goals[0].value);
-    let roots = [rules.terminal()].into_iter().chain(goals.iter().filter(|_| !is_draw).map(|goal| goal.holds));
-    let most = FEW_CELLS.max(board.cell_count() / 3);
-    roots.map(cells).find(|cells| (1..=most).contains(&cells.len())).unwrap_or_default()
+#[derive(Debug)]
+pub struct EndingReader {
+    sheet: Sheet,
+    /// The names of the relations whose proofs may rest on a fact that holds.
+    resting_on_facts: FxHashSet<String>,
+    /// The names of those that have a rule which reads its own relation.
+    recursive: FxHashSet<String>,
 }
 
-/// The body that proves a node, and how many facts it takes.
-#[derive(Clone, Copy)]
-struct Proof<'a> {
-    body: &'a [Literal],
-    facts: usize,
+/// The proofs in one state.
+struct Proofs<'a> {
+    reader: &'a EndingReader,
+    board: &'a Board,
+    inquiry: Inquiry,
+    /// By atom: its figures, or `None` while it is being proved.
+    known: FxHashMap<Term, Option<Figures>>,
+    /// Whether a relation may be proved from itself. A game can end by such a chain, but a score that has one is a
+    /// count, which is costly to follow.
+    follows_recursion: bool,
 }
 
-/// A proof only gives way to a shorter one, so none rests on itself.
-fn shortest_proofs<'a>(rules: &'a GroundRules, values: &[bool]) -> Vec<Option<Proof<'a>>> {
-    let mut proofs: Vec<Option<Proof>> = vec![None; values.len()];
-    for (nodes, is_cycle) in rules.steps() {
-        let mut again = true;
-        while std::mem::take(&mut again) {
-            for node in nodes.clone().filter(|&node| values[node]) {
-                let add = |sum: usize, literal: &Literal| match literal.is_negated() {
-                    true => literal.holds(values).then_some(sum),
-                    false => Some(sum.saturating_add(proofs[literal.node()]?.facts)),
-                };
-                let by_body = |body: &'a Vec<Literal>| Some(Proof { body, facts: body.iter().try_fold(0, add)? });
-                let best = match &rules.nodes()[node] {
-                    Node::Derived(bodies) => bodies.iter().filter_map(by_body).min_by_key(|proof| proof.facts),
-                    other => Some(Proof { body: &[], facts: matches!(other, Node::Fact(_)).into() }),
-                };
-                if best.is_some_and(|new| proofs[node].is_none_or(|old| new.facts < old.facts)) {
-                    (proofs[node], again) = (best, is_cycle);
-                }
-            }
-        }
-    }
-    proofs
-}
-
-/// The facts that the proof of `root` finds true.
-fn proved_by<'a>(rules: &'a GroundRules, proofs: &[Option<Proof>], root: Literal) -> Vec<&'a Term> {
-    let (mut open, mut seen, mut facts) = (vec![root], FxHashSet::default(), Vec::new());
-    while let Some(literal) = open.pop() {
-        let Some(proof) = proofs[literal.node()].filter(|_| !literal.is_negated() && seen.insert(literal)) else {
-            continue;
+impl EndingReader {
+    /// For the matches of one game.
+    pub fn new(sheet: &Sheet) -> Self {
+        let (clauses, mut resting_on_facts) = (sheet.clauses(), FxHashSet::default());
+        let heads_reading = |is_read: &dyn Fn(&Clause, &str) -> bool| {
+            let reads = |clause: &&Clause| {
+                clause.body.iter().any(|it| matches!(it, Condition::Holds(atom) if is_read(clause, atom.name())))
+            };
+            FxHashSet::from_iter(clauses.iter().filter(reads).map(|clause| clause.head.name().to_owned()))
         };
-        open.extend(proof.body);
-        if let Node::Fact(fact) = rules.nodes()[literal.node()] {
-            facts.push(&rules.facts()[fact].term);
+        loop {
+            let more = heads_reading(&|_, name| name == "true" || resting_on_facts.contains(name));
+            if more.len() == resting_on_facts.len() {
+                let recursive = heads_reading(&|clause, name| clause.head.name() == name);
+                return Self { sheet: sheet.clone(), resting_on_facts, recursive };
+            }
+            resting_on_facts = more;
         }
     }
-    facts
+
+    /// The cells of `board` that decided the finished state with these `facts`, as figures in ascending order.
+    ///
+    /// They are those of a proof of `terminal`, or else of a score. They make one figure, unless the proof falls into
+    /// parts of three cells or more, as for a win by two lines. A match that ends on a full board or by a count has none.
+    ///
+    /// # Errors
+    ///
+    /// A proof costs more than [a why question](Inquiry::why) may.
+    pub fn figures(&self, board: &Board, facts: &[Term]) -> Result<Vec<Vec<usize>>, Error> {
+        let mut inquiry = Inquiry::starting_at(&self.sheet, facts)?;
+        let mut goals = Vec::new();
+        for role in self.sheet.roles() {
+            let goal = Term::from(&inquiry.why(&format!("(goal {role} ?score)"), 0, 0)?.claim);
+            goals.extend(goal.args().last().and_then(|score| score.parse::<i32>().ok()).map(|score| (score, goal)));
+        }
+        goals.sort_by_key(|&(score, _)| Reverse(score));
+        if goals.len() > 1 && goals.iter().all(|&(score, _)| score == goals[0].0 && score <= DRAW) {
+            goals.clear();
+        }
+        let mut proofs = Proofs { reader: self, board, inquiry, known: FxHashMap::default(), follows_recursion: true };
+        for root in [Term::from("terminal")].into_iter().chain(goals.into_iter().map(|(_, goal)| goal)) {
+            proofs.known.clear();
+            if let Some(figures) = proofs.figures(&root)?.filter(|figures| !figures.is_empty()) {
+                return Ok(Vec::from_iter(figures));
+            }
+            proofs.follows_recursion = false;
+        }
+        Ok(Vec::new())
+    }
+}
+
+impl Proofs<'_> {
+    /// The filled cells that the proof of `atom` finds, or `None` if it is a count.
+    fn figures(&mut self, atom: &Term) -> Result<Option<Figures>, Error> {
+        if let ("true", [fact]) = (atom.name(), atom.args()) {
+            let is_blank = |content: usize| self.board.contents[content].kind == ContentKind::Blank;
+            let filled = self.board.locate_term(fact).filter(|at| !at.content.is_some_and(is_blank));
+            return Ok(Some(filled.map(|at| vec![at.cell]).into_iter().collect()));
+        }
+        if !self.reader.resting_on_facts.contains(atom.name()) {
+            return Ok(Some(Figures::new()));
+        }
+        if self.known.contains_key(atom) || self.known.len() == MOST_ATOMS {
+            return Ok(self.known.get(atom).cloned().flatten());
+        }
+        if !self.follows_recursion && self.reader.recursive.contains(atom.name()) {
+            return Ok(None);
+        }
+        self.known.insert(atom.clone(), None);
+        let answer = self.inquiry.why(atom, 0, 1)?;
+        let conditions = answer.rules.iter().filter(|_| answer.holds).flat_map(|rule| &rule.conditions);
+        let (mut figures, mut cells) = (Figures::new(), BTreeSet::new());
+        for premise in conditions.filter_map(|it| it.answer.as_ref()).filter(|premise| premise.holds) {
+            let Some(more) = self.figures(&Term::from(&premise.claim))? else { return Ok(None) };
+            cells.extend(more.iter().flatten().copied());
+            figures.extend(more);
+        }
+        if cells.len() > FEW_CELLS.max(self.board.cell_count() / 3) {
+            return Ok(None);
+        }
+        if figures.iter().any(|figure| figure.len() < SHORTEST_LINE) {
+            figures = [Vec::from_iter(cells)].into();
+        }
+        self.known.insert(atom.clone(), Some(figures.clone()));
+        Ok(Some(figures))
+    }
 }

@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 
 use ggp_runtime::{Role, Term};
 use rustc_hash::FxHashMap;
+use serde::Serialize;
 
 use super::contents::History;
-use super::{Board, Study};
+use super::{Board, ContentKind, Study};
 
 /// For each axis, the argument of a move that lies along it. Without one, the move names the whole length.
 pub(super) type Spot = Vec<Option<usize>>;
@@ -22,9 +23,39 @@ struct Plays<'a> {
     all: Vec<(Vec<&'a str>, Vec<Vec<usize>>)>,
 }
 
-pub(super) fn find(board: &Board, history: &History, study: &Study) -> BTreeMap<Term, Vec<Spot>> {
+/// The coordinates in one shape of move.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(transparent)]
+pub(super) struct Spots {
+    pub all: Vec<Spot>,
+    /// Those of them whose cells the move seldom changes.
+    #[serde(skip)]
+    passed: Vec<Spot>,
+}
+
+/// Where a move changes one cell on each of two like boards, the other board's coordinates are not a cell that it passes.
+pub(super) fn tell_apart(boards: &mut [Board]) {
+    for split in 1..boards.len() {
+        let (earlier, [board, ..]) = boards.split_at_mut(split) else { continue };
+        for (shape, own) in &mut board.moves {
+            for theirs in earlier.iter_mut().filter_map(|other| other.moves.get_mut(shape)) {
+                let takes = |one: &Spots, other: &Spots| {
+                    other.passed.iter().any(|it| one.all.contains(it) && !one.passed.contains(it))
+                };
+                if takes(own, theirs) && takes(theirs, own) {
+                    [&mut *own, theirs].into_iter().for_each(|it| it.all.retain(|spot| !it.passed.contains(spot)));
+                }
+            }
+        }
+    }
+}
+
+pub(super) fn find(board: &Board, history: &History, study: &Study) -> BTreeMap<Term, Spots> {
+    // A board that has a fact for every cell is not in play while it has none, and the moves are then for another.
+    let is_full = board.contents.iter().any(|content| content.kind == ContentKind::Blank)
+        || history.changes.iter().any(|change| change.was_bare && change.cells.len() >= board.cell_count());
     let played = || {
-        let changes = history.changes.iter();
+        let changes = history.changes.iter().filter(|change| !(is_full && change.was_bare));
         changes.flat_map(|change| Role::all(change.joint.len()).zip(change.joint).map(move |it| (it, &change.cells)))
     };
     let mut terms = FxHashMap::default();
@@ -43,7 +74,7 @@ pub(super) fn find(board: &Board, history: &History, study: &Study) -> BTreeMap<
         }
     }
     let spots = by_shape.into_iter().map(|(shape, plays)| (shape.clone(), plays.spots()));
-    spots.filter(|(_, spots)| !spots.is_empty()).collect()
+    spots.filter(|(_, spots)| !spots.all.is_empty()).collect()
 }
 
 impl Plays<'_> {
@@ -51,7 +82,7 @@ impl Plays<'_> {
         self.all[0].0.len()
     }
 
-    fn spots(&self) -> Vec<Spot> {
+    fn spots(&self) -> Spots {
         let runs = self.runs();
         let mut scored: Vec<_> = runs.iter().cloned().chain(self.pairs()).map(|it| (self.hits(&it), it)).collect();
         scored.sort_by_key(|(hits, _)| Reverse(*hits));
@@ -63,11 +94,13 @@ impl Plays<'_> {
         let mut spots = Vec::new();
         sure.for_each(|spot| add_if_apart(&mut spots, spot));
         if spots.is_empty() {
-            return Vec::from_iter(self.line());
+            return Spots { all: Vec::from_iter(self.line()), passed: Vec::new() };
         }
+        let changed = spots.len();
         passed.for_each(|spot| add_if_apart(&mut spots, spot));
+        let passed = spots[changed..].to_vec();
         spots.sort_by_key(|spot| spot.iter().min().copied());
-        spots
+        Spots { all: spots, passed }
     }
 
     /// Neighbouring arguments, in the order that the facts give the coordinates.

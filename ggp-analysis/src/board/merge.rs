@@ -25,7 +25,9 @@ pub(super) fn stacks<'a>(mut readings: Vec<Reading<'a>>, study: &Study) -> Vec<S
     for reading in readings.into_iter().take(MOST_BOARDS * MOST_LAYERS) {
         // Of two relations over the same cells, the one with many contents is usually bookkeeping.
         let is_busier = |main: &Reading| reading.contents.len() > FEW_CONTENTS.max(2 * main.contents.len());
-        if stacks.iter().any(|stack| stack.spans(&reading) && is_busier(&stack.0[0])) {
+        // But a relation of empty cells needs the one that says what fills the others.
+        let fills = |stack: &Stack<'a>| stack.0[0].contents.len() == 1 && stack.takes(&reading);
+        if stacks.iter().any(|stack| stack.spans(&reading) && is_busier(&stack.0[0]) && !fills(stack)) {
             continue;
         }
         // Beside a real board, a fact or two with a coordinate are a note, such as the last move.

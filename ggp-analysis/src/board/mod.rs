@@ -23,9 +23,9 @@ use ggp_runtime::{Game, Role, Term};
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
-pub use self::endings::deciding_cells;
+pub use self::endings::EndingReader;
 use self::figures::Form;
-use self::gestures::Spot;
+use self::gestures::{Spot, Spots};
 pub use self::layout::{DrawnCell, Label, Layout, Point, Shape, Stroke, StrokeKind};
 use self::merge::Stack;
 use self::reading::Reading;
@@ -49,7 +49,7 @@ pub struct Board {
     pub evidence: Evidence,
     layers: Vec<Layer>,
     /// The coordinates in each shape of move.
-    moves: BTreeMap<Term, Vec<Spot>>,
+    moves: BTreeMap<Term, Spots>,
     #[serde(skip)]
     form: Form,
 }
@@ -186,7 +186,12 @@ impl Board {
     /// The same, for a term.
     pub fn cells_named_by(&self, action: &Term) -> Vec<Vec<usize>> {
         let (shape, arguments) = (action.shape(), action.constants().collect::<Vec<_>>());
-        self.moves.get(&shape).into_iter().flatten().filter_map(|spot| self.cells_at(spot, &arguments)).collect()
+        self.moves
+            .get(&shape)
+            .into_iter()
+            .flat_map(|spots| &spots.all)
+            .filter_map(|spot| self.cells_at(spot, &arguments))
+            .collect()
     }
 
     /// The cells that differ between two states, each given as its facts, in ascending order.
@@ -241,6 +246,7 @@ impl Study<'_> {
             in_time()?;
             boards.push(self.board(&stack));
         }
+        gestures::tell_apart(boards);
         Some(())
     }
 

@@ -1,10 +1,10 @@
 //! Where cells lie in a drawing.
 
 use std::collections::BTreeSet;
+use std::env;
 use std::sync::Arc;
-use std::{env, fs};
 
-use ggp_analysis::{Analysis, Board, Layout, Point, Shape, StrokeKind, deciding_cells};
+use ggp_analysis::{Analysis, Board, EndingReader, Layout, Point, Shape, StrokeKind};
 use ggp_compiler::{Allowance, Sheet};
 use ggp_runtime::search::RandomPlay;
 use ggp_runtime::{Game, Limits, Stop};
@@ -93,6 +93,93 @@ fn copies_of_a_board_whose_cells_have_single_names_are_squares() {
     assert_eq!([count(0), count(1)], [6, 3]);
 }
 
+/// The nine lines of Pappus's theorem.
+const PAPPUS: [[&str; 3]; 9] = [
+    ["q", "w", "e"],
+    ["r", "t", "y"],
+    ["u", "i", "o"],
+    ["q", "u", "t"],
+    ["w", "u", "r"],
+    ["q", "i", "y"],
+    ["e", "i", "r"],
+    ["w", "o", "y"],
+    ["e", "o", "t"],
+];
+
+#[test]
+fn lines_that_fit_no_grid_are_straight_and_no_other_point_is_on_them() {
+    let trios = PAPPUS.map(|trio| trio.map(str::to_owned));
+    let places = Vec::from_iter(BTreeSet::from_iter(trios.concat()));
+    let drawn = draw(&claiming("?point", &places, &trios));
+    let at = |place: &String| centre(&drawn, &format!("(held {place} a)"));
+    for trio in &trios {
+        let on_it = places.iter().filter(|place| are_in_line(&[at(&trio[0]), at(&trio[1]), at(place)]));
+        assert_eq!(BTreeSet::from_iter(on_it), BTreeSet::from_iter(trio));
+    }
+    assert_eq!(drawn.1.strokes.len(), trios.len());
+}
+
+#[test]
+fn a_win_by_two_lines_shows_each_straight_and_in_the_order_of_its_neighbours() {
+    let sheet = sheet(include_str!("sheets/star.kif"));
+    let drawn = draw(&sheet);
+    let (board, layout) = &drawn;
+    let facts = ["a", "q", "b", "r", "c"].map(|point| format!("(held {point} red)").as_str().into());
+    let figures = EndingReader::new(&sheet).figures(board, &facts).unwrap();
+    let name = |end: Point| &board.axes[0].values[layout.cells.iter().position(|it| it.unwrap().at == end).unwrap()];
+    let ends = figures.iter().map(|cells| BTreeSet::from_iter(layout.line_through(cells)[0].map(name)));
+    assert_eq!(Vec::from_iter(ends.flatten()), ["a", "b", "b", "c"]);
+    for line in [["a", "q", "b"], ["b", "r", "c"], ["c", "s", "a"], ["a", "o", "r"], ["b", "o", "s"], ["c", "o", "q"]] {
+        assert!(are_in_line(&line.map(|point| centre(&drawn, &format!("(held {point} red)")))), "{line:?}");
+    }
+}
+
+#[test]
+fn a_line_includes_the_cells_that_were_filled_from_the_start() {
+    let places = Vec::from_iter((1..=3).flat_map(|x| (1..=3).map(move |y| format!("{x} {y}"))));
+    let rules = claiming("?x ?y", &places, &[["1 1", "2 2", "3 3"].map(str::to_owned)]);
+    let sheet = sheet(&format!("{} (init (held 1 1 a)) (init (held 3 3 a))", rules.text()));
+    assert_eq!(figures(&sheet.load(None).unwrap(), &sheet, &draw(&sheet).0), [vec![], vec![0, 4, 8]].into());
+}
+
+#[test]
+fn a_line_that_wraps_round_runs_to_the_edges_in_straight_pieces() {
+    let (board, layout) = draw(&bundled("tictactoe"));
+    let through = |cells: [[usize; 2]; 3]| layout.line_through(&cells.map(|at| board.cell(&at)));
+    assert_eq!(through([[0, 1], [1, 2], [2, 0]]), [[[0.0, 1.0], [1.5, 2.5]], [[1.5, -0.5], [2.0, 0.0]]]);
+    assert!(through([[0, 1], [1, 2], [2, 1]]).is_empty());
+}
+
+#[test]
+fn marks_of_many_kinds_lie_on_the_board_that_lists_the_empty_cells() {
+    let (board, _) = draw(&sheet(
+        "(role solo) (n 1) (n 2) (n 3) (ink p) (ink q) (ink r) (ink s) (ink t) (<= (init (free ?x ?y)) (n ?x) (n ?y))
+        (<= (legal solo (put ?x ?y ?i)) (true (free ?x ?y)) (ink ?i)) (<= (filled ?x ?y) (does solo (put ?x ?y ?i)))
+        (<= (next (mark ?x ?y ?i)) (or (does solo (put ?x ?y ?i)) (true (mark ?x ?y ?i))))
+        (<= (next (free ?x ?y)) (true (free ?x ?y)) (not (filled ?x ?y)))
+        (<= open (true (free ?x ?y))) (<= terminal (not open)) (goal solo 100)",
+    ));
+    assert_eq!(["(free 2 1)", "(mark 2 1 q)"].map(|fact| board.locate(fact).map(|at| at.cell)), [Some(1); 2]);
+}
+
+#[test]
+fn a_move_on_two_boards_at_once_names_one_cell_of_each() {
+    let side = |name: &str, place: &str| {
+        format!(
+            "(<= (init ({name} ?x ?y b)) (n ?x) (n ?y)) (<= (hit_{name} {place}) (does solo (mark ?a ?b ?c ?d)))
+            (<= (next ({name} ?x ?y x)) (hit_{name} ?x ?y))
+            (<= (next ({name} ?x ?y ?m)) (true ({name} ?x ?y ?m)) (not (hit_{name} ?x ?y)))"
+        )
+    };
+    let analysis = analyse(&sheet(&format!(
+        "(role solo) (n 1) (n 2) (n 3) (goal solo 100) (<= open (true (left ?x ?y b))) (<= terminal (not open)) {} {}
+        (<= (legal solo (mark ?a ?b ?c ?d)) (true (left ?a ?b b)) (true (right ?c ?d b)))",
+        side("left", "?a ?b"),
+        side("right", "?c ?d")
+    )));
+    assert_eq!(Vec::from_iter(analysis.boards.iter().map(|it| it.cells_named("(mark 2 1 3 3)"))), [[[1]], [[8]]]);
+}
+
 #[test]
 fn quarters_touch_in_the_order_that_their_lines_give() {
     let drawn = draw(&sheet(include_str!("sheets/quadrants.kif")));
@@ -175,11 +262,12 @@ fn the_roles_of_hex_own_the_sides_that_they_join() {
 
 /// The sets of cells that decided some random matches, which are not those that the layout has seen.
 fn figures(game: &Arc<dyn Game>, sheet: &Sheet, board: &Board) -> BTreeSet<Vec<usize>> {
-    let rules = sheet.ground_rules(&Allowance::new()).unwrap();
+    let reader = EndingReader::new(sheet);
     let (mut play, mut figures, mut matches) = (RandomPlay::new(&**game, 21), BTreeSet::new(), 0);
     while matches < 100 {
         if play.machine().is_terminal() {
-            figures.insert(deciding_cells(&rules, board, &game.fact_terms(play.state())));
+            let parts = reader.figures(board, &game.fact_terms(play.state())).unwrap();
+            figures.insert(Vec::from_iter(BTreeSet::from_iter(parts.concat())));
         }
         matches += usize::from(play.advance().is_none());
     }
@@ -204,23 +292,27 @@ fn are_two_lines(points: &[Point]) -> bool {
 }
 
 /// `GGP_SHEETS` names the files, with white space between them.
+///
+/// The page lays a game out on the interpreter if it is slow to compile, so each is laid out on both engines.
 #[test]
 #[ignore = "it needs published sheets that are won by a straight line"]
 fn winning_lines_are_straight_in_published_games() {
     let mut bent = Vec::new();
     for path in env::var("GGP_SHEETS").unwrap().split_whitespace() {
-        let sheet = Sheet::parse(path, &Sheet::decode(&fs::read(path).unwrap())).unwrap();
-        let game = sheet.load(None).unwrap();
-        let mut counts = [0; 2];
-        for board in &Analysis::without_grounding(&*game, &Limits::playouts(300)).boards {
-            let layout = Layout::find(board, &*game, &sheet, &Stop::new());
-            for cells in figures(&game, &sheet, board).iter().filter(|cells| cells.len() >= 3) {
-                let points = Vec::from_iter(cells.iter().map(|&cell| layout.cells[cell].unwrap().at));
-                counts[usize::from(are_in_line(&points) || are_two_lines(&points))] += 1;
+        let sheet = Sheet::read(path).unwrap();
+        let (interpreted, game) = (sheet.interpret_within(&Allowance::new()).unwrap(), sheet.load(None).unwrap());
+        for engine in [&game, &interpreted] {
+            let mut counts = [0; 2];
+            for board in &Analysis::without_grounding(&**engine, &Limits::playouts(300)).boards {
+                let layout = Layout::find(board, &**engine, &sheet, &Stop::new());
+                for cells in figures(&game, &sheet, board).iter().filter(|cells| cells.len() >= 3) {
+                    let points = Vec::from_iter(cells.iter().map(|&cell| layout.cells[cell].unwrap().at));
+                    counts[usize::from(are_in_line(&points) || are_two_lines(&points))] += 1;
+                }
             }
+            println!("{path}, {}: {} straight, {} bent", engine.engine(), counts[1], counts[0]);
+            bent.extend((counts[0] > 0 || counts[1] == 0).then(|| path.to_owned()));
         }
-        println!("{path}: {} straight, {} bent", counts[1], counts[0]);
-        bent.extend((counts[0] > 0 || counts[1] == 0).then(|| path.to_owned()));
     }
     assert_eq!(bent, [""; 0]);
 }

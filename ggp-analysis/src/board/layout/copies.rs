@@ -1,16 +1,15 @@
 //! Boards on which one axis names the cells of a small grid, and the other names copies of that grid.
 
-use std::collections::BTreeSet;
-
 use super::grid::Grid;
 use super::{DrawnCell, Label, Layout, Point};
 use crate::Board;
+use crate::board::endings::{Figures, SHORTEST_LINE};
 
 const BETWEEN_COPIES: f32 = 0.5;
 const LABELS_OUT: f32 = 0.75;
 
 /// The copies side by side, if the `figures` that ended some matches are lines of that grid, and none crosses copies.
-pub(super) fn lay_out(board: &Board, figures: &BTreeSet<Vec<usize>>) -> Option<Layout> {
+pub(super) fn lay_out(board: &Board, figures: &Figures) -> Option<Layout> {
     let [first, second] = board.size()[..] else { return None };
     let (inner, outer) = if first >= second { (0, 1) } else { (1, 0) };
     let names = &board.axes[outer].values;
@@ -19,9 +18,9 @@ pub(super) fn lay_out(board: &Board, figures: &BTreeSet<Vec<usize>>) -> Option<L
             cells.iter().map(|&cell| board.coordinates(cell)).filter(|at| at[outer] == copy).map(|at| at[inner]),
         )
     };
-    let long = figures.iter().filter(|cells| cells.len() >= 3);
-    let lines: BTreeSet<Vec<usize>> = long.flat_map(|cells| (0..names.len()).map(|copy| part(cells, copy))).collect();
-    lines.iter().all(|line| line.is_empty() || line.len() >= 3).then_some(())?;
+    let long = figures.iter().filter(|cells| cells.len() >= SHORTEST_LINE);
+    let lines: Figures = long.flat_map(|cells| (0..names.len()).map(|copy| part(cells, copy))).collect();
+    lines.iter().all(|line| line.is_empty() || line.len() >= SHORTEST_LINE).then_some(())?;
     let one = Board { axes: vec![board.axes[inner].clone()], ..board.clone() };
     let grid = Grid::straightening(&one, &lines)?.lay_out();
 

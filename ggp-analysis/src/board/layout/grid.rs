@@ -1,11 +1,10 @@
 //! Square cells in rows and columns, in one plane or in several side by side.
 
-use std::collections::BTreeSet;
-
 use ggp_runtime::Rng;
 
-use super::{DrawnCell, Label, Layout, Point, Shape, Stroke, StrokeKind, is_straight};
+use super::{DrawnCell, FEWEST_LINES, Label, Layout, Point, Shape, Stroke, StrokeKind, is_straight};
 use crate::Board;
+use crate::board::endings::{Figures, SHORTEST_LINE};
 
 /// A board of one axis goes on to another row after so many cells.
 const LONGEST_ROW: usize = 12;
@@ -14,8 +13,6 @@ const CHEQUERED_FROM: usize = 8;
 const BETWEEN_PLANES: f32 = 0.5;
 /// From the centre of a cell to that of its label.
 const OUT: f32 = 0.75;
-/// Fewer figures than this could be made straight by chance.
-const FEWEST_LINES: usize = 4;
 /// The lines that the search may test, for each number of planes across.
 const MOST_TESTS: usize = 200_000;
 /// It starts again from a random order after so many exchanges without gain.
@@ -47,9 +44,10 @@ impl<'a> Grid<'a> {
     }
 
     /// A grid in which the `figures` that ended some matches are straight lines, if there is one.
-    pub(super) fn straightening(board: &'a Board, figures: &BTreeSet<Vec<usize>>) -> Option<Self> {
+    pub(super) fn straightening(board: &'a Board, figures: &Figures) -> Option<Self> {
         let coordinates = |cells: &Vec<usize>| cells.iter().map(|&cell| board.coordinates(cell)).collect();
-        let lines: Vec<Vec<Vec<usize>>> = figures.iter().filter(|cells| cells.len() >= 3).map(coordinates).collect();
+        let lines: Vec<Vec<Vec<usize>>> =
+            figures.iter().filter(|cells| cells.len() >= SHORTEST_LINE).map(coordinates).collect();
         (lines.len() >= FEWEST_LINES).then_some(())?;
         let usual = Self::usual(board);
         let mut grids = vec![usual.clone()];

@@ -1,17 +1,18 @@
 //! Where the cells of a board lie in a drawing.
 //!
 //! Most boards are a [`grid`], whose planes and unordered axes are arranged so that winning lines come out straight.
-//! Static relations can make it one of [`hexagons`], or a [`network`] of named points. [`edges`] lie between dots,
-//! [`pits`] in two rows, and [`copies`] of a small grid side by side.
+//! Static relations can make it one of [`hexagons`], or a [`network`] of named points, and lines that fit no grid make
+//! it one of [`crossings`]. [`edges`] lie between dots, [`pits`] in two rows, and [`copies`] of a small grid side by side.
 
+mod aligning;
 mod copies;
+mod crossings;
 mod edges;
 mod grid;
 mod hexagons;
+mod lines;
 mod network;
 mod pits;
-
-use std::collections::BTreeSet;
 
 use ggp_compiler::structure::role_number;
 use ggp_compiler::{Allowance, Sheet};
@@ -20,17 +21,19 @@ use ggp_runtime::{Engine, Game, Role, Stop, Term};
 use serde::Serialize;
 
 use self::grid::Grid;
-use super::{Board, Form, deciding_cells};
+use super::endings::Figures;
+use super::{Board, EndingReader, Form};
 
-/// The steps of grounding that the static relations may take, and all the rules.
+/// The steps of grounding that the static relations may take.
 const STATIC_WORK: usize = 2_000_000;
-const GROUND_WORK: usize = 6_000_000;
 /// The random play that shows how matches end.
 const MOST_ENDINGS: usize = 200;
 const MOST_MOVES: usize = 20_000;
 const MOST_INTERPRETED_MOVES: usize = 2_000;
-/// The nodes of the ground rules that are evaluated, over all endings.
-const MOST_NODES: usize = 2_000_000;
+/// The rules are read again for each ending. These are their bytes, over all endings.
+const MOST_READING: usize = 4_000_000;
+/// Fewer figures than this could be made straight by chance.
+const FEWEST_LINES: usize = 4;
 
 /// A place in a drawing, to the right and upwards. Neighbouring cells are about 1 apart.
 pub type Point = [f32; 2];
@@ -142,8 +145,8 @@ impl Layout {
         if board.form == Form::Amounts && board.axes.len() == 2 {
             return pits::lay_out(board);
         }
-        let allowance = |work| Allowance::new().with_work(work).with_stop(stop.clone());
-        let statics = || sheet.static_relations(&allowance(STATIC_WORK)).unwrap_or_default();
+        let allowance = Allowance::new().with_work(STATIC_WORK).with_stop(stop.clone());
+        let statics = || sheet.static_relations(&allowance).unwrap_or_default();
         if let [columns, rows] = &board.axes[..] {
             if let Some(slant) = hexagons::slant(board, &statics()) {
                 return hexagons::lay_out(board, slant, &endings(game, stop));
@@ -152,16 +155,16 @@ impl Layout {
                 return Grid::usual(board).lay_out();
             }
         }
-        let lines = sheet.ground_rules(&allowance(GROUND_WORK)).map_or_else(
-            |_| BTreeSet::new(),
-            |rules| {
-                let endings = endings(game, stop).into_iter().take(MOST_NODES / rules.nodes().len());
-                endings.map(|(_, facts)| deciding_cells(&rules, board, &facts)).collect()
-            },
-        );
+        let (reader, endings) = (EndingReader::new(sheet), endings(game, stop));
+        let endings = endings.iter().take(MOST_READING / sheet.text().len()).take_while(|_| !stop.is_raised());
+        let lines: Figures = endings.map_while(|(_, facts)| reader.figures(board, facts).ok()).flatten().collect();
+        let as_points = || {
+            let links = (board.axes.len() == 1).then(|| network::neighbours(board, &statics()))?;
+            crossings::lay_out(board, &lines, &links).or_else(|| network::lay_out(board, &links))
+        };
         copies::lay_out(board, &lines)
             .or_else(|| Some(Grid::straightening(board, &lines)?.lay_out()))
-            .or_else(|| network::lay_out(board, statics))
+            .or_else(as_points)
             .unwrap_or_else(|| Grid::usual(board).lay_out())
     }
 
@@ -169,13 +172,15 @@ impl Layout {
     pub fn inside(host: &Board, guest: &Board) -> Option<Vec<DrawnCell>> {
         edges::enclosed(host, guest).or_else(|| pits::stores(host, guest))
     }
+}
 
-    /// The two ends of these cells, if there are at least three, at equal steps along a straight line.
-    pub fn line_through(&self, cells: &[usize]) -> Option<[Point; 2]> {
-        let centre = |&cell: &usize| Some(self.cells.get(cell)?.as_ref()?.at);
-        let mut points: Vec<Point> = cells.iter().map(centre).collect::<Option<_>>()?;
-        (points.len() >= 3 && is_straight(&mut points)).then(|| [points[0], points[points.len() - 1]])
-    }
+fn distance(a: Point, b: Point) -> f32 {
+    (a[0] - b[0]).hypot(a[1] - b[1])
+}
+
+fn farthest_pair(points: &[Point]) -> Option<[Point; 2]> {
+    let pairs = points.iter().flat_map(|&one| points.iter().map(move |&other| [other, one]));
+    pairs.max_by(|a, b| distance(a[0], a[1]).total_cmp(&distance(b[0], b[1])))
 }
 
 /// Whether the points lie at equal steps along a line. It sorts them along that line.

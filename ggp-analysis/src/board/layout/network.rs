@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use ggp_compiler::view::StaticRelation;
 
-use super::{DrawnCell, Label, Layout, Point, Shape, Stroke, StrokeKind};
+use super::{DrawnCell, Label, Layout, Point, Shape, Stroke, StrokeKind, distance, farthest_pair};
 use crate::Board;
 use crate::board::Form;
 
@@ -16,14 +16,18 @@ const LEAST_ROOM: f32 = 0.5;
 /// The distance between the closest two in the drawing.
 const CLOSEST: f32 = 1.35;
 
-type Links = BTreeSet<[usize; 2]>;
+/// Pairs of cells.
+pub(super) type Links = BTreeSet<[usize; 2]>;
+
+/// The neighbours on a board of one axis, with the lesser cell first.
+pub(super) fn neighbours(board: &Board, statics: &[StaticRelation]) -> Links {
+    statics.iter().flat_map(|relation| links(relation, board)).collect()
+}
 
 /// Gives `None` unless the links join most cells, make more than a path, and lie flat. Other cells go in a row below.
-pub(super) fn lay_out(board: &Board, statics: impl FnOnce() -> Vec<StaticRelation>) -> Option<Layout> {
-    let [axis] = &board.axes[..] else { return None };
-    let links: Links = statics().iter().flat_map(|relation| links(relation, board)).collect();
+pub(super) fn lay_out(board: &Board, links: &Links) -> Option<Layout> {
     let (joined, apart): (Vec<usize>, Vec<usize>) =
-        (0..axis.values.len()).partition(|cell| links.iter().any(|link| link.contains(cell)));
+        (0..board.cell_count()).partition(|cell| links.iter().any(|link| link.contains(cell)));
     let count = joined.len();
     (links.len() >= count && count > apart.len()).then_some(())?;
     let renumbered = links.iter().map(|link| link.map(|cell| joined.partition_point(|&other| other < cell)));
@@ -31,19 +35,25 @@ pub(super) fn lay_out(board: &Board, statics: impl FnOnce() -> Vec<StaticRelatio
     let pairs = (0..count).flat_map(|one| (0..one).map(move |other| (one, other)));
     let room = pairs.map(|(one, other)| distance(points[one], points[other])).fold(f32::INFINITY, f32::min);
     (room >= LEAST_ROOM).then_some(())?;
-    let mut points: Vec<Point> = points.iter().map(|point| point.map(|it| it * CLOSEST / room)).collect();
+    let mut points: Vec<Point> = points.iter().map(|point| point.map(|it| it / room)).collect();
     let [left, bottom] = [0, 1].map(|axis| points.iter().map(|point| point[axis]).fold(f32::INFINITY, f32::min));
     for (nth, &cell) in apart.iter().enumerate() {
-        points.insert(cell, [left + nth as f32 * CLOSEST, bottom - 1.5 * CLOSEST]);
+        points.insert(cell, [left + nth as f32, bottom - 1.5]);
     }
+    Some(draw(board, &points, links))
+}
+
+/// Round cells at `points`, which are at least 1 apart.
+pub(super) fn draw(board: &Board, points: &[Point], links: &Links) -> Layout {
+    let points: Vec<Point> = points.iter().map(|point| point.map(|it| it * CLOSEST)).collect();
     let shape = if board.form == Form::Amounts { Shape::Pit } else { Shape::Round };
     let label = |(&[x, y], text): (&Point, &String)| Label { at: [x, y - 0.62], text: text.clone() };
     let link = |ends: &[usize; 2]| Stroke { kind: StrokeKind::Link, ends: ends.map(|it| points[it]), role: None };
-    Some(Layout {
+    Layout {
         cells: points.iter().map(|&at| Some(DrawnCell { at, shape })).collect(),
-        labels: points.iter().zip(&axis.values).map(label).collect(),
+        labels: points.iter().zip(&board.axes[0].values).map(label).collect(),
         strokes: links.iter().map(link).collect(),
-    })
+    }
 }
 
 /// The cells that stand side by side in a row of the relation, in places that only ever hold cells.
@@ -69,10 +79,6 @@ fn distances(count: usize, links: &Links) -> Option<Vec<Vec<f32>>> {
         }
     }
     steps[0].iter().all(|it| it.is_finite()).then_some(steps)
-}
-
-fn distance(a: Point, b: Point) -> f32 {
-    (a[0] - b[0]).hypot(a[1] - b[1])
 }
 
 /// Points whose distances are close to `steps`, by stress majorisation from four cells that lie far apart.
@@ -105,9 +111,8 @@ fn spread(steps: &[Vec<f32>]) -> Vec<Point> {
 }
 
 /// Turned so that the two that lie farthest apart are side by side.
-fn levelled(points: &[Point]) -> Vec<Point> {
-    let pairs = points.iter().flat_map(|&one| points.iter().map(move |&other| (one, other)));
-    let (left, right) = pairs.max_by(|a, b| distance(a.0, a.1).total_cmp(&distance(b.0, b.1))).unwrap_or_default();
+pub(super) fn levelled(points: &[Point]) -> Vec<Point> {
+    let [right, left] = farthest_pair(points).unwrap_or_default();
     let [cosine, sine] = [0, 1].map(|axis| (right[axis] - left[axis]) / distance(left, right));
     points.iter().map(|&[x, y]| [x * cosine + y * sine, y * cosine - x * sine]).collect()
 }
