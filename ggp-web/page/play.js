@@ -51,7 +51,7 @@ export class Play {
    */
   constructor(site, showLine) {
     this.keeper = new Keeper(site.token_prefix, () => this.#begin());
-    this.players = new Players(site.agents, (seats) => this.#reseat(seats), () => this.keeper.keep());
+    this.players = new Players(site.agents, (seats) => this.#reseat(seats), () => this.keeper.keep(), () => this.wake());
     this.training = new Training(this.players);
     this.why = new Why(showLine);
     const actions = {
@@ -106,8 +106,8 @@ export class Play {
     this.#stage.setGame(game, isNew);
     this.#viewpoint.setGame(game);
     this.warn(undefined);
-    part("about-text").textContent = openingComment(game.sheet.text);
-    part("about").hidden = !part("about-text").textContent;
+    const { words, diagram } = openingComment(game.sheet.text);
+    [part("about-text").textContent, part("about-diagram").textContent, part("about").hidden] = [words, diagram, !words];
     part("table").hidden = false;
     this.players.show(game, this.keeper.match);
     this.training.setGame(game);

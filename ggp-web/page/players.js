@@ -25,16 +25,19 @@ export class Players {
   #shown;
   /** @type {Map<string, string>} The colours that the person has chosen, by the names of roles. */
   #colours = new Map();
-  #hasTrained = false;
+  /** @type {boolean | undefined} Whether the server has a network for these rules, once it has said. */
+  #hasTrained;
 
   /**
    * @param {AgentInfo[]} agents
    * @param {(seats: string[]) => void} reseat Asked to give the match these seats.
    * @param {() => void} retimed
+   * @param {() => void} retitled
    */
-  constructor(agents, reseat, retimed) {
+  constructor(agents, reseat, retimed, retitled) {
     this.agents = agents;
     this.reseat = reseat;
+    this.retitled = retitled;
     this.#side.addEventListener("change", () => {
       const [{ value }, opponent] = [this.#side, this.#opponents()[0] ?? USUAL];
       this.#change((role) => (value === "all" || value === String(role) ? "" : opponent));
@@ -91,7 +94,7 @@ export class Players {
    * @param {number} role
    */
   title(role) {
-    const agent = this.agent(role);
+    const agent = this.agent(role) === TRAINED && this.#hasTrained === false ? "default" : this.agent(role);
     return DIFFICULTIES.get(agent) ?? (agent || (this.people().length === 1 ? "You" : ""));
   }
 
@@ -108,6 +111,7 @@ export class Players {
     if (hasTrained === this.#hasTrained) return;
     this.#hasTrained = hasTrained;
     this.#update();
+    if (this.#opponents().includes(TRAINED)) this.retitled();
   }
 
   /** Puts that network in every agent's seat, or in all but the first if there are only people. */
@@ -137,10 +141,13 @@ export class Players {
     sides.set("none", "nobody: watch");
     const side = people.length === 1 ? String(people[0]) : people.length === players.length ? "all" : people.length ? "" : "none";
     offer(this.#side, sides, side, people.map((role) => roles[role]).join(" and "));
-    const difficulties = new Map([...DIFFICULTIES].filter(([agent]) => agent !== TRAINED || this.#hasTrained));
+    const offersTrained = this.#hasTrained || opponents.includes(TRAINED);
+    const difficulties = new Map([...DIFFICULTIES].filter(([agent]) => agent !== TRAINED || offersTrained));
     offer(this.#difficulty, difficulties, opponents.length === 1 ? (opponents[0] ?? "") : "", opponents.join(" and "));
     part("opponent").hidden = opponents.length === 0;
-    rows.forEach((row, role) => row.show(this.agent(role), this.#hasTrained));
+    rows.forEach((row, role) => row.show(this.agent(role), offersTrained));
+    const standIn = "No network is trained for these rules, so Strongest plays until one is.";
+    fill(part("stand-in"), offersTrained && this.#hasTrained === false && notice("warning", standIn));
   }
 
   /**

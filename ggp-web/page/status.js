@@ -7,15 +7,17 @@
 import { dot } from "./colours.js";
 import { html } from "./dom.js";
 
+const [FULL, HALF] = [100, 50];
+
 /**
- * The players with the highest goal at the end, unless all have it.
+ * The players with the highest goal at the end. If all have it, it must be the full score.
  * @param {Position} position
  * @param {Game} game
  */
 export function winners({ goals }, { players }) {
   const goal = (/** @type {number} */ role) => goals?.[role]?.at(-1) ?? 0;
   const best = players.filter((role) => players.every((other) => goal(role) >= goal(other)));
-  return best.length < players.length ? best : [];
+  return best.length < players.length || best.every((role) => goal(role) === FULL) ? best : [];
 }
 
 /**
@@ -55,9 +57,13 @@ export function status(step, game, { role, people, isRunning }, ask) {
  */
 function outcome(position, game, people) {
   const [only = 0, ...others] = game.players;
-  if (others.length === 0) return `${position.goals?.[only]?.at(-1) ?? 0} of 100 points`;
+  const [goal, count] = [position.goals?.[only]?.at(-1) ?? 0, game.players.length];
+  if (others.length === 0) return `${goal} of ${FULL} points`;
   const won = winners(position, game);
-  if (won.length === 0) return "a draw";
+  if (won.length === count) return "everyone wins";
+  // A draw shares the points out. Any other equal score is something that the players did together.
+  const isShared = goal === HALF || Math.abs(goal - FULL / count) < 1;
+  if (won.length === 0) return isShared ? "a draw" : goal === 0 ? "nobody wins" : `everyone scores ${goal} of ${FULL}`;
   if (people.length === 1 && String(won) === String(people)) return "you win";
   return `${won.map((role) => game.roles[role]).join(" and ")} ${won.length === 1 ? "wins" : "win"}`;
 }

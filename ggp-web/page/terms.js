@@ -38,14 +38,17 @@ export function withConstants(term, values) {
 export const inOrder = new Intl.Collator("en", { numeric: true }).compare;
 
 /**
- * The first paragraph of the comment with which a sheet begins.
+ * The first paragraph of the comment with which a sheet begins, and any indented diagram that it ends by announcing.
  * @param {string} text
  */
 export function openingComment(text) {
   const lines = text.slice(0, 2000).trimStart().split("\n");
   const comment = lines.slice(0, Math.max(lines.findIndex((line) => !/^[;%]/.test(line)), 0));
-  const words = comment.map((line) => (/\p{L}/u.test(line) ? line.replace(/^[;%\s]+/, "") : ""));
-  const [first = ""] = words.join("\n").trim().split("\n\n");
+  const prose = comment.map((line) => (/\p{L}/u.test(line) ? line.replace(/^[;%\s]+/, "") : ""));
+  const [first = ""] = prose.join("\n").trim().split("\n\n");
   // A few words are a heading.
-  return first.split(/\s+/).length > 8 ? first : "";
+  if (first.split(/\s+/).length <= 8) return { words: "", diagram: "" };
+  const below = comment.slice(prose.findIndex(Boolean) + first.split("\n").length).map((line) => line.replace(/^[;%]+/, ""));
+  const [block = ""] = below.join("\n").match(/(?<=^\s*?)(?: {2,}\S.*\n?)+/) ?? [];
+  return { words: first, diagram: first.trimEnd().endsWith(":") ? block.trimEnd() : "" };
 }

@@ -14,9 +14,10 @@ use crate::game_cache::CachedGame;
 use crate::http::{Refusal, Reply, Status};
 use crate::line::{Played, RequestedLine};
 use crate::thought::Thought;
-use crate::{Site, lock, training};
+use crate::training::{Network, UNTRAINED};
+use crate::{Site, lock};
 
-/// The page's name for `default` with the network that it last trained for the sheet.
+/// The page's name for `default` with the network that it last trained for the rules. Without one it plays, and says so.
 const TRAINED: &str = "trained";
 const MOST_AGENTS: usize = 8;
 const MEBIBYTES_AN_AGENT: usize = 192;
@@ -41,7 +42,7 @@ pub struct Named {
 /// What an agent is built from.
 enum Recipe {
     Listed(Box<Spec>),
-    Trained(Arc<Weights>),
+    Trained(Option<Network>),
 }
 
 #[derive(Default)]
@@ -72,11 +73,11 @@ pub fn is_open(setting: &Setting) -> bool {
 pub fn think(site: &Site, turn: &Turn<'_>, cancel: &Cancel) -> Result<Option<Thought>, Refusal> {
     let &Turn { line, role, agent: name, seconds } = turn;
     let cached = site.games.find(&line.sheet)?;
-    let recipe = Recipe::new(site, &line.sheet, name).map_err(|refusal| refusal.of_role(role))?;
+    let recipe = Recipe::new(site, &cached, name).map_err(|refusal| refusal.of_role(role))?;
     let time = Duration::try_from_secs_f64(seconds).ok().filter(|it| !it.is_zero() && *it <= MOST_THINKING);
     let long = || Refusal::new(Status::BadRequest, format!("an agent thinks for up to {MOST_THINKING:?}"));
     let time = time.ok_or_else(long)?;
-    let mut kept = site.agents.take(&cached, turn, cancel)?;
+    let mut kept = site.agents.take(&cached, recipe.network(), turn, cancel)?;
     let (position, steps) = line.follow(Arc::clone(&kept.game), &site.hidden, cancel)?;
     if position.is_terminal() || kept.game.chance() == Some(role) {
         return Err(Refusal::faulty("this role has no move for an agent to choose"));
@@ -86,9 +87,9 @@ pub fn think(site: &Site, turn: &Turn<'_>, cancel: &Cancel) -> Result<Option<Tho
     // Compared by what the role observed, since a new start would otherwise tell of a change that is hidden from it.
     let goes_on = kept.seen.len() <= steps.len()
         && kept.seen.iter().zip(&steps).all(|(seen, step)| seen.observation(role) == step.observation(role));
-    let network = recipe.network();
+    let lacks_network = matches!(recipe, Recipe::Trained(None));
     let mut agent = match kept.agent.take() {
-        Some(agent) if goes_on && network.as_ref().map(Arc::as_ptr) == kept.network.as_ref().map(Arc::as_ptr) => agent,
+        Some(agent) if goes_on => agent,
         _ => {
             let start = Start::new(Arc::clone(&kept.game), role).with_limits(limits(time.min(MOST_STUDY)));
             let start = start.with_seed(lock(&site.rng).next_u64());
@@ -101,8 +102,11 @@ pub fn think(site: &Site, turn: &Turn<'_>, cancel: &Cancel) -> Result<Option<Tho
         }
     };
     steps[kept.seen.len()..].iter().for_each(|step| agent.observe(step.observation(role)));
-    let thought = agent.choose(&limits(time)).map(|chosen| Thought::new(&position, role, name, chosen, &agent));
-    site.agents.put_back(CachedAgent { agent: Some(agent), seen: steps, network, ..kept });
+    let mut thought = agent.choose(&limits(time)).map(|chosen| Thought::new(&position, role, name, chosen, &agent));
+    if let Some(thought) = thought.as_mut().filter(|_| lacks_network) {
+        thought.shortfall = Some(format!("{UNTRAINED}, so it played as `default`"));
+    }
+    site.agents.put_back(CachedAgent { agent: Some(agent), seen: steps, ..kept });
     Ok(thought)
 }
 
@@ -112,38 +116,52 @@ pub fn check(Named { agent }: &Named) -> Reply {
 }
 
 impl Recipe {
-    fn new(site: &Site, sheet: &str, name: &str) -> Result<Self, Refusal> {
+    fn new(site: &Site, sheet: &CachedGame, name: &str) -> Result<Self, Refusal> {
         match name {
-            TRAINED => site.trainings.network(sheet).map(Self::Trained).ok_or_else(training::untrained),
+            TRAINED => Ok(Self::Trained(site.trainings.network(sheet))),
             _ => confine(name).map(|spec| Self::Listed(spec.into())),
         }
     }
 
     fn build(self) -> Box<dyn Agent> {
+        let auto = || Auto::new().with_memory(MEBIBYTES_AN_AGENT << 20);
         match self {
             Self::Listed(spec) => spec.build(),
-            Self::Trained(weights) => Box::new(
-                Auto::new().with_memory(MEBIBYTES_AN_AGENT << 20).with_network(move |_| Ok((*weights).clone())),
-            ),
+            Self::Trained(None) => Box::new(auto()),
+            Self::Trained(Some(Network { weights, .. })) => {
+                Box::new(auto().with_network(move |_| Ok((*weights).clone())))
+            }
         }
     }
 
-    fn network(&self) -> Option<Arc<Weights>> {
-        if let Self::Trained(weights) = self { Some(Arc::clone(weights)) } else { None }
+    fn network(&self) -> Option<&Network> {
+        if let Self::Trained(network) = self { network.as_ref() } else { None }
     }
 }
 
 impl AgentCache {
-    fn take(&self, cached: &CachedGame, turn: &Turn<'_>, cancel: &Cancel) -> Result<CachedAgent, Refusal> {
+    /// An agent with a `network` plays on the game that this was trained on.
+    fn take(
+        &self,
+        cached: &CachedGame,
+        network: Option<&Network>,
+        turn: &Turn<'_>,
+        cancel: &Cancel,
+    ) -> Result<CachedAgent, Refusal> {
         let key = (cached.id.clone(), turn.role, turn.agent.to_owned());
         let is_current = |kept: &CachedAgent| {
-            !kept.stop.is_raised() && (kept.game.engine() != Engine::Interpreter || cached.on_tape().is_none())
+            !kept.stop.is_raised()
+                && kept.network.as_ref().map(Arc::as_ptr) == network.map(|it| Arc::as_ptr(&it.weights))
+                && (kept.game.engine() != Engine::Interpreter || cached.on_tape().is_none())
         };
         let kept = lock(&self.idle).extract_if(.., |kept| kept.key == key).last().filter(is_current);
         let stop = kept.as_ref().map_or_else(Stop::new, |kept| kept.stop.clone());
         cancel.also(&stop);
-        let new = |game| CachedAgent { key, game, stop: stop.clone(), agent: None, seen: Vec::new(), network: None };
-        kept.map_or_else(|| Ok(new(cached.game(&stop)?)), Ok)
+        kept.map(Ok).unwrap_or_else(|| {
+            let game = network.map_or_else(|| cached.game(&stop), |it| Ok(Arc::clone(&it.game)))?;
+            let network = network.map(|it| Arc::clone(&it.weights));
+            Ok(CachedAgent { key, game, stop, agent: None, seen: Vec::new(), network })
+        })
     }
 
     fn put_back(&self, kept: CachedAgent) {

@@ -1,10 +1,10 @@
 //! The games that the page has loaded lately. Each starts on the interpreter, and moves to the tape if it grounds.
 
+use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 use ggp_arena::hosting::{LoadOrder, Loader, Slots};
-use ggp_compiler::view::GroundRules;
 use ggp_compiler::{Allowance, Error, Sheet};
 use ggp_runtime::{Game, Stop};
 
@@ -27,10 +27,11 @@ pub struct GameCache {
 
 pub struct CachedGame {
     pub id: String,
+    /// The same for sheets that differ only in their names, comments, spacing and the order of their rules.
+    pub rules_id: String,
     pub sheet: Sheet,
     pub loader: Loader,
     pub study: OnceLock<Study>,
-    ground_rules: OnceLock<Option<GroundRules>>,
 }
 
 impl GameCache {
@@ -50,7 +51,8 @@ impl GameCache {
             let compilers = self.compilers.clone();
             let order = LoadOrder { sheet: sheet.clone(), allowance, stop: Stop::new(), compilers, simd: None };
             let loader = Loader::start(order, |_| None, drop);
-            Arc::new(CachedGame { id, sheet, loader, study: OnceLock::new(), ground_rules: OnceLock::new() })
+            let rules_id = revision(&(sheet.roles(), BTreeSet::from_iter(sheet.to_string().lines())));
+            Arc::new(CachedGame { id, rules_id, sheet, loader, study: OnceLock::new() })
         });
         if games.len() == MOST_GAMES {
             games.remove(0);
@@ -72,12 +74,6 @@ fn not_loaded() -> Refusal {
 impl CachedGame {
     pub fn studied(&self) -> Result<&Study, Refusal> {
         self.study.get().ok_or_else(not_loaded)
-    }
-
-    /// They cost little once the game is compiled.
-    pub fn ground_rules(&self) -> Option<&GroundRules> {
-        self.on_tape()?;
-        self.ground_rules.get_or_init(|| self.sheet.ground_rules(&Allowance::new()).ok()).as_ref()
     }
 
     pub fn on_tape(&self) -> Option<Arc<dyn Game>> {

@@ -41,7 +41,7 @@ pub fn respond(site: &Site, request: Request, stream: &TcpStream) -> Result<Resp
         }
         "agents/check" => agents::check(&parse(&body)?),
         "train/start" => work(PATIENCE, &|cancel| training::start(site, &parse(&body)?, cancel)),
-        "train/status" => Ok(training::status(site, &parse(&body)?)),
+        "train/status" => training::status(site, &parse(&body)?),
         "train/stop" => Ok(training::stop(site)),
         "train/file" => work(PATIENCE, &|_| training::file(site, &parse(&body)?)),
         "results/report" => results::report(&site.results, &parse(&body)?),

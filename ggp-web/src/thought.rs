@@ -18,7 +18,7 @@ pub struct Thought {
     depth: Option<u32>,
     candidates: Vec<Candidate>,
     line: Vec<Vec<String>>,
-    shortfall: Option<String>,
+    pub shortfall: Option<String>,
 }
 
 #[derive(Serialize)]

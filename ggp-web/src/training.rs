@@ -12,10 +12,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use crate::cancel::Cancel;
+use crate::game_cache::CachedGame;
 use crate::http::{Refusal, Reply, Status};
 use crate::rules::Loaded;
 use crate::{Site, lock};
 
+pub const UNTRAINED: &str = "this run of ggp web has trained no network for these rules";
 const LONGEST: Duration = Duration::from_secs(3600);
 const MEMORY: usize = 512 << 20;
 const MOST_RUNS: usize = 8;
@@ -28,12 +30,13 @@ pub struct Order {
     seconds: f64,
 }
 
-/// The latest run for each sheet, and the latest of them last.
+/// The latest run for each set of rules, and the latest of them last.
 #[derive(Default)]
 pub struct Trainings(Mutex<Vec<Arc<Run>>>);
 
 struct Run {
-    sheet: String,
+    /// A [`CachedGame::rules_id`].
+    rules: String,
     game: Arc<dyn Game>,
     stop: Stop,
     state: Mutex<State>,
@@ -51,6 +54,12 @@ struct State {
     network: Option<Arc<Weights>>,
 }
 
+/// Weights, and the game whose bits they read.
+pub struct Network {
+    pub weights: Arc<Weights>,
+    pub game: Arc<dyn Game>,
+}
+
 /// How the best network so far did against tree search.
 #[derive(Clone, Serialize)]
 struct Trial {
@@ -60,25 +69,30 @@ struct Trial {
 }
 
 impl Trainings {
-    /// The network that was last trained for a sheet.
-    pub fn network(&self, sheet: &str) -> Option<Arc<Weights>> {
-        lock(&self.find(sheet)?.state).network.clone()
+    /// The network that was last trained for the rules of a sheet.
+    pub fn network(&self, sheet: &CachedGame) -> Option<Network> {
+        let run = self.find(sheet)?;
+        let weights = lock(&run.state).network.clone()?;
+        Some(Network { weights, game: Arc::clone(&run.game) })
     }
 
-    fn find(&self, sheet: &str) -> Option<Arc<Run>> {
-        lock(&self.0).iter().find(|run| run.sheet == sheet).cloned()
+    fn find(&self, sheet: &CachedGame) -> Option<Arc<Run>> {
+        lock(&self.0).iter().find(|run| run.rules == sheet.rules_id).cloned()
     }
 
-    /// Enters a run that goes on from the last one for its sheet.
-    fn begin(&self, sheet: &str, game: Arc<dyn Game>) -> Result<Arc<Run>, Refusal> {
+    /// Enters a run that goes on from the last one for its rules.
+    fn begin(&self, sheet: &CachedGame, game: Arc<dyn Game>) -> Result<Arc<Run>, Refusal> {
         let mut runs = lock(&self.0);
         if runs.iter().any(|run| lock(&run.state).running) {
             return Err(Refusal::new(Status::Conflict, "ggp web is training already, and trains one game at a time"));
         }
-        let earlier = runs.extract_if(.., |run| run.sheet == sheet).last().map(|run| lock(&run.state).clone());
+        let earlier = runs.extract_if(.., |run| run.rules == sheet.rules_id).last();
+        // The weights are by bit, and another text of these rules may have other bits.
+        let game = earlier.as_ref().map_or(game, |run| Arc::clone(&run.game));
+        let earlier = earlier.map(|run| lock(&run.state).clone());
         let state =
             State { running: true, failure: None, ..earlier.filter(|it| it.network.is_some()).unwrap_or_default() };
-        let run = Arc::new(Run { sheet: sheet.to_owned(), game, stop: Stop::new(), state: Mutex::new(state) });
+        let run = Arc::new(Run { rules: sheet.rules_id.clone(), game, stop: Stop::new(), state: Mutex::new(state) });
         if runs.len() == MOST_RUNS {
             runs.remove(0);
         }
@@ -114,7 +128,8 @@ impl Run {
 pub fn start(site: &Site, Order { sheet, seconds }: &Order, cancel: &Cancel) -> Reply {
     let time = Duration::try_from_secs_f64(*seconds).ok().filter(|it| !it.is_zero() && *it <= LONGEST);
     let time = time.ok_or_else(|| Refusal::new(Status::BadRequest, format!("training takes up to {LONGEST:?}")))?;
-    let game = site.games.find(sheet)?.loader.wait(WAIT_FOR_TAPE, || !cancel.stop.is_raised());
+    let sheet = &site.games.find(sheet)?;
+    let game = sheet.loader.wait(WAIT_FOR_TAPE, || !cancel.stop.is_raised());
     let game = game.ok_or_else(|| Refusal::faulty("training needs a compiled game, and this one is interpreted"))?;
     if game.has_percepts() {
         return Err(Refusal::faulty(TrainError::Percepts));
@@ -125,11 +140,11 @@ pub fn start(site: &Site, Order { sheet, seconds }: &Order, cancel: &Cancel) -> 
     Ok(reply)
 }
 
-pub fn status(site: &Site, Loaded { sheet }: &Loaded) -> serde_json::Value {
-    describe(site, sheet)
+pub fn status(site: &Site, Loaded { sheet }: &Loaded) -> Reply {
+    Ok(describe(site, &*site.games.find(sheet)?))
 }
 
-/// Stops whatever is being trained, since an edit of the rules leaves a run under another sheet.
+/// Stops whatever is being trained, since an edit of the rules leaves a run under other rules.
 pub fn stop(site: &Site) -> serde_json::Value {
     lock(&site.trainings.0).iter().for_each(|run| run.stop.raise());
     json!({})
@@ -137,16 +152,13 @@ pub fn stop(site: &Site) -> serde_json::Value {
 
 /// The text of a file for `default:file=FILE`.
 pub fn file(site: &Site, Loaded { sheet }: &Loaded) -> Reply {
-    let (run, weights) = site.trainings.find(sheet).zip(site.trainings.network(sheet)).ok_or_else(untrained)?;
-    let text = network::to_text(&weights, &*run.game);
+    let Network { weights, game } =
+        site.trainings.network(&*site.games.find(sheet)?).ok_or_else(|| Refusal::faulty(UNTRAINED))?;
+    let text = network::to_text(&weights, &*game);
     Ok(json!({ "text": text.ok_or_else(|| Refusal::faulty("the network is too large for a file"))? }))
 }
 
-pub fn untrained() -> Refusal {
-    Refusal::faulty("this run of ggp web has trained no network for these rules")
-}
-
-fn describe(site: &Site, sheet: &str) -> serde_json::Value {
+fn describe(site: &Site, sheet: &CachedGame) -> serde_json::Value {
     let state = site.trainings.find(sheet).map(|run| lock(&run.state).clone()).unwrap_or_default();
     let is_busy = lock(&site.trainings.0).iter().any(|run| lock(&run.state).running);
     json!({ "run": state, "ready": state.network.is_some(), "busy": is_busy })

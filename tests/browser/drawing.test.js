@@ -38,6 +38,23 @@ test("a grid of boards runs upwards, as each board does", async (t) => {
   assert(outer.y < inner.y && inner.y < first.y && outer.x === first.x);
 });
 
+test("a move that suits two boards is played on the one in use", async (t) => {
+  const { page } = await openSheet(t, `(role solo) (n 1) (n 2) (n 3) (m 4) (<= (m ?x) (n ?x)) (goal solo 100)
+    (<= (init (small ?x ?y b)) (n ?x) (n ?y)) (<= (put ?x ?y) (does solo (mark ?x ?y))) (<= over (true (small 2 2 x)))
+    (<= (legal solo (mark ?x ?y)) (not over) (or (true (small ?x ?y b)) (true (large ?x ?y b)))) (<= (legal solo on) over)
+    (<= (next (small ?x ?y ?c)) (true (small ?x ?y ?c)) (not (put ?x ?y)) (not over))
+    (<= (next (small ?x ?y x)) (true (small ?x ?y b)) (put ?x ?y)) (<= (next (large ?x ?y b)) over (m ?x) (m ?y))
+    (<= (next (large ?x ?y ?c)) (true (large ?x ?y ?c)) (not (put ?x ?y)))
+    (<= (next (large ?x ?y x)) (true (large ?x ?y b)) (put ?x ?y)) (<= terminal (true (large 4 4 x)))`);
+  const offers = () => page.locator(".board").evaluateAll((boards) => boards.map((it) => it.querySelectorAll(".open").length));
+  await sees(page, "#status", "Your turn");
+  assert.deepEqual(await offers(), [0, 9]);
+  await button(page, "2 2: empty; play mark 2 2").click();
+  await button(page, "on").first().click();
+  await button(page, /^4 4: .*play mark 4 4/).waitFor();
+  assert.deepEqual(await offers(), [16, 0]);
+});
+
 test("dots and boxes is played on the lines between dots", async (t) => {
   const { page } = await openSheet(t, sheet("boxes"));
   await playEverySide(page);
@@ -64,6 +81,12 @@ test("black is black and white is white, and each sits at the bottom of its own 
   await page.getByLabel("You play").selectOption("black");
   await sees(page, "#history", /1\s*move/);
   assert((await centre(page, "1 1")).y < (await centre(page, "1 8")).y);
+});
+
+test("a puzzle shows the diagram of its aim", async (t) => {
+  const { page } = await open(t, ["eight-puzzle"]);
+  await sees(page, "#about-text", "until they are in order:");
+  assert.match(await page.locator("#about-diagram").innerText(), /^ +7 2 4 +\. 1 2\n.*\n.*6 7 8$/);
 });
 
 test("pieces with the names of chessmen get their glyphs", async (t) => {

@@ -180,8 +180,21 @@ test("a phone shows the board with stepping and hints", async (t) => {
   }
 });
 
-test("training can be stopped, and gives the opponent", async (t) => {
-  const { page } = await open(t, ["tictactoe"]);
+test("equal scores are a draw only if they share the points out", async (t) => {
+  const { page } = await openSheet(t, `(role a) (role b) (score 0) (score 50) (score 80) (score 100) (legal b wait)
+    (<= (legal a (give ?n)) (score ?n)) (<= (next (given ?n)) (does a (give ?n))) (<= terminal (true (given ?n)))
+    (<= (goal ?r ?n) (role ?r) (true (given ?n)))`);
+  await playEverySide(page);
+  for (const [score, words] of [[100, "everyone wins"], [80, "everyone scores 80 of 100"], [50, "a draw"], [0, "nobody wins"]]) {
+    await button(page, `give ${score}`).click();
+    await sees(page, "#status", `Game over: ${words}`);
+    assert.equal(await page.locator("#roster [aria-current]").count(), score === 100 ? 2 : 0);
+    await button(page, "New match").click();
+  }
+});
+
+test("training can be stopped, and gives an opponent that plays on through any edit", async (t) => {
+  const { page, editor } = await openSheet(t, TICTACTOE);
   await button(page, "Train").click();
   await sees(page, "#training", /Training: [1-9][\d,]* matches/);
   // The trial after a stop has only a second, in which a slow machine may finish no match.
@@ -192,4 +205,22 @@ test("training can be stopped, and gives the opponent", async (t) => {
   await sees(page, "#thoughts", "trained played");
   const [saved] = await Promise.all([page.waitForEvent("download"), button(page, "Download the network").click()]);
   assert.match(await readFile(await saved.path(), "utf8"), /"format":"ggp-trained"/);
+
+  const playUnder = async (/** @type {string} */ rules) => {
+    await goTo(page, "Rules");
+    await editor.fill(rules);
+    await goTo(page, "Play");
+    await sees(page, "#about-text", rules.slice(2, rules.indexOf("\n")));
+    await button(page, "To the start").click();
+    await mark(page, "1 1");
+    await atMove(page, 2);
+    await sees(page, "#thoughts", "trained played");
+  };
+  await playUnder(`; Other scores.\n${TICTACTOE.replaceAll(" 50)", " 40)")}`);
+  await sees(page, "#stand-in", "No network is trained for these rules");
+  await sees(page, "#roster", "o Strongest");
+  await sees(page, "#thoughts", "played as `default`");
+  await playUnder(`; Another comment.\n${TICTACTOE.replace("(role x)", "(ROLE  x)")}`);
+  await sees(page, "#roster", "o Trained here");
+  assert.doesNotMatch(await page.locator("#play").innerText(), /no network/i);
 });
