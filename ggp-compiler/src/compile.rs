@@ -81,7 +81,7 @@ impl Sheet {
         let logic = split_into_phases(&ground);
         meter.after_phases(&logic)?;
 
-        let words = words::lower(&logic, &self.rules().symbols)?;
+        let words = words::lower(&logic, self.rules())?;
         meter.after_scalar_code(&words)?;
 
         let lanes = lanes::lower(&logic, |fact| if let Home::Bit(bit) = words.homes[fact] { bit } else { 0 })?;

@@ -8,6 +8,8 @@ use super::{Lit, Logic, Phased, SetId, Subject};
 /// Sampling ends after this many steps, or once it has visited this many bodies and has seen each phase twice.
 const MOST_STEPS: usize = 160;
 const MOST_BODIES: usize = 12_000_000;
+/// A cycle may need a round for each of its definitions, so past this many bodies in one state it is left unsettled.
+const MOST_BODIES_TO_SETTLE: usize = MOST_BODIES / 16;
 
 /// Something for each fact, set of moves and definition of one phase.
 #[derive(Clone)]
@@ -104,6 +106,7 @@ impl Table<u64> {
                     let lanes = bodies.fold(0, |any, body| any | all(&body.lits));
                     has_grown |= std::mem::replace(&mut self.defs[def], lanes) != lanes && is_cycle;
                 }
+                has_grown &= visited < MOST_BODIES_TO_SETTLE;
             }
         }
         visited

@@ -256,6 +256,11 @@ impl<'a> Scheduler<'a> {
                 Some((self.push(Op::Unary(*op, input)), false))
             }
             (Gate::Settled(id, _), _) => return self.settle(*id),
+            // A loop is emitted whole, so it may read scans that the outputs do not need.
+            (Gate::Scans(id), _) => {
+                let netlist = self.netlist;
+                return self.scan(visit.gate, &netlist.scans[*id]);
+            }
             (_, so_far) => so_far.or_else(|| self.known(Signal::TRUE)),
         };
     }

@@ -28,6 +28,7 @@ use self::state::{Facts, StateLayout};
 use crate::cost::budget::{Exceeded, Limit};
 use crate::logic::{FactId, Frequencies, Phase, Phased};
 use crate::lower::circuit::Table;
+use crate::rules::Rules;
 
 /// How many literals the trials of other state layouts may visit in all.
 const TRIAL_BUDGET: usize = 400_000;
@@ -47,19 +48,19 @@ pub(crate) struct Words {
     pub homes: Vec<Home>,
 }
 
-pub(crate) fn lower(game: &Phased, symbols: &[String]) -> Result<Words, Exceeded> {
-    lower_with(game, symbols, false)
+pub(crate) fn lower(game: &Phased, rules: &Rules) -> Result<Words, Exceeded> {
+    lower_with(game, rules, false)
 }
 
 /// If it `is_eager`, every rule that can be a scan is one.
-fn lower_with(game: &Phased, symbols: &[String], is_eager: bool) -> Result<Words, Exceeded> {
-    let orders = Orders::new(&game.names, symbols);
+fn lower_with(game: &Phased, rules: &Rules, is_eager: bool) -> Result<Words, Exceeded> {
+    let orders = Orders::new(&game.names, &rules.symbols);
     let facts = Facts::new(game, &orders);
     let derived: Vec<Derived> = game.phases.iter().map(|phase| Derived::new(&game.names, &phase.logic)).collect();
     let state = StateLayout::new(&facts, &best_grids(game, &facts, &derived, &orders));
 
     // A belief reasons about the code of a game with percepts, and cannot follow a scan.
-    let frequencies = if game.names.percepts.is_empty() { Frequencies::sample(game) } else { Vec::new() };
+    let frequencies = if rules.has_percepts() { Vec::new() } else { Frequencies::sample(game) };
 
     let (mut table, mut slots, mut phases, mut operations) = (Table::default(), 0, Vec::new(), 0);
     for (number, derived) in derived.iter().enumerate() {
