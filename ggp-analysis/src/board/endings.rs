@@ -15,6 +15,8 @@ use crate::{Board, ContentKind};
 const FEW_CELLS: usize = 5;
 /// So is a reason that takes more atoms than this.
 const MOST_ATOMS: usize = 300;
+/// No more is asked about one ending once it has taken this many of the interpreter's steps.
+const MOST_WORK: u64 = 1 << 24;
 pub(super) const SHORTEST_LINE: usize = 3;
 /// A score that all roles have is a draw, unless it is higher than this.
 const DRAW: i32 = 50;
@@ -47,7 +49,7 @@ pub struct EndingReader {
 struct Proofs<'a> {
     reader: &'a EndingReader,
     board: &'a Board,
-    inquiry: Inquiry,
+    inquiry: &'a mut Inquiry,
     /// By atom: its figures, or `None` while it is being proved.
     known: FxHashMap<Term, Option<Figures>>,
     /// Whether a relation may be proved from itself. A game can end by such a chain, but a score that has one is a
@@ -78,15 +80,28 @@ impl EndingReader {
     /// The cells of `board` that decided the finished state with these `facts`, as figures in ascending order.
     ///
     /// They are those of a proof of `terminal`, or else of a score. They make one figure, unless the proof falls into
-    /// parts of three cells or more, as for a win by two lines. A match that ends on a full board or by a count has none.
+    /// parts of three cells or more, as for a win by two lines. A match that ends on a full board or by a count has none,
+    /// and so has one whose proof takes over sixteen million steps.
     ///
     /// # Errors
     ///
     /// A proof costs more than [a why question](Inquiry::why) may.
     pub fn figures(&self, board: &Board, facts: &[Term]) -> Result<Vec<Vec<usize>>, Error> {
+        Ok(self.figures_and_work(board, facts)?.0)
+    }
+
+    /// The same, and the interpreter's steps that it took.
+    pub(super) fn figures_and_work(&self, board: &Board, facts: &[Term]) -> Result<(Vec<Vec<usize>>, u64), Error> {
         let mut inquiry = Inquiry::starting_at(&self.sheet, facts)?;
+        Ok((self.read(board, &mut inquiry)?, inquiry.work()))
+    }
+
+    fn read(&self, board: &Board, inquiry: &mut Inquiry) -> Result<Vec<Vec<usize>>, Error> {
         let mut goals = Vec::new();
         for role in self.sheet.roles() {
+            if inquiry.work() > MOST_WORK {
+                return Ok(Vec::new());
+            }
             let goal = Term::from(&inquiry.why(&format!("(goal {role} ?score)"), 0, 0)?.claim);
             goals.extend(goal.args().last().and_then(|score| score.parse::<i32>().ok()).map(|score| (score, goal)));
         }
@@ -117,7 +132,7 @@ impl Proofs<'_> {
         if !self.reader.resting_on_facts.contains(atom.name()) {
             return Ok(Some(Figures::new()));
         }
-        if self.known.contains_key(atom) || self.known.len() == MOST_ATOMS {
+        if self.known.contains_key(atom) || self.known.len() == MOST_ATOMS || self.inquiry.work() > MOST_WORK {
             return Ok(self.known.get(atom).cloned().flatten());
         }
         if !self.follows_recursion && self.reader.recursive.contains(atom.name()) {

@@ -122,6 +122,11 @@ impl Inquiry {
         Grower::new(&self.book, Search::new(&mut self.inspector)).root(&claim, step, depth.min(MAX_DEPTH))
     }
 
+    /// The interpreter's steps in answering so far, by which a caller of many questions can bound them all.
+    pub fn work(&self) -> u64 {
+        self.inspector.work()
+    }
+
     fn holds(&mut self, relation: RelationId, args: Vec<Term>) -> Result<bool, Error> {
         Ok(!self.inspector.answers(self.line.len(), &Atom { relation, args })?.is_empty())
     }

@@ -32,6 +32,8 @@ const MOST_MOVES: usize = 20_000;
 const MOST_INTERPRETED_MOVES: usize = 2_000;
 /// The rules are read again for each ending. These are their bytes, over all endings.
 const MOST_READING: usize = 4_000_000;
+/// The interpreter's steps in proving all endings.
+const MOST_PROVING: u64 = 1 << 26;
 /// Fewer figures than this could be made straight by chance.
 const FEWEST_LINES: usize = 4;
 
@@ -157,7 +159,12 @@ impl Layout {
         }
         let (reader, endings) = (EndingReader::new(sheet), endings(game, stop));
         let endings = endings.iter().take(MOST_READING / sheet.text().len()).take_while(|_| !stop.is_raised());
-        let lines: Figures = endings.map_while(|(_, facts)| reader.figures(board, facts).ok()).flatten().collect();
+        let proved = endings.scan(0, |spent, (_, facts)| {
+            let (figures, work) = (*spent < MOST_PROVING).then(|| reader.figures_and_work(board, facts))?.ok()?;
+            *spent += work;
+            Some(figures)
+        });
+        let lines: Figures = proved.flatten().collect();
         let as_points = || {
             let links = (board.axes.len() == 1).then(|| network::neighbours(board, &statics()))?;
             crossings::lay_out(board, &lines, &links).or_else(|| network::lay_out(board, &links))
