@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use ggp_runtime::search::{Cutoff, Mcts};
-use ggp_runtime::{Agent, Limits, Machine, Observation, Position, Role, Start};
+use ggp_runtime::{Agent, Game, Limits, Machine, Observation, Position, Role, Start};
 
 use crate::graph::{Graph, Node, Shape};
 use crate::support::{PENNIES, bundled, load, play, started};
@@ -82,6 +82,38 @@ fn a_tree_that_is_recycled_many_times_goes_on_to_the_right_move() {
     let spec = "mcts:memory=1,reuse=true,transpositions=true,solver=true,simultaneous=regret";
     let (line, _) = play(&bundled("light-cycles"), &[spec, "random", "random"], &Limits::playouts(3000), 0);
     assert!(!line.is_empty());
+}
+
+/// To quit scores 90 at once. To go on scores 100, after more choices than any search can prove.
+fn quit_or_go_on() -> Arc<dyn Game> {
+    let steps: String = (0..30).map(|step| format!("(succ {step} {}) ", step + 1)).collect();
+    load(
+        &(steps
+            + "(role p) (init (t 0)) (way a) (way b) (way c) (way d)
+        (<= (legal p quit) (true (t 0))) (<= (legal p go) (true (t 0)))
+        (<= (legal p (take ?w)) (way ?w) (not (true (t 0))))
+        (<= (next (t ?y)) (true (t ?x)) (succ ?x ?y))
+        (<= (next (took ?x ?w)) (true (t ?x)) (does p (take ?w))) (<= (next (took ?x ?w)) (true (took ?x ?w)))
+        (<= (next gone) (does p quit))
+        (<= terminal (true gone)) (<= terminal (true (t 30)))
+        (<= (goal p 90) (true gone)) (<= (goal p 100) (not (true gone)))"),
+    )
+}
+
+#[test]
+fn threads_that_wait_for_playouts_do_not_favour_a_move_that_needs_none() {
+    let game = quit_or_go_on();
+    for (spec, threads) in [("mcts:lanes=true,each=8", 4), ("uct", 16), ("mcts:lanes=true,solver=true", 8)] {
+        let chosen = started(spec, &game, 0, 1).choose(&Limits::playouts(20_000).with_threads(threads)).unwrap();
+        assert_eq!(Position::new(Arc::clone(&game)).move_name(Role::new(0), chosen), "go", "{spec}");
+    }
+}
+
+#[test]
+fn no_thread_loses_its_playouts_when_the_tree_is_recycled() {
+    let mut agent = started("mcts:memory=1", &bundled("connect-four"), 0, 1);
+    agent.choose(&Limits::playouts(30_000).with_threads(8));
+    assert_eq!(agent.report().candidates.iter().map(|candidate| candidate.visits).sum::<u64>(), 30_000);
 }
 
 #[test]

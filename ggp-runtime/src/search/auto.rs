@@ -20,7 +20,7 @@ type NetworkSource = Arc<dyn Fn(&Start) -> Result<Weights, Declined> + Send + Sy
 /// the end seems within reach, and otherwise runs [`Mcts`](super::Mcts) with the parts that win most. In a duel that
 /// the [`Learned`](super::Learned) evaluator turns out to describe well, it runs [`AlphaBeta`](super::AlphaBeta) instead.
 /// In place of both it searches with a network: one that it is [given](Auto::with_network), one that was
-/// [built into the game](crate::Game::network), or one from [`SelfPlay`](super::SelfPlay) that wins a trial in the start clock.
+/// [built into the game](crate::Game::network), or one from [`SelfPlay`](super::SelfPlay) that it learns and tests in the start clock.
 ///
 /// Where it is shown only percepts, it does the same through [`Deducing`] if they hide nothing from any player. Otherwise it
 /// is an [`EquilibriumPlayer`] if the game suits one and is small enough, and else runs [`Ismcts`].

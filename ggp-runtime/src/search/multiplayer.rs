@@ -18,8 +18,8 @@ const SOLVER_SHARE: f64 = 0.2;
 const STUDY_START_SHARE: f64 = 0.75;
 const STUDY_SHARE: f64 = 0.1;
 const STUDY_STEPS: u32 = 200;
-/// With less time than this left of the start clock, a network would learn too little, and could have no trial.
-const SHORTEST_SELF_PLAY: Duration = Duration::from_secs(2);
+/// With less time than this left of the start clock, a network would learn too little.
+const SHORTEST_SELF_PLAY: Duration = Duration::from_millis(200);
 /// The share of such a start clock in which to find out whether the game is small enough to need no network.
 const FIRST_SOLVER_SHARE: f64 = 0.04;
 /// A playout of a count pays for this many of a network's states at most, since each costs far more than a step in lanes.
@@ -113,17 +113,19 @@ impl MultiplayerSearch {
         }
         let has_time = budget.time_left().is_some_and(|time| time >= SHORTEST_SELF_PLAY);
         let Some(scheduler) = self.scheduler.as_mut().filter(|_| has_time) else {
-            return Ok("a network needs two seconds, and less of the start clock was left".to_owned());
+            return Ok("a network needs a fifth of a second, and less of the start clock was left".to_owned());
         };
         // The second attempt is made only if the first suggests that the end is within reach.
         if [FIRST_SOLVER_SHARE, SOLVER_START_SHARE].into_iter().any(|share| scheduler.consult(budget, share).is_some())
         {
             return Ok("the solver could reach the end at the start".to_owned());
         }
-        let hints = seek_hints(Some(&self.adviser), &start.clone().with_limits(budget.rest_of(&start.limits))).0;
+        let hints = |budget: &Budget| {
+            seek_hints(Some(&self.adviser), &start.clone().with_limits(budget.rest_of(&start.limits))).0
+        };
         let rival = |memory| Box::new(tree_search().with_memory(memory)) as Box<dyn Agent>;
         budget.forget_pace();
-        let (network, reason) = train_and_try(start, &hints, survey, self.memory / 16 * 9, &rival, budget);
+        let (network, reason) = train_and_try(start, hints, survey, self.memory / 16 * 9, &rival, budget);
         budget.forget_pace();
         if network.is_some() {
             (self.learned, self.network) = (None, network);
@@ -148,6 +150,7 @@ impl MultiplayerSearch {
         }
         if let Some(network) = &mut self.network {
             let length = self.length.min(MOST_STATES_A_PLAYOUT);
+            network.catch_up(budget, threads);
             let mut part = budget.part(1.0).in_states(length);
             let report = network.analyse(&mut part, threads);
             budget.spend(part.spent() / length);

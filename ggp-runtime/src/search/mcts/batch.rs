@@ -40,8 +40,6 @@ pub(super) struct Batch {
     pub scores: Vec<f32>,
     /// A position for each leaf, from a simulator that [gives priors](Simulator::gives_priors).
     pub predictions: Predictions,
-    /// The generation of the tree that the leaves belong to.
-    pub generation: u64,
 }
 
 impl Batch {

@@ -3,14 +3,12 @@
 //! Only the caller's thread touches the tree, which so stays in its cache and needs no lock. It gathers batches of leaves,
 //! sends them to the others to be played out, and plays out its own when they all have work.
 
-use std::sync::mpsc::{Receiver, Sender, channel};
-use std::thread;
 use std::time::Instant;
 
 use super::tree::Tree;
-use super::worker::{Rules, Worker};
+use super::worker::{Gathered, Rules, Worker, is_over};
 use crate::search::Budget;
-use crate::search::threads::{Outbox, receive};
+use crate::search::threads::{Helpers, with_helpers};
 
 /// A helper has the next batch at hand when it finishes one.
 const WORKERS_A_HELPER: usize = 2;
@@ -41,7 +39,10 @@ impl Job<'_> {
 
     fn play_out(&mut self) {
         self.take_up();
-        self.worker.play_out(&mut self.budget);
+        // The search may have ended while it waited.
+        if self.budget.has_more() {
+            self.worker.play_out(&mut self.budget);
+        }
         self.pass();
     }
 }
@@ -53,78 +54,73 @@ pub(super) fn search(workers: &mut [Worker], tree: &mut Tree, rules: Rules<'_>, 
         alone.search(tree, rules, &mut own);
         return budget.spend(own.spent());
     }
-    let spent = thread::scope(|scope| {
-        let (done, finished) = channel();
-        let spawn = |_| {
-            let ((sender, jobs), done) = (channel(), Outbox::new(done.clone()));
-            thread::Builder::new().spawn_scoped(scope, move || help(&jobs, &done)).ok().map(|_| sender)
-        };
-        let senders: Vec<_> = (1..rules.threads).map_while(spawn).collect();
-        drop(done);
-        let count = workers_for(1 + senders.len());
-        let job = |(nth, worker)| Job {
-            worker,
-            budget: budget.for_thread(nth, count),
-            helper: nth % senders.len().max(1),
-            passed: None,
-        };
-        let jobs = workers.iter_mut().take(count).enumerate().map(job).collect();
-        lead(jobs, tree, rules, &senders, &finished)
-    });
+    let spent = with_helpers(
+        1..rules.threads,
+        |_, job| Job::play_out(job),
+        |helpers| {
+            let count = workers_for(1 + helpers.count());
+            let job = |(nth, worker)| Job {
+                worker,
+                budget: budget.for_thread(nth, count),
+                helper: nth % helpers.count().max(1),
+                passed: None,
+            };
+            lead(workers.iter_mut().take(count).enumerate().map(job).collect(), tree, rules, helpers)
+        },
+    );
     budget.spend(spent.unwrap_or(0));
 }
 
 /// Gives what the jobs have spent, or `None` if a helper has panicked.
-fn lead<'w>(
-    mut idle: Vec<Job<'w>>,
-    tree: &mut Tree,
-    rules: Rules<'_>,
-    senders: &[Sender<Job<'w>>],
-    finished: &Receiver<Option<Job<'w>>>,
-) -> Option<u64> {
-    let (mut own, mut spent, mut away, mut is_gathered) = (idle.pop()?, 0, 0, false);
+fn lead<'w>(mut idle: Vec<Job<'w>>, tree: &mut Tree, rules: Rules<'_>, helpers: &mut Helpers<Job<'w>>) -> Option<u64> {
+    let (mut own, mut spent, mut has_leaves) = (idle.pop()?, 0, false);
     loop {
-        if let Some(mut job) = idle.pop() {
-            if job.worker.gather(tree, rules, &mut job.budget) {
-                job.pass();
-                senders[job.helper].send(job).ok()?;
-                away += 1;
-            } else {
-                spent += job.budget.spent();
+        // Recycling would lose the leaves that are out, so it waits for them.
+        let mut may_gather = !tree.is_full();
+        if !may_gather && !has_leaves && helpers.away() == 0 {
+            if idle.iter_mut().chain([&mut own]).any(|job| !is_over(tree, &mut job.budget)) {
+                tree.recycle();
             }
-            continue;
+            may_gather = true;
+        }
+        while may_gather && let Some(mut job) = idle.pop() {
+            match job.worker.gather(tree, rules, &mut job.budget) {
+                Gathered::Leaves => {
+                    job.pass();
+                    helpers.send(job.helper, job)?;
+                }
+                Gathered::Ended => spent += job.budget.spent(),
+                // The leaves that are out turn descents away. More would only pile visits on moves whose results are known.
+                Gathered::Nothing => {
+                    idle.push(job);
+                    may_gather = false;
+                }
+            }
         }
         // Its own batch goes in two parts, between which it sees to the helpers.
-        let returned = match finished.try_recv() {
-            Ok(job) => job,
-            Err(_) if std::mem::take(&mut is_gathered) => {
+        let mut job = match helpers.collect()? {
+            Some(job) => job,
+            None if std::mem::take(&mut has_leaves) => {
                 own.play_out();
                 own.worker.deliver(tree, rules);
                 continue;
             }
-            Err(_) => {
+            None => {
                 own.take_up();
-                is_gathered = own.worker.gather(tree, rules, &mut own.budget);
+                let gathered = may_gather.then(|| own.worker.gather(tree, rules, &mut own.budget));
                 own.pass();
-                match (is_gathered, away) {
-                    (true, _) => continue,
-                    (false, 0) => return Some(spent + own.budget.spent()),
-                    (false, _) => receive(finished)?,
+                has_leaves = gathered == Some(Gathered::Leaves);
+                match helpers.away() {
+                    0 if gathered == Some(Gathered::Ended) && idle.is_empty() => {
+                        return Some(spent + own.budget.spent());
+                    }
+                    1.. if !has_leaves => helpers.wait()?,
+                    _ => continue,
                 }
             }
         };
-        let mut job = returned?;
         job.take_up();
         job.worker.deliver(tree, rules);
         idle.push(job);
-        away -= 1;
-    }
-}
-
-fn help<'w>(jobs: &Receiver<Job<'w>>, done: &Outbox<Job<'w>>) -> Option<()> {
-    loop {
-        let mut job = receive(jobs)?;
-        job.play_out();
-        done.send(job)?;
     }
 }

@@ -14,7 +14,7 @@ pub(super) struct Tree {
     pub young: Generation,
     old: Generation,
     /// How many generations came before the young one.
-    pub generation: u64,
+    generation: u64,
     pub root: NodeId,
     pub roles: usize,
     pub chance: Option<Role>,

@@ -26,6 +26,16 @@ impl Rules<'_> {
     }
 }
 
+/// What the descents for one batch came to.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Gathered {
+    Leaves,
+    /// All ended in known results.
+    Nothing,
+    /// There were none, since the budget has ended or the root is proved.
+    Ended,
+}
+
 /// The arms of the ancestor from which GRAVE borrows, for one role.
 #[derive(Clone, Copy, Default)]
 struct Lender {
@@ -71,25 +81,29 @@ impl Worker {
 
     /// Searches alone, until the budget ends or the root is proved.
     pub fn search(&mut self, tree: &mut Tree, rules: Rules<'_>, budget: &mut Budget) {
-        while self.gather(tree, rules, budget) {
-            self.play_out(budget);
-            self.deliver(tree, rules);
+        loop {
+            if tree.is_full() && !is_over(tree, budget) {
+                tree.recycle();
+            }
+            match self.gather(tree, rules, budget) {
+                Gathered::Leaves => {
+                    self.play_out(budget);
+                    self.deliver(tree, rules);
+                }
+                Gathered::Nothing => {}
+                Gathered::Ended => return,
+            }
         }
     }
 
-    /// Finds the leaves of the next batch. False if the budget ends or the root is proved first.
-    pub fn gather(&mut self, tree: &mut Tree, rules: Rules<'_>, budget: &mut Budget) -> bool {
-        self.amaf_threshold = rules.turns.amaf_threshold().max(rules.joints.amaf_threshold());
-        while !tree.node(tree.root).is_proved && budget.has_more() {
-            if tree.is_full() {
-                tree.recycle();
-            }
-            self.fill(tree, rules, budget);
-            if !self.batch.leaves.is_empty() {
-                return true;
-            }
+    /// Finds the leaves of the next batch.
+    pub fn gather(&mut self, tree: &mut Tree, rules: Rules<'_>, budget: &mut Budget) -> Gathered {
+        if is_over(tree, budget) {
+            return Gathered::Ended;
         }
-        false
+        self.amaf_threshold = rules.turns.amaf_threshold().max(rules.joints.amaf_threshold());
+        self.fill(tree, rules, budget);
+        if self.batch.leaves.is_empty() { Gathered::Nothing } else { Gathered::Leaves }
     }
 
     /// Scores the leaves, which needs no tree.
@@ -99,7 +113,6 @@ impl Worker {
 
     fn fill(&mut self, tree: &mut Tree, rules: Rules<'_>, budget: &mut Budget) {
         self.batch.clear();
-        self.batch.generation = tree.generation;
         let wanted = self.simulator.leaves_wanted(budget, tree.node(tree.root).visits, rules.threads);
         self.noise = self.simulator.noise();
         let wants_plays = self.simulator.wants_plays();
@@ -255,10 +268,6 @@ impl Worker {
 
     /// Backs the scores of the batch up.
     pub fn deliver(&mut self, tree: &mut Tree, rules: Rules<'_>) {
-        // If the tree was recycled for another batch meanwhile, the leaves are gone.
-        if tree.generation != self.batch.generation {
-            return;
-        }
         for index in 0..self.batch.leaves.len() {
             let leaf = self.batch.leaves[index];
             let Some(scores) = self.batch.scores.get(index * tree.roles..(index + 1) * tree.roles) else {
@@ -329,6 +338,10 @@ impl Worker {
             }
         }
     }
+}
+
+pub(super) fn is_over(tree: &Tree, budget: &mut Budget) -> bool {
+    tree.node(tree.root).is_proved || !budget.has_more()
 }
 
 #[inline]

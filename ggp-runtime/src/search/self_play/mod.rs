@@ -3,6 +3,7 @@
 mod blend;
 mod course;
 mod examples;
+mod hindsight;
 mod mirrors;
 mod network;
 mod optimiser;

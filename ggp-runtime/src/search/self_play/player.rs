@@ -15,12 +15,17 @@ use crate::{Agent, Candidate, Declined, Limits, Move, Observation, Report, Start
 const TURN: (Duration, u64) = (Duration::from_millis(25), 100_000);
 /// How far through the course of training it takes itself to be then, which sets the size of its steps.
 const PROGRESS_IN_PLAY: f32 = 0.8;
+/// Until it has trained for so many times the time of a move, it spends this share of each move as it does others' time.
+const MOVES_OF_TRAINING: f32 = 8.0;
+const CATCHING_UP_SHARE: f64 = 0.8;
 
 /// A network, and the tree that it keeps from move to move.
 pub(in crate::search) struct NetworkPlayer {
     pub(super) network: Arc<Network>,
     /// It goes on while others think.
     training: Option<Box<Training>>,
+    /// The time that it has had so far.
+    trained_for: Duration,
     memory: usize,
     play: Option<(Seat, Search)>,
     /// A small search for each thread but the first.
@@ -30,13 +35,14 @@ pub(in crate::search) struct NetworkPlayer {
 
 impl NetworkPlayer {
     pub(super) fn new(network: Arc<Network>, memory: usize) -> Self {
-        Self { network, training: None, memory, play: None, helpers: Vec::new(), report: Report::default() }
+        let (training, trained_for, play, helpers, report) = Default::default();
+        Self { network, training, trained_for, memory, play, helpers, report }
     }
 
     /// A player whose network goes on learning. Its search keeps to `memory`.
-    pub(super) fn in_training(training: Training, memory: usize) -> Self {
+    pub(super) fn in_training(training: Training, trained_for: Duration, memory: usize) -> Self {
         let player = Self::new(Arc::new(training.network().clone()), memory);
-        Self { training: Some(Box::new(training)), ..player }
+        Self { training: Some(Box::new(training)), trained_for, ..player }
     }
 
     /// Whether it mixes playouts into its search.
@@ -53,19 +59,33 @@ impl NetworkPlayer {
             let mut part = turn(budget);
             self.grow(&mut part, threads);
             budget.spend(part.spent());
-            let ((seat, search), training) = (self.play.as_ref()?, self.training.as_mut()?);
-            if search.tree.summary(0).1 {
+            if self.play.as_ref()?.1.tree.summary(0).1 {
                 return Some(());
             }
-            let mut part = turn(budget);
-            training.move_to(&seat.state);
-            training.train(&mut part, [PROGRESS_IN_PLAY; 2]);
-            self.network = Arc::new(training.network().clone());
-            budget.spend(part.spent().max(1));
-            budget.forget_pace();
+            self.train(turn(budget), budget);
         }
         self.grow(budget, threads);
         Some(())
+    }
+
+    /// Searches and trains by turns for most of a move's time, if that is long beside the time that the network has had.
+    pub fn catch_up(&mut self, budget: &mut Budget, threads: usize) {
+        let time = budget.time_left().filter(|_| budget.count_left().is_none() && self.training.is_some());
+        if time.is_some_and(|time| self.trained_for.div_f32(MOVES_OF_TRAINING) < time) {
+            self.reflect(&mut budget.part(CATCHING_UP_SHARE), threads);
+            budget.forget_pace();
+        }
+    }
+
+    /// Learns from matches that begin in the present state, if it is still in training.
+    fn train(&mut self, mut part: Budget, whole: &mut Budget) {
+        let (Some((seat, _)), Some(training)) = (&self.play, &mut self.training) else { return };
+        self.trained_for += part.time_left().unwrap_or_default();
+        training.move_to(&seat.state);
+        training.train(&mut part, [PROGRESS_IN_PLAY; 2]);
+        self.network = Arc::new(training.network().clone());
+        whole.spend(part.spent().max(1));
+        whole.forget_pace();
     }
 
     /// The matches of self-play that its network has learned from.

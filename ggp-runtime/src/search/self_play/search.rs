@@ -5,6 +5,7 @@
 use std::time::Duration;
 
 use super::blend::Blend;
+use super::hindsight::Hindsight;
 use super::network::{Network, Sums};
 use super::steps::{Choosers, Stepper};
 use super::tree::{Arm, Node, Path, Tree};
@@ -52,6 +53,7 @@ impl Search {
         let mut search =
             Self { shares_nodes: true, blend: Blend::new(game, network, rng), ..Self::new(game, first, memory) };
         search.tree.playout_share = if search.blend.is_some() { network.playout_share } else { 0.0 };
+        search.tree.hindsight = Hindsight::new(true);
         search
     }
 
@@ -188,6 +190,7 @@ impl Search {
                 }
             }
         }
+        self.tree.rank_from(first);
         if self.shares_nodes {
             self.tree.share(first);
         }

@@ -3,14 +3,11 @@
 //! Only the caller's thread touches the tree, which so stays in its cache and needs no lock. It sends batches of leaves
 //! to the others, grafts on the nodes that come back, and in between expands leaves itself.
 
-use std::sync::mpsc::{Receiver, Sender, channel};
-use std::thread;
-
 use super::network::Network;
 use super::search::Search;
 use super::tree::{Path, Tree};
 use crate::search::Budget;
-use crate::search::threads::{Outbox, receive};
+use crate::search::threads::{Helpers, with_helpers};
 use crate::{Limits, Move};
 
 /// One thread cannot find leaves for more.
@@ -32,78 +29,71 @@ struct Batch {
     /// For each leaf, its node in `nodes`.
     roots: Vec<Option<usize>>,
     nodes: Tree,
-    spent: u64,
+    /// It has no count, and tells what the helper has spent.
+    budget: Budget,
 }
 
 /// Grows the tree of `search` with a thread for each of `helpers`, until the budget ends or the root's value is certain.
 pub(super) fn grow(search: &mut Search, helpers: &mut [Search], network: &Network, budget: &mut Budget) {
     search.grow(FIRST_EXPANSIONS, network, budget);
-    thread::scope(|scope| {
-        let (done, finished) = channel();
-        let spawn = |helper| {
-            let ((sender, batches), done) = (channel(), Outbox::new(done.clone()));
-            thread::Builder::new()
-                .spawn_scoped(scope, move || help(helper, network, &batches, &done))
-                .ok()
-                .map(|_| sender)
-        };
-        let senders: Vec<_> = helpers.iter_mut().map_while(spawn).collect();
-        drop(done);
-        lead(search, network, &senders, &finished, budget);
-    });
+    with_helpers(
+        helpers,
+        |helper, batch| Batch::expand(batch, helper, network),
+        |helpers| lead(search, network, helpers, budget),
+    );
 }
 
 /// `None` if a helper has panicked.
-fn lead(
-    search: &mut Search,
-    network: &Network,
-    senders: &[Sender<Batch>],
-    finished: &Receiver<Option<Batch>>,
-    budget: &mut Budget,
-) -> Option<()> {
-    let all = senders.len() * BATCHES_A_HELPER;
-    let mut idle: Vec<_> = (0..all).map(|nth| Batch::new(nth % senders.len(), search.tree.emptied())).collect();
+fn lead(search: &mut Search, network: &Network, helpers: &mut Helpers<Batch>, budget: &mut Budget) -> Option<()> {
+    let batch = |nth| Batch::new(nth % helpers.count(), search.tree.emptied());
+    let mut idle: Vec<_> = (0..helpers.count() * BATCHES_A_HELPER).map(batch).collect();
     let mut scratch = Default::default();
     loop {
         // Pruning renumbers the nodes, so it waits until all batches are back.
         let goes_on =
-            if idle.len() == all { search.can_grow(budget) } else { search.has_work(budget) && !search.is_full() };
-        while goes_on && let Some(batch) = idle.pop_if(|batch| batch.fill(search, budget)) {
-            senders[batch.helper].send(batch).ok()?;
+            if helpers.away() == 0 { search.can_grow(budget) } else { search.has_work(budget) && !search.is_full() };
+        while goes_on
+            && can_afford(helpers.away() + 1, &search.tree, budget)
+            && let Some(batch) = idle.pop_if(|batch| batch.fill(search, budget))
+        {
+            helpers.send(batch.helper, batch)?;
         }
-        let has_grown = goes_on && search.grow_once(network, budget).is_some();
-        if !has_grown && idle.len() == all {
-            return Some(());
-        }
-        let waited = if has_grown { None } else { Some(receive(finished)?) };
-        for batch in waited.into_iter().chain(finished.try_iter()) {
-            let mut batch = batch?;
+        let has_grown =
+            goes_on && can_afford(helpers.away(), &search.tree, budget) && search.grow_once(network, budget).is_some();
+        let mut returned = match helpers.away() {
+            0 if !has_grown => return Some(()),
+            _ if !has_grown => Some(helpers.wait()?),
+            _ => helpers.collect()?,
+        };
+        while let Some(mut batch) = returned {
             batch.graft(search, &mut scratch, budget);
-            budget.spend(batch.spent);
             idle.push(batch);
+            returned = helpers.collect()?;
         }
     }
 }
 
-fn help(search: &mut Search, network: &Network, batches: &Receiver<Batch>, done: &Outbox<Batch>) -> Option<()> {
-    let (words, roles) = (network.origin.len(), search.stepper.joint.len());
-    while let Some(mut batch) = receive(batches) {
-        let mut budget = Budget::new(&Limits::playouts(u64::MAX));
-        search.tree.clear();
-        for (state, joint) in batch.states.chunks(words).zip(batch.joints.chunks(roles)) {
-            search.stepper.machine.advance_from(state, joint);
-            batch.roots.push(search.add_root(network, &mut budget));
-        }
-        std::mem::swap(&mut search.tree, &mut batch.nodes);
-        done.send(Batch { spent: budget.spent(), ..batch })?;
-    }
-    Some(())
+/// Whether a count has room for so many batches of usual leaves.
+fn can_afford(batches: usize, tree: &Tree, budget: &Budget) -> bool {
+    let states = || (batches * LEAVES_A_BATCH * tree.arms.len().div_ceil(tree.nodes.len())) as u64;
+    budget.count_left().is_none_or(|left| states() <= left)
 }
 
 impl Batch {
     fn new(helper: usize, nodes: Tree) -> Self {
-        let (states, joints, roots) = Default::default();
-        Self { helper, paths: vec![Path::new(); LEAVES_A_BATCH], states, joints, roots, nodes, spent: 0 }
+        let ((states, joints, roots), budget) = (Default::default(), Budget::new(&Limits::default()));
+        Self { helper, paths: vec![Path::new(); LEAVES_A_BATCH], states, joints, roots, nodes, budget }
+    }
+
+    /// Makes the nodes of its leaves, unless the search has ended.
+    fn expand(&mut self, search: &mut Search, network: &Network) {
+        let (words, roles) = (network.origin.len(), search.stepper.joint.len());
+        search.tree.clear();
+        for (state, joint) in self.states.chunks(words).zip(self.joints.chunks(roles)) {
+            search.stepper.machine.advance_from(state, joint);
+            self.roots.push(self.budget.has_more().then(|| search.add_root(network, &mut self.budget)).flatten());
+        }
+        std::mem::swap(&mut search.tree, &mut self.nodes);
     }
 
     /// Takes the most urgent leaves, and says whether there was any.
@@ -121,6 +111,7 @@ impl Batch {
             self.states.extend_from_slice(tree.state(node));
             self.joints.extend_from_slice(&stepper.joint);
         }
+        self.budget = budget.without_count();
         !self.joints.is_empty()
     }
 
@@ -130,10 +121,16 @@ impl Batch {
             path.iter().for_each(|&(_, place)| tree.arms[place].pending -= 1);
             if let Some(root) = root {
                 let known = tree.find(self.nodes.state(root));
-                let child = known.unwrap_or_else(|| tree.copy_from(&self.nodes, root, 0, scratch));
+                let child = known.unwrap_or_else(|| {
+                    let copy = tree.copy_from(&self.nodes, root, 0, scratch);
+                    // A helper has no hindsight.
+                    tree.rank_from(copy);
+                    copy
+                });
                 search.back_up(path, child, budget);
             }
         }
+        budget.spend(self.budget.spent());
         self.states.clear();
         self.joints.clear();
     }

@@ -86,6 +86,10 @@ impl Training {
         self.threads.iter_mut().for_each(|thread| state.clone_into(&mut thread.start));
     }
 
+    pub fn set_playout_share(&mut self, share: f32) {
+        self.fitting.optimiser.network.playout_share = share;
+    }
+
     /// Sets the network's share of playouts, by new matches for which `budget` is enough. Gives it, if there were any.
     pub fn weigh_playouts(&mut self, budget: &mut Budget) -> Option<f32> {
         let (Fitting { optimiser: Optimiser { network, .. }, rng, .. }, game) = (&mut self.fitting, &*self.game);

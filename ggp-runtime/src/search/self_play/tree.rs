@@ -6,16 +6,14 @@
 use std::hint::select_unpredictable;
 use std::ops::Range;
 
-use crate::search::{Table, key_of, rough_log};
+use super::hindsight::Hindsight;
+use crate::search::{Table, key_of};
 use crate::{Move, Rng, Role};
 
-const EXPLORATION: f32 = 0.25;
 /// The weight of a move's mean value beside its minimax value, which alone would trust one lucky estimate too much.
-const MEAN_SHARE: f32 = 0.6;
+const MEAN_SHARE: f32 = 0.75;
 /// In the final choice, what a move gains when its visits grow by the factor `e`.
 const CONFIDENCE: f32 = 0.03;
-/// What an arm loses in urgency for each pending leaf below it, which spreads the threads over the tree.
-const PENDING_LOSS: f32 = 0.03;
 /// An arm's correction starts as this many samples of its node's.
 const INHERITED_SAMPLES: u32 = 2;
 pub(super) const NO_NODE: u32 = u32::MAX;
@@ -56,11 +54,13 @@ impl Correction {
     }
 }
 
-/// A move. Its two values are for the player that makes it.
+/// A move. Its values are for the player that makes it.
 #[derive(Clone, Copy)]
 pub(super) struct Arm {
     pub action: Move,
     pub visits: u32,
+    /// The first value that it had, its minimax value, and the mean of what its visits found.
+    pub estimate: f32,
     pub value: f32,
     pub mean: f32,
     pub node: u32,
@@ -68,8 +68,8 @@ pub(super) struct Arm {
     pub is_closed: bool,
     /// The leaves at or below it that other threads are expanding.
     pub pending: u16,
-    /// One over the root of one more than its visits.
-    uncertainty: f32,
+    /// Its prior, over one more than its visits.
+    pub appeal: f32,
     correction: Correction,
 }
 
@@ -77,8 +77,8 @@ impl Arm {
     /// A move that has no values yet.
     #[inline(always)]
     pub fn new(action: Move) -> Self {
-        let (visits, value, mean, is_closed, pending, correction) = Default::default();
-        Self { action, visits, value, mean, node: NO_NODE, is_closed, pending, uncertainty: 1.0, correction }
+        let (visits, estimate, value, mean, is_closed, pending, appeal, correction) = Default::default();
+        Self { action, visits, estimate, value, mean, node: NO_NODE, is_closed, pending, appeal, correction }
     }
 
     #[inline(always)]
@@ -109,13 +109,28 @@ pub(super) struct Tree {
     descents: u32,
     /// The weight of the corrections.
     pub playout_share: f32,
+    pub hindsight: Hindsight,
 }
 
 impl Tree {
     pub fn new(words: usize, roles: usize, players: usize) -> Self {
         let (nodes, states, joints, arms, values, shared, descents, playout_share) = Default::default();
-        let sample = vec![0.0; players];
-        Self { nodes, states, joints, arms, values, words, roles, players, sample, shared, descents, playout_share }
+        let (sample, hindsight) = (vec![0.0; players], Hindsight::new(false));
+        Self {
+            nodes,
+            states,
+            joints,
+            arms,
+            values,
+            words,
+            roles,
+            players,
+            sample,
+            shared,
+            descents,
+            playout_share,
+            hindsight,
+        }
     }
 
     /// A tree for the same game, with no nodes.
@@ -123,6 +138,7 @@ impl Tree {
         Self {
             descents: self.descents,
             playout_share: self.playout_share,
+            hindsight: self.hindsight.clone(),
             ..Self::new(self.words, self.roles, self.players)
         }
     }
@@ -178,8 +194,12 @@ impl Tree {
             self.nodes[node].descent = self.descents;
             let place = self.most_urgent(node)?;
             path.push((node, place));
-            let is_fresh = |child: &usize| !self.nodes[*child].is_closed && self.nodes[*child].descent != self.descents;
-            let Some(child) = self.arms[place].child().filter(is_fresh) else { return Some((node, place)) };
+            let open = self.arms[place].child().filter(|&child| !self.nodes[child].is_closed);
+            let Some(child) = open else { return Some((node, place)) };
+            if self.nodes[child].descent == self.descents {
+                self.hindsight.note_repeat();
+                return Some((node, place));
+            }
             node = child;
         }
     }
@@ -195,9 +215,9 @@ impl Tree {
     #[inline(always)]
     fn most_urgent(&self, node: usize) -> Option<usize> {
         let (places, node, mut best) = (self.places(node), &self.nodes[node], (f32::MIN, usize::MAX));
-        let reach = EXPLORATION * rough_log(node.visits as f32 + 1.0).sqrt();
+        let bonus = self.hindsight.bonus(node.visits);
         for (arm, place) in self.arms[places.clone()].iter().zip(places) {
-            let urgency = self.worth(node, arm) + reach * arm.uncertainty - PENDING_LOSS * f32::from(arm.pending);
+            let urgency = self.worth(node, arm) + bonus(arm);
             let is_free = !arm.is_closed & ((arm.pending == 0) | (arm.node != NO_NODE));
             best = select_unpredictable(is_free & (urgency > best.0), (urgency, place), best);
         }
@@ -215,9 +235,10 @@ impl Tree {
             }
             let (parent, arm) = (&mut self.nodes[node], &mut self.arms[place]);
             (parent.visits, arm.visits) = (parent.visits.saturating_add(1), arm.visits.saturating_add(1));
-            arm.uncertainty = 1.0 / (arm.visits as f32 + 1.0).sqrt();
+            arm.appeal *= arm.visits as f32 / (arm.visits as f32 + 1.0);
             if let Some(player) = parent.player {
                 arm.mean += (self.sample[usize::from(player)] - arm.mean) / arm.visits as f32;
+                self.hindsight.note(parent.mover, arm);
             }
             child = node;
         }
@@ -242,7 +263,16 @@ impl Tree {
     pub fn set_estimate(&mut self, node: usize, place: usize) {
         let value =
             self.nodes[node].player.map_or(0.0, |player| self.values[place * self.players + usize::from(player)]);
-        (self.arms[place].value, self.arms[place].mean) = (value, value);
+        (self.arms[place].estimate, self.arms[place].value) = (value, value);
+    }
+
+    /// Gives priors to the arms of the nodes from `first` on, which have estimates and no visits.
+    #[inline(always)]
+    pub fn rank_from(&mut self, first: usize) {
+        for node in first..self.nodes.len() {
+            let places = self.places(node);
+            self.hindsight.rank(self.nodes[node].mover, &mut self.arms[places]);
+        }
     }
 
     /// Makes `child` the node of an arm, and gives the arm its values.
