@@ -1,9 +1,10 @@
 //! A player server that runs inside Python.
 
+use std::io::{self, Write};
 use std::sync::{Arc, Mutex};
 
 use ggp_arena::Entrant;
-use ggp_arena::server::{self, Running};
+use ggp_arena::server::{self, Event, Running};
 use ggp_compiler::Repertoire;
 use pyo3::prelude::*;
 
@@ -74,11 +75,12 @@ impl Server {
         if let Some(margin) = margin {
             server = server.with_margin(margin);
         }
-        if let Some(log) = log {
-            server = server.with_log(move |event| {
-                party.attach(|py| log.call1(py, (event.to_string(),)).map(drop)).unwrap_or_else(print);
-            });
-        }
+        server = server.with_log(move |event| match &log {
+            Some(log) => party.attach(|py| log.call1(py, (event.to_string(),)).map(drop)).unwrap_or_else(print),
+            // Otherwise random moves would pass for the agent's.
+            None if matches!(event, Event::Trouble { .. }) => _ = writeln!(io::stderr(), "{event}"),
+            None => {}
+        });
         let running = server.listen((host.as_str(), port))?;
         Ok(Self { address: format!("http://{}", running.address()), running: Mutex::new(Some(running)), party })
     }

@@ -169,6 +169,15 @@ def test_a_network_plays_matches_of_its_own_game() -> None:
     assert ggp.match("nim", ["default", agent], playouts=5000, seed=1).goals == [0, 100]
     with pytest.raises(ggp.Declined, match="its network is for `nim`"):
         ggp.match("tictactoe", [agent, "random"])
+    name: Any = "nim"
+    with pytest.raises(TypeError, match="Encoding"):
+        ggp.network_agent(ignorant, name)
+
+
+def test_a_served_network_says_so_if_it_declines(capfd: pytest.CaptureFixture[str]) -> None:
+    with ggp.serve(ggp.network_agent(ignorant, ggp.Encoding(load("nim"))), port=0) as server:
+        ggp.match("tictactoe", ["legal", server.address], play_clock=20, seed=1)
+    assert "the agent declines, so moves are random" in capfd.readouterr().err
 
 
 def test_a_served_network_knows_its_game_under_other_names() -> None:

@@ -82,6 +82,8 @@ class Batch:
     @classmethod
     def from_states(cls, states: Sequence[State], *, encoding: Encoding | None = None, **options: Any) -> Self:
         """A game for each state, which is also where it starts again. The options are those of `Batch`."""
+        if isinstance(states, State):
+            raise TypeError("expected a list of states, not one state")
         if len(states) == 0:
             raise ValueError("a batch needs at least one state")
         if not isinstance(states[0], State):

@@ -103,6 +103,8 @@ def network_agent(
     """
     if not callable(network):
         raise TypeError(f"the network must be a function of observations and masks, not {network!r}")
+    if not isinstance(encoding, Encoding):
+        raise TypeError(f"expected the `Encoding` that the network reads, not {encoding!r}")
     # So that a wrong option or game raises here, and not in a match.
     _plant(Batch(encoding, 1), 1, exploration, leaves, np.random.default_rng(0))
     return NetworkFactory(network, encoding, exploration, leaves)
@@ -117,7 +119,7 @@ class NetworkFactory:
 
     def __call__(self, game: Game, role: str, seed: int) -> Agent:
         if game != self.encoding.game:
-            raise Declined(f"its network is for `{self.encoding.game.name}`, and these are other rules")
+            raise Declined(f"its network is for `{self.encoding.game.name}`, and this sheet's text differs")
         return _NetworkAgent(self, role, seed)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -172,6 +174,8 @@ class _NetworkAgent(Agent):
 
 
 def _check(name: str, value: float, least: float, most: float) -> None:
+    if np.ndim(value) != 0:
+        raise TypeError(f"`{name}` must be one number")
     if not least <= value <= most:
         raise ValueError(f"`{name}` must be from {least} to {most}, not {value}")
 

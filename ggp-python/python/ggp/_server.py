@@ -55,7 +55,8 @@ def serve(
     """Starts a GGP player, as `ggp serve` does, and returns at once. The port 0 takes any that is free.
 
     When a referee sends the rules of one of `games`, under any names, the agent is given that game. The game of a
-    `network_agent` is always among them. `log` gets a line for each event.
+    `network_agent` is always among them. `log` gets a line for each event. Without it, only trouble is printed, such
+    as that the agent declines the game.
     """
     if isinstance(games, str):
         raise TypeError("`games` must be a list")

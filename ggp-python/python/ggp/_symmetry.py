@@ -36,7 +36,10 @@ class Symmetry(Record):
         seen, weights, owners = np.asarray(observations), np.asarray(policies), np.asarray(players)
         rows, size = owners.shape, self.observations.shape[1]
         if seen.shape[: owners.ndim] != rows or seen.size != owners.size * size:
-            raise ValueError(f"expected {rows} observations of {size} entries, not the shape {seen.shape}")
+            raise ValueError(
+                f"`players` has the shape {rows}, with one number for each observation of {size} entries, "
+                f"and that does not fit observations of the shape {seen.shape}"
+            )
         if weights.shape != (*rows, self.actions.shape[1]):
             raise ValueError(f"policies must have the shape {(*rows, self.actions.shape[1])}, not {weights.shape}")
         images = np.take_along_axis(seen.reshape(*rows, size), self.observations[owners], axis=-1)
