@@ -8,6 +8,7 @@ It writes a checkpoint after each round of training, and goes on from that when 
 
 import argparse
 import collections
+import math
 import pickle
 import time
 from pathlib import Path
@@ -21,7 +22,7 @@ from numpy.typing import NDArray
 
 import ggp
 
-# The matrix and the bias of each layer.
+# The kernel or matrix of each layer, and its bias.
 Weights: TypeAlias = list[tuple[jax.Array, jax.Array]]
 # Observations, masks, policies, values, and the players that they belong to.
 Examples: TypeAlias = list[NDArray[Any]]
@@ -29,25 +30,47 @@ Examples: TypeAlias = list[NDArray[Any]]
 OPTIMISER = optax.adamw(2e-3, weight_decay=1e-2)
 MINIBATCH = 256
 # How many minibatches' worth each new example pays for, and for how many rounds it is kept.
-REUSE, ROUNDS_KEPT = 8, 20
+REUSE, ROUNDS_KEPT = 8, 40
 # The share of a value's target that comes from how the match went on. The rest is the search's own value.
-LAMBDA = 0.8
+LAMBDA = 0.9
+# With so few simulations, the usual exploration would spread the visits too evenly to teach the policy much.
+SEARCH: dict[str, Any] = {"exploration": 0.6, "noise": 0.25, "temperature": 0.7}
+COUNTS = {
+    "rounds": (10**9, "the most rounds of self-play and training"),
+    "games": (256, "played side by side"),
+    "steps": (16, "of each game in a round"),
+    "simulations": (32, "for a move in self-play"),
+    "matches": (100, "against uct"),
+    "opening": (2, "the random moves that begin each of those"),
+}
+
+
+def as_image(shape: tuple[int, ...]) -> tuple[int, int, int]:
+    """Planes, rows and columns. Further axes of a board are stacked as rows, and a flat observation is one cell."""
+    return shape[0], math.prod(shape[1:-1]), math.prod(shape[1:][-1:])
 
 
 def new_weights(encoding: ggp.Encoding, width: int, rng: np.random.Generator) -> Weights:
-    """A first layer, two residual ones, and a last for the policy and the value. Any shape of observation will do."""
-    sizes = [int(np.prod(encoding.shape)), width, width, width, encoding.action_count + 1]
-    shapes = zip(sizes[:-1], sizes[1:], [2, 1, 1, 0.01], strict=True)
-    return [(jnp.array(rng.normal(0, (gain / m) ** 0.5, (m, n))), jnp.zeros(n)) for m, n, gain in shapes]
+    """Three convolutions, a dense layer, and a last for the policy and the value."""
+    planes, *board = as_image(encoding.shape)
+    shapes = [(*np.minimum(board, 3), inputs, width) for inputs in (planes, width, width)]
+    shapes += [(math.prod(board) * width, 4 * width), (4 * width, encoding.action_count + 1)]
+    layers = zip(shapes, [2, 1, 1, 1, 0.01], strict=True)
+    return [(jnp.array(rng.normal(0, (gain / np.prod(it[:-1])) ** 0.5, it)), jnp.zeros(it[-1])) for it, gain in layers]
+
+
+def convolve(cells: jax.Array, kernel: jax.Array, bias: jax.Array) -> Any:
+    layout = "NHWC", "HWIO", "NHWC"
+    return jax.nn.relu(jax.lax.conv_general_dilated(cells, kernel, (1, 1), "SAME", dimension_numbers=layout) + bias)
 
 
 def forward(weights: Weights, observations: jax.Array, masks: jax.Array) -> tuple[jax.Array, jax.Array]:
     """The logits of the actions, and the values."""
-    (first, first_bias), *middle, (last, last_bias) = weights
-    hidden = jax.nn.relu(observations.reshape(len(observations), -1) @ first + first_bias)
-    for matrix, bias in middle:
-        hidden += jax.nn.relu(hidden @ matrix + bias)
-    outputs = hidden @ last + last_bias
+    first, *residual, (dense, dense_bias), (last, last_bias) = weights
+    cells = convolve(jnp.moveaxis(observations.reshape(-1, *as_image(observations.shape[1:])), 1, -1), *first)
+    for layer in residual:
+        cells += convolve(cells, *layer)
+    outputs = jax.nn.relu(cells.reshape(len(cells), -1) @ dense + dense_bias) @ last + last_bias
     return jnp.where(masks, outputs[:, :-1], -1e9), jnp.tanh(outputs[:, -1])
 
 
@@ -83,8 +106,7 @@ def self_play(weights: Weights, batch: ggp.Batch, steps: int, simulations: int, 
     """Plays some steps in every game of the batch. Matches that are not over go on in the next call."""
     step, played = batch.observe(), []
     for _ in range(steps):
-        seed = int(rng.integers(2**63))
-        found = ggp.search(as_network(weights), batch, simulations=simulations, noise=0.25, temperature=0.7, seed=seed)
+        found = ggp.search(as_network(weights), batch, simulations=simulations, seed=int(rng.integers(2**63)), **SEARCH)
         before, step = step, batch.step(found.actions)
         played.append((before, found, step))
     returns, examples = played[-1][1].values, []
@@ -93,7 +115,7 @@ def self_play(weights: Weights, batch: ggp.Batch, steps: int, simulations: int, 
         returns = LAMBDA * returns + (1 - LAMBDA) * found.values
         players = np.indices(returns.shape)[1] if batch.joint else before.movers[:, None]
         arrays = [before.observations, before.masks, found.policies]
-        seats = [array.reshape(players.size, -1) for array in arrays]
+        seats = [np.concatenate(array) if batch.joint else array for array in arrays]
         examples.append([*seats, np.take_along_axis(returns, players, axis=1).ravel(), players.ravel()])
     return [np.concatenate(arrays) for arrays in zip(*examples, strict=True)]
 
@@ -117,7 +139,7 @@ def train(encoding: ggp.Encoding, weights: Weights, moments: Any, args: argparse
             weights, moments, error = update(weights, moments, images, masks, policies, values)
             errors.append(error)
         draft = Path(f"{args.checkpoint}.part")
-        draft.write_bytes(pickle.dumps((encoding.entries, encoding.actions, weights, moments)))
+        draft.write_bytes(pickle.dumps(((encoding.entries, encoding.actions, args.width), weights, moments)))
         draft.replace(args.checkpoint)
         print(f"round {number}, {time.monotonic() - began:.0f} s: loss {np.mean(errors):.3f}", flush=True)
     return weights
@@ -129,20 +151,23 @@ def main(arguments: list[str] | None = None) -> ggp.Report:
     parser.add_argument("--checkpoint", type=Path, help="[default: GAME.alphazero]")
     parser.add_argument("--minutes", type=float, default=15, help="of training [default: 15]")
     parser.add_argument("--seed", type=int)
-    counts = {"rounds": 10**9, "games": 256, "steps": 32, "simulations": 48, "width": 128, "matches": 100, "opening": 2}
-    for name, default in counts.items():
-        parser.add_argument(f"--{name}", type=int, default=default, help="[default: %(default)s]")
+    parser.add_argument("--width", type=int, help="of a convolution [default: 16, or 128 without a board]")
+    for name, (default, meaning) in COUNTS.items():
+        parser.add_argument(f"--{name}", type=int, default=default, help=f"{meaning} [default: %(default)s]")
     args = parser.parse_args(arguments)
 
     game = ggp.load(args.game, engine="tape")
+    if game.has_percepts or args.steps < 1:
+        parser.error("this game has `sees`" if game.has_percepts else "--steps must be at least 1")
     encoding = ggp.Encoding(game, compact=True, relative=True)
     args.checkpoint = args.checkpoint or Path(f"{game.name}.alphazero")
+    args.width = args.width or (16 if len(encoding.shape) > 1 else 128)
     weights = new_weights(encoding, args.width, np.random.default_rng(args.seed))
     moments = OPTIMISER.init(weights)
     if args.checkpoint.exists():
-        entries, actions, weights, moments = pickle.loads(args.checkpoint.read_bytes())
-        if (entries, actions) != (encoding.entries, encoding.actions):
-            parser.error(f"{args.checkpoint} is for another game")
+        made_for, weights, moments = pickle.loads(args.checkpoint.read_bytes())
+        if made_for != (encoding.entries, encoding.actions, args.width):
+            parser.error(f"{args.checkpoint} is for another game, or another --width")
     agent = ggp.network_agent(as_network(train(encoding, weights, moments, args)), encoding)
     plan = {"games": [args.game], "agents": ["alphazero", "uct"], "matches": args.matches, "opening": args.opening}
     return ggp.tournament(plan | {"playouts": 200, "engine": "tape"}, agents={"alphazero": agent}, jobs=1)
