@@ -110,7 +110,10 @@ impl Run {
         let (earlier, started, mut last_trial) = (lock(&self.state).clone(), Instant::now(), None);
         let note = |progress: &TrainingProgress| {
             let (mut state, seconds) = (lock(&self.state), earlier.seconds + started.elapsed().as_secs_f64());
-            (state.seconds, state.matches) = (seconds, progress.matches);
+            // Each attempt of an audition counts from the start, and the page shows the furthest.
+            let matches =
+                if progress.attempt.is_some() { progress.matches.max(state.matches) } else { progress.matches };
+            (state.seconds, state.matches) = (seconds, matches);
             if progress.against_search != std::mem::replace(&mut last_trial, progress.against_search) {
                 state.curve.extend(last_trial.map(|it| Trial { seconds, score: it.score, matches: it.matches }));
             }

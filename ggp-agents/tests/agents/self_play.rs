@@ -91,6 +91,38 @@ fn chance_gives_the_mean_and_rivals_are_taken_to_see_a_joint_move_coming() {
 }
 
 #[test]
+fn it_does_not_count_on_a_rival_that_loses_either_way() {
+    // `a` takes 70, or lets `b` give 100 to either of the others.
+    for gifts in ["(gift a) (gift c)", "(gift c) (gift a)"] {
+        let game = load(&format!(
+            "(role a) (role b) (role c) (init open) {gifts}
+            (<= (legal a take) (true open)) (legal a pass) (legal c pass)
+            (<= (legal b pass) (true open)) (<= (legal b (give ?r)) (true asked) (gift ?r))
+            (<= (next asked) (true open) (does a pass))
+            (<= (next (won a 70)) (does a take)) (<= (next (won ?r 100)) (does b (give ?r)))
+            (<= (has ?r) (true (won ?r ?v))) (<= terminal (has ?r))
+            (<= (goal ?r ?v) (true (won ?r ?v))) (<= (goal ?r 0) (role ?r) (not (has ?r)))"
+        ));
+        let mut agent = started("selfplay", &game, 0, 1);
+        assert_eq!(agent.choose(&Limits::playouts(100)), game.find_move(Role::new(0), "take"));
+        assert_eq!(Vec::from_iter(agent.report().candidates.iter().map(|it| it.value.round())), [70.0, 50.0]);
+    }
+}
+
+#[test]
+fn a_rival_that_is_sure_of_a_small_gain_is_taken_to_want_it() {
+    let game = load(
+        "(role a) (role b) (role c) (init open) (prize 95) (prize 100) (legal a pass) (legal c pass)
+        (<= (legal a (win 99)) (true open)) (<= (legal b pass) (true open)) (<= (legal b (win ?v)) (true asked) (prize ?v))
+        (<= (next asked) (true open) (does a pass)) (<= (next (won ?v)) (does ?r (win ?v)))
+        (<= terminal (true (won ?v))) (<= (goal ?r ?v) (role ?r) (true (won ?v)))",
+    );
+    let mut agent = started("selfplay", &game, 0, 1);
+    assert_eq!(agent.choose(&Limits::playouts(100)), game.find_move(Role::new(0), "pass"));
+    assert_eq!(agent.report().values, [100.0; 3]);
+}
+
+#[test]
 fn threads_find_what_one_does_and_keep_to_the_count() {
     for (game, values) in [(bundled("tictactoe"), &[50.0, 50.0][..]), (load(STONES), &[30.0, 0.0, 100.0])] {
         let mut agent = started("selfplay:threads=3", &game, 0, 1);

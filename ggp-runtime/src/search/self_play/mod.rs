@@ -1,6 +1,7 @@
 //! A player that teaches itself a game: it fits a network to its own searches, and searches with that network.
 
 mod blend;
+mod changes;
 mod course;
 mod examples;
 mod hindsight;

@@ -5,8 +5,7 @@
 
 use std::sync::Arc;
 
-use ggp_core::native::ones;
-
+use super::changes::{Change, Changes};
 use super::patterns::{Layout, Offsets};
 use crate::{Game, Pattern, Weights};
 
@@ -97,6 +96,8 @@ pub(super) struct Sums {
     pub offsets: Vec<Offsets>,
     /// Room for the offsets in another state.
     moved: Vec<Offsets>,
+    /// After [`Network::sum`], how the state differs from the origin. [`Network::judge`] overwrites them.
+    pub changes: Changes,
 }
 
 impl Network {
@@ -140,6 +141,12 @@ impl Network {
         }
     }
 
+    /// The same hidden layer alone.
+    pub fn without_patterns(&self) -> Option<Self> {
+        let layout = Arc::new(Layout::new(&[], self.bias())?);
+        Some(Self { tables: layout.join(&[], self.tables.len()), layout, ..self.clone() })
+    }
+
     /// About the bytes that a copy takes, once every output has been learned.
     pub fn bytes(&self) -> usize {
         self.blocks.len() * self.bias() * size_of::<Row>() + self.tables.len() * self.layout.size * size_of::<i16>()
@@ -168,9 +175,10 @@ impl Network {
     #[inline(always)]
     pub fn sum(&self, state: &[u64], sums: &mut Sums) {
         self.layout.locate(state, &mut sums.offsets);
+        sums.changes.list(&self.origin, state);
         sums.units.clear();
         for rows in &self.blocks {
-            sums.units.push(shifted(rows, rows[self.bias()], &self.origin, state));
+            sums.units.push(shifted(rows, rows[self.bias()], sums.changes.all()));
         }
     }
 
@@ -179,19 +187,20 @@ impl Network {
     pub fn judge(&self, sums: &mut Sums, [from, to]: [&[u64]; 2], turn: usize, values: &mut [f32]) {
         let head = self.head(turn, to);
         sums.moved.clone_from(&sums.offsets);
-        self.layout.relocate(from, to, &mut sums.moved);
+        sums.changes.list(from, to);
+        self.layout.relocate(sums.changes.all(), &mut sums.moved);
         for (total, table) in values[..self.outputs].iter_mut().zip(&self.tables[head * self.outputs..]) {
             *total = self.layout.total(table, &sums.moved);
         }
-        self.finish(&sums.units, [from, to], head, values);
+        self.finish(&sums.units, sums.changes.all(), head, values);
     }
 
     /// The rest of [`Network::judge`], once `values` has what the patterns give for each output.
     #[inline(always)]
-    pub fn finish(&self, sums: &[Row], [from, to]: [&[u64]; 2], head: usize, values: &mut [f32]) {
+    pub fn finish(&self, sums: &[Row], changes: &[Change], head: usize, values: &mut [f32]) {
         let totals = &mut values[..self.outputs];
         for (rows, &sums) in self.blocks.iter().zip(sums) {
-            let units = shifted(rows, sums, from, to).activated();
+            let units = shifted(rows, sums, changes).activated();
             for (total, output) in totals.iter_mut().zip(&rows[self.first_output(head)..]) {
                 *total += units.dot(output);
             }
@@ -208,26 +217,13 @@ pub(super) fn period(game: &dyn Game) -> usize {
     game.grounded(None).map_or(1, |game| game.program().period())
 }
 
-/// The sums of a block in the state `to`, from its `sums` in the state `from`.
+/// The `sums` of a block after some changes.
 #[inline(always)]
-fn shifted(rows: &[Row], mut sums: Row, from: &[u64], to: &[u64]) -> Row {
-    for_each_change(
-        from,
-        to,
-        #[inline(always)]
-        |bit, sign| sums.add(sign, &rows[bit]),
-    );
-    sums
-}
-
-/// Calls `visit` with each bit in which two states differ, and with 1 if `to` has it, or else -1.
-#[inline(always)]
-pub(super) fn for_each_change(from: &[u64], to: &[u64], mut visit: impl FnMut(usize, f32)) {
-    for (nth, (&from, &to)) in from.iter().zip(to).enumerate() {
-        for bit in ones(from ^ to) {
-            visit(64 * nth + bit, if to >> bit & 1 == 1 { 1.0 } else { -1.0 });
-        }
+fn shifted(rows: &[Row], mut sums: Row, changes: &[Change]) -> Row {
+    for change in changes {
+        sums.add(change.sign, &rows[change.bit as usize]);
     }
+    sums
 }
 
 /// Brings any number between -1 and 1. Unlike `tanh`, it is rounded alike on every system.
@@ -253,10 +249,12 @@ mod tests {
             let has = |state: &[u64], bit: usize| (state[bit / 64] >> (bit % 64) & 1) as f32;
             let term = |bit: usize, unit: usize| (has(&to, bit) - has(&origin, bit)) * rows[bit].0[unit];
             let sum = |unit: usize| rows[128].0[unit] + (0..128).map(|bit| term(bit, unit)).sum::<f32>();
-            assert_eq!(
-                shifted(&rows, shifted(&rows, rows[128], &origin, &from), &from, &to),
-                Row(std::array::from_fn(sum))
-            );
+            let (mut changes, mut sums) = (Changes::default(), rows[128]);
+            for (from, to) in [(&origin, &from), (&from, &to)] {
+                changes.list(from, to);
+                sums = shifted(&rows, sums, changes.all());
+            }
+            assert_eq!(sums, Row(std::array::from_fn(sum)));
         }
     }
 }

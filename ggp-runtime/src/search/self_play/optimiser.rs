@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::network::{CONSTANT_UNIT, LINEAR_UNIT, Network, Row, Sums, WIDTH, for_each_change};
+use super::network::{CONSTANT_UNIT, LINEAR_UNIT, Network, Row, Sums, WIDTH};
 use super::patterns::TableFitter;
 use crate::{Game, Pattern, Rng, Term};
 
@@ -115,25 +115,22 @@ impl Optimiser {
         for output in head * network.outputs..(head + 1) * network.outputs {
             errors.push(tables.total(&network.layout, output, &sums.offsets));
         }
-        network.finish(&sums.units, [&[], &[]], head, errors);
+        network.finish(&sums.units, &[], head, errors);
         for ((error, target), output) in errors.iter_mut().zip(targets).zip(head * network.outputs..) {
             *error -= target;
             tables.learn(&network.layout, output, &sums.offsets, *error, rate);
         }
-        for ((rows, parameters), sums) in network.blocks.iter().zip(parameters).zip(&sums.units) {
-            let (units, mut blame) = (sums.activated(), Row::ZERO);
+        for ((rows, parameters), block) in network.blocks.iter().zip(parameters).zip(&sums.units) {
+            let (units, mut blame) = (block.activated(), Row::ZERO);
             for (output, &error) in (network.first_output(head)..).zip(&*errors) {
                 parameters[output].gradient.add(error, &units);
                 blame.add(error, &rows[output]);
             }
-            let blame = sums.blamed(&blame);
+            let blame = block.blamed(&blame);
             parameters[network.bias()].gradient.add(1.0, &blame);
-            for_each_change(
-                &network.origin,
-                state,
-                #[inline(always)]
-                |bit, sign| parameters[bit].gradient.add(sign, &blame),
-            );
+            for change in sums.changes.all() {
+                parameters[change.bit as usize].gradient.add(change.sign, &blame);
+            }
         }
     }
 

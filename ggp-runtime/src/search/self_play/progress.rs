@@ -10,6 +10,8 @@ use super::trial::Leads;
 pub struct TrainingProgress {
     /// The matches of self-play that the network has learned from.
     pub matches: u64,
+    /// While a long training tries out settings: the number of the attempt, from 1. Each counts its matches anew.
+    pub attempt: Option<usize>,
     /// Whether there is a best network yet, which training would give if it stopped now.
     pub has_network: bool,
     /// How that network did against tree search. This is measured only under a clock.
@@ -36,6 +38,7 @@ impl Leads {
 
 impl fmt::Display for TrainingProgress {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.attempt.map_or(Ok(()), |attempt| write!(f, "trying settings no. {attempt}: "))?;
         write!(f, "{} matches of self-play", self.matches)?;
         match self.against_search {
             Some(score) => write!(f, "; against tree search: {score}")?,

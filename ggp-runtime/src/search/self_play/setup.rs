@@ -20,7 +20,7 @@ const STATES_A_SECOND: f64 = 3e6;
 /// A network has one block, and twice as many from each of these times of training on one thread, in seconds.
 const SECONDS_TO_DOUBLE_BLOCKS: [f64; 2] = [40.0, 300.0];
 /// The same for the expansions of a move in self-play. At first many matches teach more than well played ones.
-const SECONDS_TO_DOUBLE_EXPANSIONS: [f64; 2] = [25.0, 200.0];
+const SECONDS_TO_DOUBLE_EXPANSIONS: [f64; 3] = [25.0, 200.0, 1_600.0];
 /// A new network has no more, so that its file keeps within the limit of 64 MiB.
 const MOST_WEIGHTS: usize = 3_000_000;
 pub(super) const TOO_WIDE: &str = "the roles of this game have too many joint moves for its search; try `mcts`";
@@ -68,7 +68,7 @@ pub(super) fn begin_training(
             let (samples, is_duel) = sample(start, budget);
             let outputs = if is_duel { 1 } else { game.player_roles().len() };
             let most_blocks = (memory / 4 / bytes_a_block).min(MOST_WEIGHTS / Weights::BLOCK / bits).max(1);
-            let blocks = doubled(SECONDS_TO_DOUBLE_BLOCKS, seconds).min(1 << most_blocks.ilog2());
+            let blocks = doubled(&SECONDS_TO_DOUBLE_BLOCKS, seconds).min(1 << most_blocks.ilog2());
             let (period, players) = (period(game), game.player_roles().len());
             let stages = (2..=Weights::MOST_STAGES).find(|stages| period == stages * players).unwrap_or(1);
             let (tables, most_numbers) =
@@ -86,7 +86,7 @@ pub(super) fn begin_training(
     }
     // Each thread may hold a copy of the network.
     let threads = threads.min(memory / 4 / network.bytes()).max(1);
-    Ok(Training::new(start, network, hints, [threads, doubled(SECONDS_TO_DOUBLE_EXPANSIONS, seconds)], memory))
+    Ok(Training::new(start, network, hints, [threads, doubled(&SECONDS_TO_DOUBLE_EXPANSIONS, seconds)], memory))
 }
 
 /// States from some random play, and whether there are two players whose scores added up to 100 in it.
@@ -100,7 +100,7 @@ fn sample(start: &Start, budget: &mut Budget) -> (Vec<Vec<u64>>, bool) {
 }
 
 /// 1, doubled for each of `thresholds` that `seconds` reach.
-fn doubled(thresholds: [f64; 2], seconds: f64) -> usize {
+fn doubled(thresholds: &[f64], seconds: f64) -> usize {
     1 << thresholds.iter().filter(|&&least| seconds >= least).count()
 }
 

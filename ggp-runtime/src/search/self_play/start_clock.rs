@@ -89,10 +89,9 @@ fn with_trial(
     let share = training.weigh_playouts(&mut budget.part(WEIGHING_SHARE));
     let foresees = share.is_some_and(|share| share < MOST_PLAYOUT_SHARE);
     let (mut part, network) = (budget.part(TRIAL_SHARE), &Arc::new(training.network().clone()));
-    let limits = clocks(
-        part.time_left().unwrap_or_default().div_f64(MATCHES * f64::from(survey.mean_length.max(1.0))),
-        HANDICAP,
-    );
+    // Random play may end far sooner than good play does.
+    let length = training.match_length().max(survey.mean_length.into()).max(1.0);
+    let limits = clocks(part.time_left().unwrap_or_default().div_f64(MATCHES * length), HANDICAP);
     let trial = Trial { start, network, rival, limits, memory };
     let leads = trial.run(&mut Rng::new(start.seed).fork(), &mut part, |leads| leads.evidence().abs() > CLEAR);
     let forecasts = if foresees {

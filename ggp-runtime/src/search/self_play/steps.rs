@@ -18,6 +18,8 @@ pub(super) struct Choosers {
     pub turn: usize,
     /// Whether they have too many joint moves to search.
     pub is_too_wide: bool,
+    /// Whether steps without a choice were played to reach the state.
+    pub follows_forced_steps: bool,
 }
 
 pub(super) struct Stepper {
@@ -52,7 +54,7 @@ impl Stepper {
                 let deciders = if roles == self.chance { roles } else { roles & !self.chance };
                 let turn =
                     if deciders.is_power_of_two() { deciders.trailing_zeros() as usize } else { self.joint.len() };
-                return Some(Choosers { roles, turn, is_too_wide });
+                return Some(Choosers { roles, turn, is_too_wide, follows_forced_steps: forced_steps > 0 });
             }
             self.machine.advance(&self.joint);
             forced_steps += 1;

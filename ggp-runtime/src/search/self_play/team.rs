@@ -29,6 +29,8 @@ struct Batch {
     /// For each leaf, its node in `nodes`.
     roots: Vec<Option<usize>>,
     nodes: Tree,
+    /// Whether to judge at a glance, which only the caller's search can tell.
+    glances: bool,
     /// It has no count, and tells what the helper has spent.
     budget: Budget,
 }
@@ -81,8 +83,8 @@ fn can_afford(batches: usize, tree: &Tree, budget: &Budget) -> bool {
 
 impl Batch {
     fn new(helper: usize, nodes: Tree) -> Self {
-        let ((states, joints, roots), budget) = (Default::default(), Budget::new(&Limits::default()));
-        Self { helper, paths: vec![Path::new(); LEAVES_A_BATCH], states, joints, roots, nodes, budget }
+        let ((states, joints, roots, glances), budget) = (Default::default(), Budget::new(&Limits::default()));
+        Self { helper, paths: vec![Path::new(); LEAVES_A_BATCH], states, joints, roots, nodes, glances, budget }
     }
 
     /// Makes the nodes of its leaves, unless the search has ended.
@@ -91,7 +93,7 @@ impl Batch {
         search.tree.clear();
         for (state, joint) in self.states.chunks(words).zip(self.joints.chunks(roles)) {
             search.stepper.machine.advance_from(state, joint);
-            self.roots.push(self.budget.has_more().then(|| search.add_root(network, &mut self.budget)).flatten());
+            self.roots.push(self.budget.has_more().then(|| search.add_leaf(self.glances, network, &mut self.budget)));
         }
         std::mem::swap(&mut search.tree, &mut self.nodes);
     }
@@ -111,7 +113,7 @@ impl Batch {
             self.states.extend_from_slice(tree.state(node));
             self.joints.extend_from_slice(&stepper.joint);
         }
-        self.budget = budget.without_count();
+        (self.budget, self.glances) = (budget.without_count(), search.glancing.is_on());
         !self.joints.is_empty()
     }
 

@@ -26,8 +26,22 @@ const MOST_EXAMPLES: usize = 1 << 22;
 /// The size of a step falls from the first to the second in the course of training.
 const RATES: [f32; 2] = [0.002, 0.0001];
 
+/// The settings whose best values differ most from game to game.
+#[derive(Clone, Copy)]
+pub(super) struct Recipe {
+    /// See [`Sparring::finish_match`]. More tells of late results sooner, and less keeps out the noise of blunders.
+    pub lambda: f32,
+    /// A factor for the size of each step.
+    pub step_factor: f32,
+}
+
+impl Recipe {
+    pub const USUAL: Self = Self { lambda: 0.9, step_factor: 1.0 };
+}
+
 pub(super) struct Training {
     game: Arc<dyn Game>,
+    recipe: Recipe,
     fitting: Fitting,
     threads: Vec<Sparring>,
 }
@@ -69,7 +83,21 @@ impl Training {
         let capacity = (memory / 4 / examples.bytes_each()).clamp(1, MOST_EXAMPLES);
         let (optimiser, mirrors) = (Optimiser::new(game, network), Mirror::all(game, hints));
         let fitting = Fitting { optimiser, mirrors, rng, examples, capacity, seen: 0, owed: 0, unwritten: 0 };
-        Self { game: Arc::clone(&start.game), fitting, threads }
+        Self { game: Arc::clone(&start.game), recipe: Recipe::USUAL, fitting, threads }
+    }
+
+    /// Forgets its examples, and goes on from another network for the same game.
+    pub fn restart(&mut self, network: Network, recipe: Recipe) {
+        let Fitting { optimiser, examples, seen, owed, unwritten, .. } = &mut self.fitting;
+        examples.take();
+        (*optimiser, self.recipe) = (Optimiser::new(&*self.game, network), recipe);
+        (*seen, *owed, *unwritten) = (0, 0, 0);
+        self.threads.iter_mut().for_each(Sparring::give_up);
+    }
+
+    /// The mean number of choices in its matches, if its network has learned from no others.
+    pub fn match_length(&self) -> f64 {
+        self.fitting.seen as f64 / self.network().matches.max(1) as f64
     }
 
     pub fn network(&self) -> &Network {
@@ -96,7 +124,7 @@ impl Training {
         let (mut forecasts, mut lanes) = (Forecasts::default(), game.lanes(Simd::best())?);
         let mut results = Examples::new(network.origin.len(), network.outputs);
         while forecasts.states < TESTED_STATES[1]
-            && let Some(line) = self.threads[0].finish_test_match(network, budget)
+            && let Some(line) = self.threads[0].finish_match(1.0, network, budget)
         {
             for _ in 0..TESTED_STATES[0].min(line.len()).min(Forecasts::BATCH - results.len()) {
                 results.put(results.len(), line.get(rng.below(line.len())));
@@ -112,13 +140,15 @@ impl Training {
     /// runs from 0 to 1.
     pub fn train(&mut self, budget: &mut Budget, [from, to]: [f32; 2]) {
         let exchange = &Mutex::new(Exchange { network: Arc::new(self.network().clone()), matches: Vec::new() });
-        let (fitting, threads) = (&Mutex::new(&mut self.fitting), self.threads.len());
+        let (fitting, threads, recipe) = (&Mutex::new(&mut self.fitting), self.threads.len(), self.recipe);
         let jobs = self.threads.iter_mut().enumerate().map(|(nth, sparring)| {
             let mut share = budget.for_thread(nth, threads);
             move || {
                 let gauge = Gauge::new(&share);
-                while take_turn(sparring, exchange, fitting, &mut share, |it| from + (to - from) * gauge.used(it))
-                    .is_some()
+                while take_turn(sparring, exchange, fitting, recipe, &mut share, |it| {
+                    from + (to - from) * gauge.used(it)
+                })
+                .is_some()
                 {}
                 share.spent()
             }
@@ -139,16 +169,17 @@ fn take_turn(
     sparring: &mut Sparring,
     exchange: &Mutex<Exchange>,
     fitting: &Mutex<&mut Fitting>,
+    recipe: Recipe,
     budget: &mut Budget,
     progress: impl Fn(&Budget) -> f32,
 ) -> Option<()> {
     let network = Arc::clone(&exchange.lock().ok()?.network);
-    let examples = sparring.finish_match(&network, budget)?;
+    let examples = sparring.finish_match(recipe.lambda, &network, budget)?;
     exchange.lock().ok()?.matches.push(examples);
     if let Ok(mut fitting) = fitting.try_lock() {
         let matches = std::mem::take(&mut exchange.lock().ok()?.matches);
         matches.iter().for_each(|examples| fitting.add(examples));
-        fitting.learn(progress(budget), budget);
+        fitting.learn(recipe.step_factor * (RATES[0] + (RATES[1] - RATES[0]) * progress(budget)), budget);
         if fitting.unwritten > fitting.optimiser.network.layout.size / NUMBERS_A_USE {
             fitting.write_tables();
             let network = Arc::new(fitting.optimiser.network.clone());
@@ -198,8 +229,7 @@ impl Fitting {
     }
 
     /// Makes the uses that are owed, as far as they fill batches.
-    fn learn(&mut self, progress: f32, budget: &mut Budget) {
-        let rate = RATES[0] + (RATES[1] - RATES[0]) * progress;
+    fn learn(&mut self, rate: f32, budget: &mut Budget) {
         while self.owed >= BATCH && budget.has_more() {
             (self.owed, self.unwritten) = (self.owed - BATCH, self.unwritten + BATCH);
             Simd::best().run(

@@ -10,7 +10,7 @@ use std::ops::Range;
 
 pub(super) use self::fitting::TableFitter;
 pub(super) use self::shapes::choose;
-use super::network::for_each_change;
+use super::changes::Change;
 use crate::Pattern;
 
 /// The patterns of a group, whose offsets fill one vector register.
@@ -54,6 +54,10 @@ impl Layout {
         Some(layout)
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.patterns.is_empty()
+    }
+
     /// Each pattern, with its part of the tables.
     fn spans(&self) -> impl Iterator<Item = (&Pattern, Range<usize>)> {
         let ends = self.groups.iter().flat_map(|(firsts, lasts)| firsts.iter().zip(lasts));
@@ -93,15 +97,12 @@ impl Layout {
         }
     }
 
-    /// Turns the offsets in the state `from` into those in `to`.
+    /// Brings the offsets up to date with some changes.
     #[inline(always)]
-    pub fn relocate(&self, from: &[u64], to: &[u64], offsets: &mut [Offsets]) {
-        for_each_change(
-            from,
-            to,
-            #[inline(always)]
-            |bit, sign| shift(&self.readers[bit], sign > 0.0, offsets),
-        );
+    pub fn relocate(&self, changes: &[Change], offsets: &mut [Offsets]) {
+        for change in changes {
+            shift(&self.readers[change.bit as usize], change.sign > 0.0, offsets);
+        }
     }
 
     /// For each group, where each pattern reads the joined tables.
@@ -139,6 +140,7 @@ fn shift(readers: &[(usize, Offsets)], is_gained: bool, offsets: &mut [Offsets])
 
 #[cfg(test)]
 mod tests {
+    use super::super::changes::Changes;
     use super::*;
     use crate::Rng;
 
@@ -157,7 +159,9 @@ mod tests {
         for _ in 0..50 {
             let [from, to] = [(); 2].map(|()| [rng.next_u64(), rng.next_u64()]);
             layout.locate(&from, &mut offsets);
-            layout.relocate(&from, &to, &mut offsets);
+            let mut changes = Changes::default();
+            changes.list(&from, &to);
+            layout.relocate(changes.all(), &mut offsets);
             let number = |pattern: &Pattern| {
                 let holding = pattern.facts.iter().filter(|(bit, _)| to[bit / 64] >> (bit % 64) & 1 == 1);
                 f32::from(pattern.tables[1][holding.map(|&(_, offset)| usize::from(offset)).sum::<usize>().min(6)])

@@ -2,13 +2,17 @@
 //!
 //! Steps in which nobody has a choice get no node. Where several roles choose at once, each gets a level of nodes.
 
+mod expansion;
+mod glancing;
+
 use std::time::Duration;
 
+use self::glancing::Glancing;
 use super::blend::Blend;
 use super::hindsight::Hindsight;
 use super::network::{Network, Sums};
-use super::steps::{Choosers, Stepper};
-use super::tree::{Arm, Node, Path, Tree};
+use super::steps::Stepper;
+use super::tree::{Node, Path, Tree};
 use crate::search::Budget;
 use crate::{Game, Move, Rng, Role, Simd};
 
@@ -30,6 +34,7 @@ pub(super) struct Search {
     /// Whether paths share nodes, which does not pay in a tree of a few.
     shares_nodes: bool,
     blend: Option<Blend>,
+    pub glancing: Glancing,
 }
 
 impl Search {
@@ -45,6 +50,7 @@ impl Search {
             sums: Sums::default(),
             shares_nodes: false,
             blend: None,
+            glancing: Glancing::new(game),
         }
     }
 
@@ -61,16 +67,21 @@ impl Search {
     /// search, the machine is left where play stopped.
     pub fn plant(&mut self, network: &Network, budget: &mut Budget) -> Option<()> {
         self.tree.clear();
-        self.add_root(network, budget).map(drop)
+        let choosers = self.stepper.settle().filter(|choosers| !choosers.is_too_wide)?;
+        let root = self.simd.run(
+            #[inline(always)]
+            || self.expand(choosers, false, network, budget),
+        );
+        self.glancing.note(&self.tree, root);
+        Some(())
     }
 
-    /// The same, but it forgets nothing, and gives the place of the new node.
-    pub fn add_root(&mut self, network: &Network, budget: &mut Budget) -> Option<usize> {
-        let choosers = self.stepper.settle().filter(|choosers| !choosers.is_too_wide)?;
-        Some(self.simd.run(
+    /// Adds a node for the machine's state, which an open arm of another search leads to, and gives its place.
+    pub fn add_leaf(&mut self, glances: bool, network: &Network, budget: &mut Budget) -> usize {
+        self.simd.run(
             #[inline(always)]
-            || self.expand(choosers, network, budget),
-        ))
+            || self.node_here(glances, network, budget),
+        )
     }
 
     /// Like [`Search::plant`], but it keeps what is known below that choice, if there is time to copy it.
@@ -82,6 +93,7 @@ impl Search {
             Some(node) if self.can_copy(budget) => self.tree.keep(node, 0),
             _ => self.plant(network, budget)?,
         }
+        self.find_endings(0, budget);
         Some(())
     }
 
@@ -125,7 +137,10 @@ impl Search {
                 budget.spend(1);
                 child
             }
-            None => self.node_after(node, place, network, budget)?,
+            None => {
+                self.play(node, place);
+                self.node_here(self.glancing.is_on(), network, budget)
+            }
         };
         let path = std::mem::take(&mut self.path);
         self.back_up(&path, child, budget);
@@ -133,27 +148,17 @@ impl Search {
         Some(())
     }
 
-    /// The node for an open arm that has none: one that another path has made, or a new one.
-    #[inline(always)]
-    fn node_after(&mut self, node: usize, place: usize, network: &Network, budget: &mut Budget) -> Option<usize> {
-        self.play(node, place);
-        // It led to a choice when it was judged.
-        let choosers = self.stepper.settle()?;
-        match self.known() {
-            None => Some(self.expand(choosers, network, budget)),
-            known => known,
-        }
-    }
-
-    /// The shared node for the machine's state.
-    #[inline(always)]
-    fn known(&self) -> Option<usize> {
-        self.shares_nodes.then(|| self.tree.find(self.stepper.machine.state()))?
-    }
-
     /// Passes the values of `child` up along `path`, and has it played out.
     #[inline(always)]
     pub fn back_up(&mut self, path: &Path, child: usize, budget: &mut Budget) {
+        if self.glancing.is_possible() {
+            self.glancing.note(&self.tree, child);
+            for &(node, _) in path {
+                if self.tree.nodes[node].visits >= glancing::VISITS_TO_LOOK {
+                    self.find_endings(node, budget);
+                }
+            }
+        }
         self.tree.back_up(path, child);
         if let Some(blend) = &mut self.blend {
             blend.add(&mut self.tree, path, child, budget);
@@ -161,74 +166,6 @@ impl Search {
                 (self.blend, self.tree.playout_share) = (None, 0.0);
             }
         }
-    }
-
-    /// Makes a node of the state in which the machine has settled, and spends one from `budget` for each joint move.
-    #[inline(always)]
-    fn expand(&mut self, Choosers { roles, turn, .. }: Choosers, network: &Network, budget: &mut Budget) -> usize {
-        network.sum(self.stepper.machine.state(), &mut self.sums);
-        let first = self.add_node(roles, turn as u8, false);
-        let mut node = first;
-        while let Some(&Node { later, turn, .. }) = self.tree.nodes.get(node) {
-            for place in self.tree.places(node) {
-                if later == 0 {
-                    self.judge(node, place, network);
-                    budget.spend(1);
-                } else {
-                    // All nodes of one level come before those of the next, so the machine has not moved yet.
-                    self.tree.joint_of(node, place, &mut self.stepper.joint);
-                    self.tree.arms[place].node = self.add_node(later, turn, true) as u32;
-                }
-            }
-            node += 1;
-        }
-        for node in (first..node).rev().filter(|_| !roles.is_power_of_two()) {
-            for place in self.tree.places(node) {
-                if let Some(child) = self.tree.arms[place].child() {
-                    self.tree.adopt(node, place, child);
-                    self.tree.set_estimate(node, place);
-                }
-            }
-        }
-        self.tree.rank_from(first);
-        if self.shares_nodes {
-            self.tree.share(first);
-        }
-        first
-    }
-
-    /// Adds a node for the next of `roles` to choose in the machine's state. Its arms have no values yet.
-    #[inline(always)]
-    fn add_node(&mut self, roles: u64, turn: u8, follows: bool) -> usize {
-        let Self { stepper, tree, .. } = self;
-        let (mover, first) = (stepper.next_of(roles), tree.arms.len() as u32);
-        let (player, later) = (stepper.player(mover).map(|player| player as u8), roles & !(1 << mover.index()));
-        tree.states.extend_from_slice(stepper.machine.state());
-        tree.joints.extend_from_slice(&stepper.joint);
-        tree.arms.extend(stepper.machine.legal(mover).iter().copied().map(Arm::new));
-        tree.values.resize(tree.arms.len() * tree.players, 0.0);
-        let (arms, (is_closed, descent, correction)) = (first..tree.arms.len() as u32, Default::default());
-        tree.nodes.push(Node { arms, visits: 1, mover, player, turn, follows, later, is_closed, descent, correction });
-        tree.nodes.len() - 1
-    }
-
-    /// Gives an arm the values of the state that it leads to. `sums` must be those of its node.
-    #[inline(always)]
-    fn judge(&mut self, node: usize, place: usize, network: &Network) {
-        self.play(node, place);
-        let next = self.stepper.settle();
-        if let Some(known) = self.known() {
-            self.tree.adopt(node, place, known);
-            return self.tree.set_estimate(node, place);
-        }
-        let Tree { states, arms, values, players, .. } = &mut self.tree;
-        let (values, state) = (&mut values[place * *players..][..*players], self.stepper.machine.state());
-        match next {
-            Some(next) => network.judge(&mut self.sums, [&states[node * state.len()..], state], next.turn, values),
-            None => self.stepper.final_values(values),
-        }
-        arms[place].is_closed = next.is_none_or(|next| next.is_too_wide);
-        self.tree.set_estimate(node, place);
     }
 
     /// Puts the machine in the state after an arm of `node`, whose role is the last to choose.

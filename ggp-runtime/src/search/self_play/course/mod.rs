@@ -1,5 +1,7 @@
 //! Training ahead of time, in stages. After each, the network must hold its own against the best one so far.
 
+mod audition;
+
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -59,6 +61,17 @@ pub(super) fn train(
     memory: usize,
     progress: &mut dyn FnMut(&TrainingProgress),
 ) -> Result<Option<Weights>, Declined> {
+    train_with_shortest_attempt(audition::LEAST_SECONDS, start, weights, memory, progress)
+}
+
+/// It holds an audition if each attempt would get so many seconds.
+fn train_with_shortest_attempt(
+    least_seconds: f64,
+    start: &Start,
+    weights: Option<&Weights>,
+    memory: usize,
+    progress: &mut dyn FnMut(&TrainingProgress),
+) -> Result<Option<Weights>, Declined> {
     let (hints, start) = &guidance::seek_hints(Some(&guidance::from_the_game()), start);
     let (mut budget, memory) = (Budget::new(&start.limits), memory / 2);
     let training = begin_training(start, weights, hints, memory, &mut budget)?;
@@ -66,11 +79,12 @@ pub(super) fn train(
     let (gauge, rng) = (Gauge::new(&budget), Rng::new(start.seed));
     let mut course = Course { start, memory, training, budget, gauge, best, tried_at, rng, progress };
 
+    course.audition(least_seconds)?;
     let mut seconds = STAGE_SECONDS[0];
-    while course.run_stage(seconds)? {
+    while !course.is_stopped() && course.run_stage(seconds)? {
         seconds = STAGE_SECONDS[1].min(2.0 * seconds);
     }
-    if start.limits.stop.as_ref().is_some_and(|stop| stop.is_raised()) {
+    if course.is_stopped() {
         course.assess(&Budget::new(&Limits::time(LAST_TRIALS)));
     }
     Ok(course.best.as_ref().map(|best| {
@@ -80,14 +94,18 @@ pub(super) fn train(
 }
 
 impl Course<'_> {
+    fn is_stopped(&self) -> bool {
+        self.start.limits.stop.as_ref().is_some_and(|stop| stop.is_raised())
+    }
+
     /// Trains and assesses for about this long, and says whether another stage should follow.
     fn run_stage(&mut self, seconds: f64) -> Result<bool, Declined> {
         // A short last stage would teach little, and leave too little time for its trials.
         let is_last = seconds_left(&self.budget, 1) < 2.0 * seconds;
         let mut stage = if is_last { self.budget.part(1.0) } else { next_seconds(&self.budget, seconds) };
-        let spent = self.learn(stage.part(TRAINING_SHARE))?;
+        let spent = self.learn(stage.part(TRAINING_SHARE), None)?;
         stage.spend(spent);
-        if self.start.limits.stop.as_ref().is_some_and(|stop| stop.is_raised()) {
+        if self.is_stopped() {
             return Ok(false);
         }
         let tried = self.assess(&stage);
@@ -95,13 +113,15 @@ impl Course<'_> {
         Ok(!is_last && spent > 0)
     }
 
-    /// Trains within `budget`, and gives the states spent.
-    fn learn(&mut self, mut budget: Budget) -> Result<u64, Declined> {
+    /// Trains within `budget`, and gives the states spent. An `attempt` of the audition is a short course of its own.
+    fn learn(&mut self, mut budget: Budget, attempt: Option<usize>) -> Result<u64, Declined> {
+        let own = Gauge::new(&budget);
         while budget.has_more() {
             let mut slice = next_seconds(&budget, SLICE_SECONDS);
-            self.training.train(&mut slice, [self.gauge.used(&self.budget); 2]);
+            let used = if attempt.is_some() { own.used(&budget) } else { self.gauge.used(&self.budget) };
+            self.training.train(&mut slice, [used; 2]);
             let matches = self.training.network().matches;
-            if matches == 0 && self.training.has_met_a_wide_step() {
+            if matches == 0 && self.best.is_none() && self.training.has_met_a_wide_step() {
                 return Err(Declined::new(TOO_WIDE));
             }
             // Nobody had a choice.
@@ -111,7 +131,7 @@ impl Course<'_> {
             self.budget.spend(slice.spent());
             budget.spend(slice.spent());
             budget.forget_pace();
-            (self.progress)(&reached(matches, self.best.as_ref()));
+            (self.progress)(&TrainingProgress { attempt, ..reached(matches, self.best.as_ref()) });
         }
         Ok(budget.spent())
     }
@@ -119,7 +139,7 @@ impl Course<'_> {
     /// Makes the network the best one unless it is weaker, and tries the best against tree search. Gives the states spent.
     fn assess(&mut self, budget: &Budget) -> u64 {
         let Self { start, memory, training, best, tried_at, rng, .. } = self;
-        let (memory, is_enough) = (*memory, |leads: &Leads| leads.0.count >= MOST_MATCHES);
+        let memory = *memory;
         // Only a clock can give tree search and a network the same effort, and under a count none is read.
         let is_timed = budget.count_left().is_none() && budget.is_timed();
         let mut weighing = budget.part(WEIGHING_SHARE);
@@ -130,11 +150,8 @@ impl Course<'_> {
             (budget.part(if is_timed { 0.5 } else { 1.0 - WEIGHING_SHARE }), Best::new(training.network()));
         if new.network.matches > std::mem::replace(tried_at, new.network.matches) {
             let is_better = best.as_ref().is_none_or(|best| {
-                let rival = &|memory| Box::new(NetworkPlayer::new(Arc::clone(&best.network), memory)) as Box<dyn Agent>;
-                let limits =
-                    MoveLimits { network: Limits::playouts(STATES_A_MOVE), rival: Limits::playouts(STATES_A_MOVE) };
-                new.against_last =
-                    Trial { start, network: &new.network, rival, limits, memory }.run(rng, &mut part, is_enough);
+                let contest = Contest { start, networks: [&new.network, &best.network], memory };
+                new.against_last = contest.run(None, rng, &mut part);
                 match new.against_last.0.count {
                     0 => new.network.matches as f64 >= UNTRIED_GROWTH * best.network.matches as f64,
                     _ => new.against_last.evidence() > -TOLERANCE,
@@ -153,6 +170,28 @@ impl Course<'_> {
     }
 }
 
+/// Quick matches between two networks.
+struct Contest<'a> {
+    start: &'a Start,
+    networks: [&'a Arc<Network>; 2],
+    memory: usize,
+}
+
+impl Contest<'_> {
+    /// The leads of the first, with this time for a move, or else a count.
+    fn run(self, time: Option<Duration>, rng: &mut Rng, budget: &mut Budget) -> Leads {
+        let Self { start, networks: [network, other], memory } = self;
+        let rival = &|memory| Box::new(NetworkPlayer::new(Arc::clone(other), memory)) as Box<dyn Agent>;
+        let each = time.map_or(Limits::playouts(STATES_A_MOVE), Limits::time);
+        let limits = MoveLimits { network: each.clone(), rival: each };
+        Trial { start, network, rival, limits, memory }.run(rng, budget, is_enough)
+    }
+}
+
+fn is_enough(leads: &Leads) -> bool {
+    leads.0.count >= MOST_MATCHES
+}
+
 impl Best {
     fn new(network: &Network) -> Self {
         Self { network: Arc::new(network.clone()), against_last: Leads::default(), against_search: Leads::default() }
@@ -162,6 +201,7 @@ impl Best {
 fn reached(matches: u64, best: Option<&Best>) -> TrainingProgress {
     TrainingProgress {
         matches,
+        attempt: None,
         has_network: best.is_some(),
         against_search: best.and_then(|best| best.against_search.score()),
         against_last: best.and_then(|best| best.against_last.score()),

@@ -1,14 +1,20 @@
 //! The tree of a best-first search: which leaf to expand next, and how values pass up.
 //!
-//! Each player is taken to choose what is best for itself, and chance gives the mean of its moves. Paths that reach one
-//! state may share its node. An arm then learns of its node's new values when a descent next takes it.
+//! Each player is taken to choose what is best for itself, and chance gives the mean of its moves. So does a player
+//! with two or more rivals, among moves that are about as good for it.
+//!
+//! Paths that reach one state may share its node. An arm then learns of its node's new values when a descent next takes it.
+
+mod node;
 
 use std::hint::select_unpredictable;
 use std::ops::Range;
 
+use self::node::NO_NODE;
+pub(super) use self::node::{Arm, Node};
 use super::hindsight::Hindsight;
 use crate::search::{Table, key_of};
-use crate::{Move, Rng, Role};
+use crate::{Move, Rng};
 
 /// The weight of a move's mean value beside its minimax value, which alone would trust one lucky estimate too much.
 const MEAN_SHARE: f32 = 0.75;
@@ -16,76 +22,8 @@ const MEAN_SHARE: f32 = 0.75;
 const CONFIDENCE: f32 = 0.03;
 /// An arm's correction starts as this many samples of its node's.
 const INHERITED_SAMPLES: u32 = 2;
-pub(super) const NO_NODE: u32 = u32::MAX;
-
-/// One role's choice.
-#[derive(Clone)]
-pub(super) struct Node {
-    pub arms: Range<u32>,
-    pub visits: u32,
-    pub mover: Role,
-    /// The mover's place among the players, unless it is chance.
-    pub player: Option<u8>,
-    /// The outputs that judge its state.
-    pub turn: u8,
-    /// Whether other roles choose in the same step before it.
-    pub follows: bool,
-    /// A bit for each role that chooses in the same step after it. If there is any, every arm has a node.
-    pub later: u64,
-    /// Whether more search could not change its values, as of the last time that an arm took them.
-    pub is_closed: bool,
-    /// The last descent that passed, to notice a game that can repeat a state.
-    pub descent: u32,
-    pub correction: Correction,
-}
-
-/// By how much random playouts from the leaves below have beaten the network's estimates, for the player that chooses.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Correction {
-    mean: f32,
-    samples: u32,
-}
-
-impl Correction {
-    #[inline(always)]
-    fn add(&mut self, sample: f32, inherited: u32) {
-        self.samples = self.samples.saturating_add(1);
-        self.mean += (sample - self.mean) / self.samples.saturating_add(inherited) as f32;
-    }
-}
-
-/// A move. Its values are for the player that makes it.
-#[derive(Clone, Copy)]
-pub(super) struct Arm {
-    pub action: Move,
-    pub visits: u32,
-    /// The first value that it had, its minimax value, and the mean of what its visits found.
-    pub estimate: f32,
-    pub value: f32,
-    pub mean: f32,
-    pub node: u32,
-    /// Whether more search could not change its values.
-    pub is_closed: bool,
-    /// The leaves at or below it that other threads are expanding.
-    pub pending: u16,
-    /// Its prior, over one more than its visits.
-    pub appeal: f32,
-    correction: Correction,
-}
-
-impl Arm {
-    /// A move that has no values yet.
-    #[inline(always)]
-    pub fn new(action: Move) -> Self {
-        let (visits, estimate, value, mean, is_closed, pending, appeal, correction) = Default::default();
-        Self { action, visits, estimate, value, mean, node: NO_NODE, is_closed, pending, appeal, correction }
-    }
-
-    #[inline(always)]
-    pub fn child(&self) -> Option<usize> {
-        (self.node != NO_NODE).then_some(self.node as usize)
-    }
-}
+/// A player is taken to be torn between moves whose values are closer than this.
+const TIE_WIDTH: f32 = 0.15;
 
 /// Each node on the way to a leaf, with the place of the arm that was taken.
 pub(super) type Path = Vec<(usize, usize)>;
@@ -278,20 +216,32 @@ impl Tree {
     /// Makes `child` the node of an arm, and gives the arm its values.
     #[inline(always)]
     pub fn adopt(&mut self, node: usize, place: usize, child: usize) {
-        let ((best, is_closed), players) = (self.summary(child), self.players);
+        let (summary @ (_, is_closed), players) = (self.summary(child), self.players);
         self.nodes[child].is_closed = is_closed;
         for player in 0..players {
-            self.values[place * players + player] = self.value_of(child, best, player);
+            self.values[place * players + player] = self.value_of(child, summary, player);
         }
         let value = self.nodes[node].player.map_or(0.0, |player| self.values[place * players + usize::from(player)]);
         self.arms[place] = Arm { value, is_closed, node: child as u32, ..self.arms[place] };
     }
 
-    /// A player's value at a node: that of its `best` arm, or for chance the mean of all.
+    /// A player's value at a node: that of its `best` arm, or a mean if chance or a torn rival chooses.
     #[inline(always)]
-    fn value_of(&self, node: usize, best: usize, player: usize) -> f32 {
+    fn value_of(&self, node: usize, (best, is_closed): (usize, bool), player: usize) -> f32 {
         let (value, places) = (|place: usize| self.values[place * self.players + player], self.places(node));
         match self.nodes[node].player {
+            // A player that cannot win may not care who does, so nobody can count on its choice.
+            Some(mover) if self.players > 2 && usize::from(mover) != player => {
+                let top = self.arms[best].value;
+                let weight = |place: usize| match &self.arms[place] {
+                    // What is certain must rest on no guess.
+                    arm if is_closed => f32::from(arm.is_closed && arm.value == top),
+                    arm => (TIE_WIDTH + arm.value - top).max(0.0),
+                };
+                let add = |(sum, total), place| (sum + weight(place) * value(place), total + weight(place));
+                let (sum, total) = places.fold((0.0, 0.0), add);
+                sum / total
+            }
             Some(_) => value(best),
             None => places.clone().map(value).sum::<f32>() / places.len() as f32,
         }
@@ -313,9 +263,16 @@ impl Tree {
 
     /// Writes each player's minimax value at a node, and says whether more search could not change them.
     pub fn verdict(&self, node: usize, values: &mut [f32]) -> bool {
-        let (best, is_closed) = self.summary(node);
-        values.iter_mut().enumerate().for_each(|(player, value)| *value = self.value_of(node, best, player));
+        let summary @ (_, is_closed) = self.summary(node);
+        values.iter_mut().enumerate().for_each(|(player, value)| *value = self.value_of(node, summary, player));
         is_closed
+    }
+
+    /// The place of a random move that is not a proved loss, if there is one.
+    pub fn random_choice(&self, node: usize, rng: &mut Rng) -> Option<usize> {
+        let is_not_lost = |&place: &usize| !self.arms[place].is_closed || self.arms[place].value > -1.0;
+        let mut places = self.places(node).filter(is_not_lost);
+        places.nth(rng.below(self.places(node).filter(is_not_lost).count().max(1)))
     }
 
     /// The place of the move to play at a node, after each has been given a random bonus of up to `noise`.
