@@ -3,8 +3,8 @@
 
     cargo build --release && benches/enhancements.py target/release/ggp
 
-Every row is played at equal time, on one thread, with seats rotated. The defaults take about ten
-minutes, and need a core that nothing else uses.
+Every row is played at equal time, on one thread, with seats rotated. The defaults take nearly two hours of
+processor time, and each job needs a core that nothing else uses.
 """
 
 import argparse
@@ -12,6 +12,7 @@ import json
 import math
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from statistics import mean
 
@@ -53,6 +54,7 @@ ROWS = [
     Row("GRAVE, in lanes", f"mcts:{LANES},{GRAVE}", f"mcts:{LANES}"),
     Row("MAST, in lanes", f"mcts:{LANES},{MAST}", f"mcts:{LANES}"),
     Row("Alpha-beta, learned evaluator", "alphabeta:evaluator=learned,reductions=true,swing=5", learns=True),
+    Row("A network, by self-play", "selfplay", learns=True),
     Row("The default agent", "default", learns=True),
 ]
 
@@ -82,17 +84,21 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("ggp", help="the command, built with --release")
     parser.add_argument("games", nargs="*", default=GAMES, help="games of two roles, bundled or files")
-    parser.add_argument("--matches", default="40", help="matches for each row and game")
-    parser.add_argument("--clock", default="0.004", help="seconds for the start and for each move")
-    parser.add_argument("--start-clock", default="0.1", help="seconds for the start, in the rows that learn an evaluator")
+    parser.add_argument("--matches", default="20", help="matches for each row and game")
+    parser.add_argument("--clock", default="0.05", help="seconds for the start and for each move")
+    parser.add_argument("--start-clock", default="1", help="seconds for the start, in the rows that learn")
+    parser.add_argument("--jobs", type=int, default=2, help="cells to play at once")
     parser.add_argument("--only", default="", help="play only the rows whose name contains this")
     args = parser.parse_intermixed_args()
 
     print("| Part | Agent | Against | " + " | ".join(args.games) + " | All |")
     print("|---|---|---|" + "--:|" * (len(args.games) + 1))
     late = 0
-    for row in (row for row in ROWS if args.only.lower() in row.part.lower()):
-        scores = [play(args, game, row) for game in args.games]
+    rows = [row for row in ROWS if args.only.lower() in row.part.lower()]
+    pool = ThreadPoolExecutor(args.jobs)
+    pending = [[pool.submit(play, args, game, row) for game in args.games] for row in rows]
+    for row, futures in zip(rows, pending, strict=True):
+        scores = [future.result() for future in futures]
         late += sum(score.late for score in scores)
         interval = math.hypot(*(score.interval for score in scores)) / len(scores)
         cells = [f"{score.goal:.0f} ± {score.interval:.0f}" for score in scores]
