@@ -174,7 +174,7 @@ impl Compilation {
             }
             Stage::Lanes => {
                 for (number, phase) in lanes.phases.iter().enumerate() {
-                    text += &format!("look {number}:\n{}sample {number}:\n{}", phase.look, phase.sample);
+                    text += &format!("look {number}:\n{}", phase.look);
                     text += &format!("record {number}:\n{}advance {number}:\n{}", phase.record, phase.advance);
                 }
                 text += &format!("score:\n{}", lanes.score);

@@ -28,6 +28,7 @@ impl Scores {
     pub const MAX: u8 = 100;
 
     /// The values whose bits are set, as scalar kernels give them.
+    #[inline]
     pub fn from_words([low, high]: [u64; 2]) -> Self {
         Self((u128::from(high) << 64 | u128::from(low)) & ((2 << ADJUSTED_GOAL) - 1))
     }
@@ -55,6 +56,7 @@ impl Scores {
     }
 
     /// The score that counts: the highest value, or 0 if there is none.
+    #[inline]
     pub fn goal(self) -> u8 {
         self.values().checked_ilog2().unwrap_or(0) as u8
     }

@@ -4,7 +4,7 @@ use std::fmt;
 use std::time::Duration;
 
 use ggp_core::Term;
-use ggp_core::program::{Kernel, Program};
+use ggp_core::program::{Kernel, LaneChoice, LanePhase, Program};
 use indexmap::IndexMap;
 
 use crate::Sheet;
@@ -89,8 +89,9 @@ impl Stats {
             phases: program.period(),
             state_words: program.initial.len(),
             scalar_operations: mean(&mut scalar.iter().flat_map(|phase| [&phase.look, &phase.advance])),
-            lane_gates: mean(&mut lanes.iter().flat_map(|phase| [&phase.look, &phase.sample, &phase.advance])),
-            sampler_gates: mean(&mut lanes.iter().map(|phase| &phase.sample)),
+            lane_gates: lanes.iter().map(LanePhase::work).sum::<usize>() / program.period(),
+            sampler_gates: lanes.iter().flat_map(|it| &it.choices).map(LaneChoice::work).sum::<usize>()
+                / program.period(),
             score: (mean(&mut scalar.iter().map(|phase| &phase.score)), program.lanes.score.work()),
             table_words: program.scalar.table.len(),
             times,

@@ -68,7 +68,7 @@ pub(super) fn documented_kernels(
     }
     let has_lanes = are_within(program.lanes.kernels(), MOST_LANE_GATES);
     let native = if has_lanes {
-        let (lanes, sets) = (lanes::kernels(&mut program), sets.iter().map(|&set| Literal::u8_unsuffixed(set as u8)));
+        let (lanes, sets) = (lanes::kernels(&program), sets.iter().map(|&set| Literal::u8_unsuffixed(set as u8)));
         quote! {
             #[cfg(not(debug_assertions))]
             pub(super) const NATIVE: Native = #native #(.with_lanes::<lanes::Lanes, #sets>())*;

@@ -5,30 +5,23 @@ use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
 use super::block::{Mode, number, statements};
-use crate::lower::circuit::split_long_blocks;
 
-const LONGEST_FUNCTION: usize = 1_200;
-
-/// A type `Lanes` that implements `LaneKernels`. Widens the program's frame to what that needs.
-pub(super) fn kernels(program: &mut Program) -> TokenStream {
-    let stages = |phase| ["look", "sample", "record", "advance"].map(|stage| format!("{stage}_{phase}"));
+/// A type `Lanes` that implements `LaneKernels`.
+pub(super) fn kernels(program: &Program) -> TokenStream {
+    let stages = |phase| ["look", "record", "advance"].map(|stage| format!("{stage}_{phase}"));
     let names = std::iter::once("score".to_owned()).chain((0..program.period()).flat_map(stages));
-    let (mut functions, mut arms, mut slots) = (TokenStream::new(), TokenStream::new(), program.lanes.slots as usize);
+    let (mut functions, mut arms) = (TokenStream::new(), TokenStream::new());
     for (nth, (kernel, name)) in program.lanes.kernels().zip(names).enumerate() {
-        let mut free = program.lanes.slots as usize;
-        let blocks = split_long_blocks(kernel, LONGEST_FUNCTION, &mut free).0;
-        slots = slots.max(free);
-        let names: Vec<_> = (0..blocks.len()).map(|part| format_ident!("{name}_{part}")).collect();
-        let (nth, bodies) = (number(nth), blocks.iter().map(|block| statements(block, Mode::Lanes)));
-        arms.extend(quote!(#nth => { #(#names(f, p);)* }));
+        let names: Vec<_> = (0..kernel.0.len()).map(|block| format_ident!("{name}_{block}")).collect();
+        let (nth, bodies) = (number(nth), kernel.0.iter().map(|block| statements(block, Mode::Lanes)));
+        arms.extend(quote!(#nth => { #(Part::<V>::each(|p| #names(f, p));)* }));
         functions.extend(quote! {#(
             fn #names<V: Vector>(f: &mut Frame, p: Part<V>) {
                 p.apart(#[inline(always)] move || { #bodies });
             }
         )*});
     }
-    program.lanes.slots = slots as u32;
-    let slots = number(slots);
+    let slots = number(program.lanes.slots);
     quote! {
         /// Bit `i` of each mask belongs to playout `i`.
         type Frame = [Mask; #slots];
@@ -36,8 +29,8 @@ pub(super) fn kernels(program: &mut Program) -> TokenStream {
         pub(super) struct Lanes;
 
         impl LaneKernels for Lanes {
-            fn run<V: Vector>(kernel: usize, frame: &mut [Mask], p: Part<V>) {
-                let Some(f) = frame.first_chunk_mut() else { return };
+            fn run<V: Vector>(kernel: usize, frame: &mut [Mask]) {
+                let Some(f): Option<&mut Frame> = frame.first_chunk_mut() else { return };
                 match kernel {
                     #arms
                     _ => {}

@@ -202,7 +202,7 @@ fn on_stack(program: &Program) -> (TokenStream, usize) {
             let action = number(action.index());
             quote!(Legal::Forced(#action))
         }
-        Choice::Among { slot, moves } => {
+        Choice::Among { slot, moves, .. } => {
             most_words = most_words.max(moves.len());
             let (slot, words, moves) = (number(*slot), number(moves.len()), moves.as_flattened());
             let length = moves.iter().rposition(|&action| action != 0).map_or(0, |last| last + 1);

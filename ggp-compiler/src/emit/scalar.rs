@@ -11,6 +11,7 @@ use crate::lower::circuit::split_long_blocks;
 
 /// Up to this many operations, all phases' steps go into the playout's own loop, with the state in registers.
 const MOST_INLINED: usize = 2_500;
+/// rustc is slow on long functions.
 const LONGEST_FUNCTION: usize = 1_500;
 
 /// A type `Scalar` that implements `ScalarKernels`. Takes the code out of the program, and widens its frame.
@@ -70,7 +71,7 @@ pub(super) fn take_kernels(program: &mut Program, sources: &Sources) -> TokenStr
 
         #items
 
-        /// The words that depend only on a move: a row for each move of each role in each phase.
+        /// A row for each move of each role in each phase, the lists of scans, and truth tables.
         static TABLE: [u64; #length] = [#(#table),*];
     }
 }
@@ -143,7 +144,7 @@ fn function(name: &Ident, kernel: &Kernel, inline: bool, free: &mut usize) -> To
 fn choices(phase: &ScalarPhase) -> impl Iterator<Item = (usize, usize, &[[u32; 64]])> {
     phase.choices.iter().enumerate().filter_map(|(role, choice)| match choice {
         Choice::Forced(_) => None,
-        Choice::Among { slot, moves } => Some((role, *slot as usize, &moves[..])),
+        Choice::Among { slot, moves, .. } => Some((role, *slot as usize, &moves[..])),
     })
 }
 
@@ -206,9 +207,11 @@ fn turn(nth: usize, phase: &ScalarPhase, frame: Frame, by_bit: bool) -> TokenStr
     let picks = choices(phase).map(|(role, slot, moves)| {
         let (table, played) = (format_ident!("MOVES_{nth}_{role}"), number(frame.played(role)));
         let (start, end) = (number(slot), number(slot + moves.len()));
+        let likely = if let Choice::Among { likely, .. } = &phase.choices[role] { &likely[..] } else { &[] };
+        let likely = likely.iter().copied().map(number);
         let pick = match by_bit {
-            true => quote!(pick_bit(bits, &f[#start..#end], rng)),
-            false => quote!(pick(bits, &f[#start..#end], &#table, rng)),
+            true => quote!(pick_bit(bits, &f[#start..#end], &[#(#likely),*], rng)),
+            false => quote!(pick(bits, &f[#start..#end], &[#(#likely),*], &#table, rng)),
         };
         quote! {
             let Some(chosen) = #pick else { break true };

@@ -58,15 +58,35 @@ impl Phased {
             };
             groups.entry(key).or_default().entry(fact).or_default().push(action);
         }
-        let place = |group: &Group, nth: usize| {
-            let moves = group.iter().filter_map(|(&fact, moves)| Some((*moves.get(nth)?, Some(fact))));
-            match moves.collect::<Alternatives>() {
-                only if only.len() == 1 => vec![(only[0].0, None)],
-                several => several,
-            }
-        };
-        groups.values().flat_map(|group| (0..places_in(group)).map(|nth| place(group, nth))).collect()
+        groups.values().flat_map(|group| arrange(implied, group)).collect()
     }
+}
+
+/// The places of a group. Moves that need the same besides their facts go together, so that it is tested once.
+fn arrange(implied: &Implied, group: &Group) -> Vec<Alternatives> {
+    let (mut places, mut homes) =
+        (vec![Alternatives::new(); places_in(group)], FxHashMap::<Vec<Lit>, usize>::default());
+    let mut facts = Vec::from_iter(group);
+    facts.sort_by_key(|(_, moves)| Reverse(moves.len()));
+    for (&fact, moves) in facts {
+        let is_free = |place: &Alternatives| place.last().is_none_or(|&(_, other)| other != Some(fact));
+        let mut strangers = Vec::new();
+        for &action in moves {
+            let needs = implied.with_consequences(implied.logic.outputs.legal[action]).skip(1);
+            let needs: Vec<Lit> = needs.filter(|&lit| lit != fact.into()).collect();
+            match homes.get(&needs).filter(|&&home| is_free(&places[home])) {
+                Some(&home) => places[home].push((action, Some(fact))),
+                None => strangers.push((action, needs)),
+            }
+        }
+        let free = places.iter_mut().enumerate().filter(|(_, place)| is_free(place));
+        for ((home, place), (action, needs)) in free.zip(strangers) {
+            place.push((action, Some(fact)));
+            homes.entry(needs).or_insert(home);
+        }
+    }
+    places.iter_mut().filter(|place| place.len() == 1).for_each(|place| place[0].1 = None);
+    places
 }
 
 fn places_in(group: &Group) -> usize {

@@ -3,39 +3,14 @@
 use ggp_core::Rng;
 use ggp_core::native::ones;
 
-use super::{Lit, Logic, Phased, SetId, Subject};
+use super::table::Table;
+use super::{Lit, Logic, Phased, SetId};
 
 /// Sampling ends after this many steps, or once it has visited this many bodies and has seen each phase twice.
 const MOST_STEPS: usize = 160;
 const MOST_BODIES: usize = 12_000_000;
 /// A cycle may need a round for each of its definitions, so past this many bodies in one state it is left unsettled.
 const MOST_BODIES_TO_SETTLE: usize = MOST_BODIES / 16;
-
-/// Something for each fact, set of moves and definition of one phase.
-#[derive(Clone)]
-struct Table<T> {
-    facts: Vec<T>,
-    sets: Vec<T>,
-    defs: Vec<T>,
-}
-
-impl<T: Copy + Default> Table<T> {
-    fn new(game: &Phased, logic: &Logic) -> Self {
-        let [facts, sets, defs] =
-            [game.initial.len(), logic.sets.len(), logic.defs.len()].map(|n| vec![T::default(); n]);
-        Self { facts, sets, defs }
-    }
-
-    /// For what `lit` is about, whether or not it is negated.
-    fn of(&self, lit: Lit) -> T {
-        match lit.subject() {
-            Subject::False => T::default(),
-            Subject::Fact(fact) => self.facts[fact],
-            Subject::Moves(set) => self.sets[set],
-            Subject::Def(def) => self.defs[def],
-        }
-    }
-}
 
 /// In how many of the sampled states of one phase each thing held.
 pub(crate) struct Frequencies {
@@ -88,10 +63,6 @@ impl Frequencies {
 
 /// Bit `i` of each word belongs to match `i`.
 impl Table<u64> {
-    fn holding(&self, lit: Lit) -> u64 {
-        self.of(lit) ^ u64::from(lit.is_negated()).wrapping_neg()
-    }
-
     /// Works out the definitions, and gives the number of bodies visited.
     fn derive(&mut self, logic: &Logic) -> usize {
         let mut visited = 0;
@@ -100,10 +71,8 @@ impl Table<u64> {
             let mut has_grown = true;
             while std::mem::take(&mut has_grown) {
                 for def in range.clone() {
-                    let bodies = logic.defs[def].bodies.iter();
-                    visited += bodies.len();
-                    let all = |lits: &[Lit]| lits.iter().fold(!0, |all, &lit| all & self.holding(lit));
-                    let lanes = bodies.fold(0, |any, body| any | all(&body.lits));
+                    visited += logic.defs[def].bodies.len();
+                    let lanes = self.defined(&logic.defs[def]);
                     has_grown |= std::mem::replace(&mut self.defs[def], lanes) != lanes && is_cycle;
                 }
                 has_grown &= visited < MOST_BODIES_TO_SETTLE;

@@ -9,8 +9,10 @@ mod moves;
 mod phases;
 mod print;
 mod simplify;
+mod table;
 #[cfg(test)]
 mod tests;
+mod truth_tables;
 mod values;
 
 use std::ops::{Not, Range};
@@ -24,6 +26,7 @@ pub(crate) use self::moves::MoveSets;
 pub(crate) use self::phases::{
     Phase, Phased, are_exclusive, exclusive_groups, split_into_phases, without_the_impossible,
 };
+pub(crate) use self::truth_tables::TruthTable;
 use crate::ground::{AtomId, ClauseId};
 use crate::support::{for_each_component, id};
 

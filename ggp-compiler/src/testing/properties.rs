@@ -110,8 +110,12 @@ fn all_engines_agree_on_a_sheet_and_its_printed_rules() {
 
 #[test]
 fn lanes_tell_apart_the_moves_that_share_a_place() {
-    for (simd, seed) in Simd::available().flat_map(|simd| (0..4).map(move |seed| (simd, seed))) {
-        assert_same_game(seed, super::PIECES, super::PIECES, (Engine::Tape, Some(simd)), str::to_owned);
+    // On a larger ring they do so by the kind of piece.
+    let more: String = (7..20).map(|cell| format!("(succ {cell} {})", (cell + 1) % 20)).collect();
+    for text in [super::PIECES, &super::PIECES.replace("(succ 7 0)", &more)] {
+        for (simd, seed) in Simd::available().flat_map(|simd| (0..4).map(move |seed| (simd, seed))) {
+            assert_same_game(seed, text, text, (Engine::Tape, Some(simd)), str::to_owned);
+        }
     }
 }
 

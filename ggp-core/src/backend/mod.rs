@@ -9,6 +9,8 @@ mod portable;
 #[cfg(test)]
 mod tests;
 
+use std::ops::Range;
+
 use self::portable::Listing;
 use crate::Simd;
 use crate::native::{Mask, scan};
@@ -31,7 +33,12 @@ enum Stage {
 }
 
 /// Lanes kernels, ready to run.
-pub(crate) struct LaneTape(Code);
+pub(crate) struct LaneTape {
+    /// Each block is a kernel of its own here. So it runs on all parts of the masks while it is in the cache.
+    code: Code,
+    /// The blocks of each kernel.
+    kernels: Vec<Range<usize>>,
+}
 
 enum Code {
     Listed(Listing),
@@ -110,26 +117,35 @@ fn between_scans(kernel: &Kernel, pieces: &mut Vec<Kernel>) -> Vec<Stage> {
 impl LaneTape {
     /// The kernels must be within `slots`.
     pub(crate) fn new(kernels: &[&Kernel], slots: usize, simd: Simd) -> Self {
+        let mut blocks = Vec::new();
+        let split = |kernel: &&Kernel| {
+            blocks.extend(kernel.0.iter().map(|block| Kernel(vec![block.clone()])));
+            blocks.len() - kernel.0.len()..blocks.len()
+        };
+        let kernels = kernels.iter().map(split).collect();
+        let blocks: Vec<&Kernel> = blocks.iter().collect();
         #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
-        if let Some(executable) = assembled::assemble(kernels, Bounds { slots, table: None }, Some(simd)) {
-            return Self(Code::Assembled(executable));
+        if let Some(executable) = assembled::assemble(&blocks, Bounds { slots, table: None }, Some(simd)) {
+            return Self { code: Code::Assembled(executable), kernels };
         }
         // Rust compiles the listing's masks to the target's baseline vectors.
         let _ = simd;
-        Self(Code::Listed(Listing::new(kernels, slots)))
+        Self { code: Code::Listed(Listing::new(&blocks, slots)), kernels }
     }
 
     /// The length of the frame that it needs, which includes its own scratch space.
     pub(crate) fn slots(&self) -> usize {
-        self.0.slots()
+        self.code.slots()
     }
 
     #[inline]
     pub(crate) fn run(&self, kernel: usize, frame: &mut [Mask]) {
-        match &self.0 {
-            Code::Listed(listing) => listing.run(kernel, frame, &[]),
-            #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
-            Code::Assembled(executable) => executable.run_lanes(kernel, frame),
+        for block in self.kernels[kernel].clone() {
+            match &self.code {
+                Code::Listed(listing) => listing.run(block, frame, &[]),
+                #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+                Code::Assembled(executable) => executable.run_lanes(block, frame),
+            }
         }
     }
 }

@@ -124,7 +124,7 @@ fn lanes_code_runs_as_written_on_every_instruction_set() {
         }
         for simd in Simd::available() {
             let tape = LaneTape::new(&[&kernel], slots, simd);
-            assert_eq!(is_assembled(&tape.0), simd.to_string() != "portable", "seed {seed}, {simd}");
+            assert_eq!(is_assembled(&tape.code), simd.to_string() != "portable", "seed {seed}, {simd}");
             assert!(after(&frame, tape.slots(), |frame| tape.run(0, frame)) == expected, "seed {seed}, {simd}");
         }
         // AVX-512's three-input gates, emulated, so that machines without it test them too.

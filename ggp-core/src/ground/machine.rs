@@ -85,7 +85,7 @@ impl Machine for GroundMachine {
         self.legal.clear();
         match program.scalar.phases[program.phase_of(&self.frame)].choices.get(role.index()) {
             Some(Choice::Forced(action)) => self.legal.push(*action),
-            Some(Choice::Among { slot, moves }) => {
+            Some(Choice::Among { slot, moves, .. }) => {
                 for (&word, moves) in self.frame[*slot as usize..].iter().zip(moves) {
                     self.legal.extend(ones(word).map(|bit| Move::new(moves[bit] as usize)));
                 }
@@ -125,6 +125,7 @@ impl Machine for GroundMachine {
         self.advance(joint);
     }
 
+    #[inline]
     fn scores(&mut self, role: Role) -> Scores {
         if role.index() >= self.layout.roles {
             return Scores::default();
@@ -165,8 +166,8 @@ fn playout_on_tape(program: &Program, tape: &ScalarTape, frame: &mut [u64], bits
         }
         for (role, choice) in program.scalar.phases[phase].choices.iter().enumerate() {
             // The code of a phase does not read a forced move.
-            if let Choice::Among { slot, moves } = choice {
-                match pick(bits, &frame[*slot as usize..][..moves.len()], moves, rng) {
+            if let Choice::Among { slot, moves, likely } = choice {
+                match pick(bits, &frame[*slot as usize..][..moves.len()], likely, moves, rng) {
                     Some(action) => frame[layout.played(role)] = action,
                     None => return Run { length, stuck: true },
                 }

@@ -8,7 +8,6 @@ use std::time::Duration;
 
 use self::machine::GroundMachine;
 use crate::backend::{LaneTape, ScalarTape};
-use crate::lanes::looped_slots;
 use crate::native::Native;
 use crate::program::{Bounds, Choice, LaneChoice, LaneFrame, LanePhase, Program};
 use crate::{
@@ -90,7 +89,7 @@ fn scalar_is_sound(program: &Program) -> bool {
     let bounds = Bounds { slots: scalar.slots as usize, table: Some(scalar.table.len()) };
     let fits = |choice: &Choice| match choice {
         Choice::Forced(_) => true,
-        Choice::Among { slot, moves } => *slot as usize + moves.len() <= bounds.slots,
+        Choice::Among { slot, moves, .. } => *slot as usize + moves.len() <= bounds.slots,
     };
     program.period() > 0
         && !program.initial.is_empty()
@@ -116,16 +115,15 @@ fn lanes_are_sound(program: &Program) -> bool {
         let slots = choice.places.iter().flatten().flat_map(|place| [place.legal, place.fact, place.row, place.column]);
         slots.map(|slot| slot as usize).all(|slot| slot < bounds.slots)
             && choice.possible.iter().all(|action| action.index() < moves.len())
-            && choice
-                .looped
-                .is_none_or(|(first, places)| first as usize + looped_slots(places as usize) <= bounds.slots)
+            && choice.sampled.is_none_or(|(first, places)| {
+                frame.end() <= first as usize && first as usize + LaneChoice::slots(places as usize) <= bounds.slots
+            })
     };
     let is_sound = |phase: &LanePhase| {
-        frame.random() + phase.random as usize <= bounds.slots
-            && phase.choices.len() == program.moves.len()
-            && phase.choices.iter().zip(&program.moves).all(fits)
+        phase.choices.len() == program.moves.len() && phase.choices.iter().zip(&program.moves).all(fits)
     };
     lanes.phases.len() == program.period()
+        && frame.end() <= bounds.slots
         && lanes.fact_bits.iter().all(|&bit| (bit as usize) < 64 * program.initial.len())
         && lanes.goals.iter().all(|&(role, _)| (role as usize) < program.roles.len())
         && lanes.phases.iter().all(is_sound)

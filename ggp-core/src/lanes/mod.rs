@@ -1,6 +1,8 @@
 //! Hundreds of playouts at once, one for each bit of a vector.
 
+mod adders;
 mod ages;
+mod arithmetic;
 mod choices;
 mod noise;
 mod pinned;
@@ -17,19 +19,17 @@ pub use self::choices::Choices;
 use self::noise::Noise;
 pub use self::playouts::Tally;
 use self::sampler::Sampler;
-pub(crate) use self::sampler::looped_slots;
 pub use self::simd::{Simd, UnknownSimd};
 use crate::backend::LaneTape;
 use crate::ground::Code;
 use crate::native::ones;
-use crate::program::{LaneFrame, LaneProgram};
+use crate::program::{LaneChoice, LaneFrame, LaneProgram};
 use crate::scores::ADJUSTED_GOAL;
 use crate::{Mask, Rng, Role, Scores};
 
 const LOOK: usize = 0;
-const SAMPLE: usize = 1;
-const RECORD: usize = 2;
-const ADVANCE: usize = 3;
+const RECORD: usize = 1;
+const ADVANCE: usize = 2;
 
 /// [`Mask::LANES`] games in step with each other. Get one from [`Game::lanes`](crate::Game::lanes).
 ///
@@ -57,10 +57,7 @@ pub struct Lanes {
     slot_of_bit: Vec<u32>,
     phase: usize,
     scored: bool,
-    noise: Noise,
     sampler: Sampler,
-    /// Random masks for the sampler.
-    fraction: Vec<Mask>,
     ages: Ages,
     /// What refilling costs, as a number of steps that one lane idles.
     refill_cost: usize,
@@ -82,9 +79,7 @@ impl Lanes {
             slot_of_bit,
             phase: 0,
             scored: false,
-            noise: Noise::new(&mut Rng::new(0)),
-            sampler: Sampler::default(),
-            fraction: Vec::new(),
+            sampler: Sampler::new(),
             ages: Ages::default(),
         }
     }
@@ -97,7 +92,7 @@ impl Lanes {
     /// Stops every lane, and seeds the random choices to come.
     pub fn reset(&mut self, rng: &mut Rng) {
         self.frame[LaneFrame::RUNNING] = Mask::NONE;
-        self.noise = Noise::new(rng);
+        self.sampler.noise = Noise::new(rng);
     }
 
     /// The lanes that are in play.
@@ -170,27 +165,20 @@ impl Lanes {
     /// Each lane with probability one half.
     #[inline(always)]
     pub fn random(&mut self) -> Mask {
-        let mut mask = [Mask::NONE];
-        self.noise.fill(&mut mask);
-        mask[0]
+        self.sampler.noise.mask()
     }
 
     /// Chooses among each role's moves, uniformly to within one part in a thousand. Stops the lanes
     /// in which a role has none, and returns them.
     #[inline(always)]
     pub fn sample(&mut self) -> Mask {
-        let (running, phase) = (self.running(), &self.code.program.lanes.phases[self.phase]);
-        for (first, places) in phase.choices.iter().filter_map(|choice| choice.looped) {
-            let slots = &mut self.frame[first as usize..][..looped_slots(places as usize)];
-            let (moves, picks) = slots.split_at_mut(places as usize);
-            self.fraction.resize(sampler::random_bits(moves.len()), Mask::NONE);
-            self.noise.fill(&mut self.fraction);
-            let can_move = self.sampler.choose(self.simd, moves, &self.fraction, picks);
-            self.frame[LaneFrame::RUNNING] &= can_move;
+        let (before, phase) = (self.running(), &self.code.program.lanes.phases[self.phase]);
+        let (running, others) = self.frame.split_at_mut(LaneFrame::RUNNING + 1);
+        for (first, places) in phase.choices.iter().filter_map(|choice| choice.sampled) {
+            let slots = &mut others[first as usize - running.len()..][..LaneChoice::slots(places as usize)];
+            self.sampler.choose(self.simd, places as usize, slots, &mut running[LaneFrame::RUNNING]);
         }
-        self.noise.fill(&mut self.frame[self.layout.random()..][..phase.random as usize]);
-        self.run(SAMPLE);
-        running & !self.running()
+        before & !self.running()
     }
 
     /// Plays the chosen moves. It skips the facts that cannot affect play.

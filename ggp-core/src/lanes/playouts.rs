@@ -5,7 +5,7 @@
 use std::ops::AddAssign;
 
 use super::Lanes;
-use crate::program::LaneProgram;
+use crate::program::{LanePhase, LaneProgram};
 use crate::{Mask, Rng};
 
 /// The sum of many playouts.
@@ -38,7 +38,7 @@ impl AddAssign<&Self> for Tally {
 /// Refilling is put off until the lanes that wait for it have idled for as long as it takes.
 pub(super) fn refill_cost(program: &LaneProgram) -> usize {
     const OPERATIONS_A_GOAL: usize = 12;
-    let steps = program.phases.iter().map(|phase| phase.look.work() + phase.sample.work() + phase.advance.work());
+    let steps = program.phases.iter().map(LanePhase::work);
     let refill = 2 * program.fact_bits.len() + program.score.work() + OPERATIONS_A_GOAL * program.goals.len();
     Mask::LANES * refill / (1 + steps.sum::<usize>() / program.phases.len())
 }

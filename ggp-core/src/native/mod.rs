@@ -7,11 +7,10 @@ mod mask;
 mod pick;
 pub(crate) mod scan;
 mod table;
-mod vector;
+pub(crate) mod vector;
 
 pub use self::mask::{Mask, ones};
 pub use self::pick::{Bits, any, pick, pick_bit, row, spread, with_best_bits};
 pub use self::scan::scan;
 pub use self::table::{LaneKernels, Native, PerceptKernels, Run, ScalarKernels};
-pub(crate) use self::vector::VectorWork;
 pub use self::vector::{InstructionSet, Part, Vector};

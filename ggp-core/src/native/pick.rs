@@ -60,13 +60,22 @@ fn has_quick_deposit() -> bool {
 
 /// The move behind a uniformly random set bit of `legal`, or `None` if no bit is set.
 #[inline(always)]
-pub fn pick(bits: Bits, legal: &[u64], moves: &[[u32; 64]], rng: &mut Rng) -> Option<u64> {
-    moves.as_flattened().get(pick_bit(bits, legal, rng)? as usize).map(|&action| action.into())
+pub fn pick(bits: Bits, legal: &[u64], likely: &[u8], moves: &[[u32; 64]], rng: &mut Rng) -> Option<u64> {
+    moves.as_flattened().get(pick_bit(bits, legal, likely, rng)? as usize).map(|&action| action.into())
 }
 
 /// A uniformly random set bit of `legal`, counted across its words, or `None` if no bit is set.
+///
+/// Unless it is empty, `likely` lists every bit that can be set, and one is tried first. That does not depend on the state, so
+/// the processor can start on the move before it knows that it is legal.
 #[inline(always)]
-pub fn pick_bit(bits: Bits, legal: &[u64], rng: &mut Rng) -> Option<u64> {
+pub fn pick_bit(bits: Bits, legal: &[u64], likely: &[u8], rng: &mut Rng) -> Option<u64> {
+    if let ([word], [_, ..]) = (legal, likely) {
+        let guess = likely[rng.below(likely.len())];
+        if word.wrapping_shr(guess.into()) & 1 == 1 {
+            return Some(guess.into());
+        }
+    }
     let mut total = 0;
     for word in legal {
         total += word.count_ones();

@@ -4,7 +4,7 @@
 
 use super::mask::Mask;
 use super::pick::{Bits, with_best_bits};
-use super::vector::{InstructionSet, Part, Vector};
+use super::vector::{InstructionSet, Vector};
 use crate::rng::Rng;
 
 /// The scalar code of a game. Each function finds the phase in the frame, and ignores a frame that is too short.
@@ -27,8 +27,8 @@ pub trait PerceptKernels {
 
 /// The lanes code of a game.
 pub trait LaneKernels {
-    /// Runs one kernel on one part of a frame. It ignores a frame that is too short.
-    fn run<V: Vector>(kernel: usize, frame: &mut [Mask], part: Part<V>);
+    /// Runs one kernel. It ignores a frame that is too short.
+    fn run<V: Vector>(kernel: usize, frame: &mut [Mask]);
 }
 
 /// How a playout went.
@@ -59,7 +59,7 @@ pub struct Native {
 
 impl Native {
     /// No kernels.
-    pub const NONE: Self = Self { version: 2, steps: [None; 3], playout: None, perceive: None, lanes: [None; 4] };
+    pub const NONE: Self = Self { version: 3, steps: [None; 3], playout: None, perceive: None, lanes: [None; 4] };
 
     /// Adds scalar kernels.
     #[must_use]
@@ -110,7 +110,7 @@ impl Native {
         unsafe extern "C" fn run<K: LaneKernels, V: Vector>(kernel: usize, frame: *mut Mask, length: usize) {
             // SAFETY: `Native::run_lanes` passes the parts of a slice.
             let frame = unsafe { std::slice::from_raw_parts_mut(frame, length) };
-            Part::<V>::each(|part| K::run(kernel, frame, part));
+            K::run::<V>(kernel, frame);
         }
         self.lanes[SET] = const {
             match InstructionSet::ALL[SET] {

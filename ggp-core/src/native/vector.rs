@@ -37,7 +37,9 @@ impl InstructionSet {
     pub fn is_supported(self) -> bool {
         match self {
             #[cfg(target_arch = "x86_64")]
-            Self::Avx512 => is_x86_feature_detected!("avx512f") && Self::Avx2.is_supported(),
+            Self::Avx512 => {
+                is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512bw") && Self::Avx2.is_supported()
+            }
             #[cfg(target_arch = "x86_64")]
             Self::Avx2 => is_x86_feature_detected!("avx2") && is_x86_feature_detected!("popcnt"),
             Self::Neon => cfg!(all(target_arch = "aarch64", target_feature = "neon")),
@@ -58,33 +60,6 @@ impl InstructionSet {
             _ => work(),
         }
     }
-
-    /// Runs `work` on each part of the masks in turn, with this set's vectors.
-    pub(crate) fn each_part(self, work: &mut impl VectorWork) {
-        fn each<V: Vector>(work: &mut impl VectorWork) {
-            Part::<V>::each(|part| {
-                part.apart(
-                    #[inline(always)]
-                    || work.run(part),
-                );
-            });
-        }
-        match self {
-            #[cfg(target_arch = "x86_64")]
-            Self::Avx512 => each::<Avx512>(work),
-            #[cfg(target_arch = "x86_64")]
-            Self::Avx2 => each::<Avx2>(work),
-            #[cfg(target_arch = "aarch64")]
-            Self::Neon => each::<Neon>(work),
-            _ => each::<Portable>(work),
-        }
-    }
-}
-
-/// Work that is written once for all vectors.
-pub(crate) trait VectorWork {
-    /// It must be `#[inline(always)]`.
-    fn run<V: Vector>(&mut self, part: Part<V>);
 }
 
 mod sealed {
@@ -160,7 +135,7 @@ macro_rules! vector {
     ($(#[$features:meta])* $name:ident($register:ty): $and:path, $or:path, $xor:path) => {
         #[derive(Clone, Copy)]
         #[repr(transparent)]
-        pub struct $name($register);
+        pub struct $name(pub(crate) $register);
 
         impl Sealed for $name {
             const SET: InstructionSet = InstructionSet::$name;
@@ -202,7 +177,7 @@ macro_rules! vector {
 }
 
 #[cfg(target_arch = "x86_64")]
-vector!(#[target_feature(enable = "avx512f,popcnt")] Avx512(__m512i): _mm512_and_si512, _mm512_or_si512, _mm512_xor_si512);
+vector!(#[target_feature(enable = "avx512f,avx512bw,popcnt")] Avx512(__m512i): _mm512_and_si512, _mm512_or_si512, _mm512_xor_si512);
 #[cfg(target_arch = "x86_64")]
 vector!(#[target_feature(enable = "avx2,popcnt")] Avx2(__m256i): _mm256_and_si256, _mm256_or_si256, _mm256_xor_si256);
 #[cfg(target_arch = "aarch64")]

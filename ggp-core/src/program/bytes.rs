@@ -165,8 +165,8 @@ stored_struct! {
     ScalarProgram { slots, table, phases }
     ScalarPhase { look, advance, score, choices }
     LaneProgram { slots, fact_bits, goals, phases, score }
-    LanePhase { look, sample, record, advance, random, choices }
-    LaneChoice { possible, places, looped }
+    LanePhase { look, record, advance, choices }
+    LaneChoice { possible, places, sampled }
     Place { legal, fact, row, column }
     Block { ops, repeat_while }
 }
@@ -201,7 +201,7 @@ macro_rules! stored_enum {
 
 stored_enum! {
     Home { 0 => Bit(bit), 1 => Phases(phases) }
-    Choice { 0 => Forced(action), 1 => Among { slot, moves } }
+    Choice { 0 => Forced(action), 1 => Among { slot, moves, likely } }
     Unary { 0 => Not, 1 => Any, 2 => Spread(bit), 3 => Left(bits), 4 => Right(bits) }
     Binary { 0 => And, 1 => Or, 2 => Xor, 3 => AndNot }
     Op {

@@ -22,7 +22,7 @@ use crate::{Hints, Move, Term, Weights};
 
 /// The version of all that a generated module relies on: the runtime's `internal` and `implement_game!`, and a program's
 /// bytes. Raise it with any change that an older module would notice.
-pub const INTERFACE: u32 = 8;
+pub const INTERFACE: u32 = 9;
 
 /// Everything that the compiler knows of a game.
 #[derive(Clone, Debug, PartialEq)]
@@ -122,7 +122,7 @@ impl Program {
 pub struct ScalarProgram {
     /// The words in a frame.
     pub slots: u32,
-    /// Words that depend only on a role's move, a row for each move; and the lists of scans.
+    /// Words that depend only on a role's move, a row for each move; the lists of scans; and truth tables.
     pub table: Vec<u64>,
     /// The code of each phase.
     pub phases: Vec<ScalarPhase>,
@@ -152,6 +152,8 @@ pub enum Choice {
         slot: u32,
         /// The number of the move for each bit of each word.
         moves: Vec<[u32; 64]>,
+        /// The bit of every move, if they share a word and most are usually legal. A playout then tries one at random first.
+        likely: Vec<u8>,
     },
 }
 
@@ -217,21 +219,24 @@ pub struct LaneProgram {
     pub score: Kernel,
 }
 
-/// The lanes code of one phase. Its kernels run in the order given here.
+/// The lanes code of one phase. Its kernels run in the order given here, and the moves are chosen after `look`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct LanePhase {
     /// Stops the lanes whose state is terminal, and finds the places that have a legal move.
     pub look: Kernel,
-    /// Stops the lanes in which a role has no move, and picks a random move for each role.
-    pub sample: Kernel,
     /// Updates the facts that cannot affect play. Playouts skip it.
     pub record: Kernel,
     /// Updates the other facts.
     pub advance: Kernel,
-    /// How many slots of random bits `sample` reads.
-    pub random: u32,
     /// Each role's choice.
     pub choices: Vec<LaneChoice>,
+}
+
+impl LanePhase {
+    /// About how many gates a step of a playout takes.
+    pub fn work(&self) -> usize {
+        self.look.work() + self.choices.iter().map(LaneChoice::work).sum::<usize>() + self.advance.work()
+    }
 }
 
 /// One role's moves in one phase.
@@ -241,14 +246,29 @@ pub struct LaneChoice {
     pub possible: Vec<Move>,
     /// The place of each of those, by move number.
     pub places: Vec<Option<Place>>,
-    /// If the places are too many for `sample`, so that the runtime chooses: the first one's slot, and their number.
-    /// The slots of [`LaneChoice::LOOPED_WIDTH`] columns follow theirs, and then those of the rows.
-    pub looped: Option<(u32, u32)>,
+    /// The slot of the first place, and the number of places. `None` if the role always has the same single move.
+    pub sampled: Option<(u32, u32)>,
 }
 
 impl LaneChoice {
-    /// The width of the rows that the runtime chooses from. Full adders count 31 bits into 5 without waste.
-    pub const LOOPED_WIDTH: usize = 31;
+    /// Full adders count 15 bits into 4 without waste.
+    pub(crate) const NARROW: usize = 15;
+
+    /// How many of so many places stand in a row. Long rows make the search for a row short, but that for a column long.
+    pub fn width(places: usize) -> usize {
+        if places < 0x100 { places.clamp(1, Self::NARROW) } else { 2 * Self::NARROW }
+    }
+
+    /// The slots of the places, then of the columns, and then of the rows. A lone column or row has none.
+    pub fn slots(places: usize) -> usize {
+        let axes = [Self::width(places), places.div_ceil(Self::width(places))];
+        places + axes.into_iter().filter(|&length| length > 1).sum::<usize>()
+    }
+
+    /// About how many gates it takes to choose.
+    pub fn work(&self) -> usize {
+        self.sampled.filter(|&(_, places)| places > 1).map_or(0, |(_, places)| 300 + 10 * places as usize)
+    }
 }
 
 /// The slots of a move. Moves that are never legal together may share all but `fact`.
@@ -268,11 +288,11 @@ pub struct Place {
 
 impl LaneProgram {
     /// How many kernels each phase has.
-    pub const STAGES: usize = 4;
+    pub const STAGES: usize = 3;
 
     /// All kernels, as engines number them: `score`, then those of each phase.
     pub fn kernels(&self) -> impl Iterator<Item = &Kernel> {
-        let phases = self.phases.iter().flat_map(|phase| [&phase.look, &phase.sample, &phase.record, &phase.advance]);
+        let phases = self.phases.iter().flat_map(|phase| [&phase.look, &phase.record, &phase.advance]);
         std::iter::once(&self.score).chain(phases)
     }
 }
@@ -310,8 +330,8 @@ impl LaneFrame {
         self.facts().end..self.facts().end + self.goals
     }
 
-    /// The first slot of random bits.
-    pub const fn random(self) -> usize {
+    /// The first slot that is free for other uses.
+    pub const fn end(self) -> usize {
         self.goals().end
     }
 }

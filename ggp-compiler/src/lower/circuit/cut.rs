@@ -9,7 +9,7 @@ pub(super) struct Piece {
     pub repeat_while: Option<Value>,
 }
 
-/// The same kernel with no straight block much longer than `longest`: rustc is slow on long functions.
+/// The same kernel with no straight block much longer than `longest`.
 pub(crate) fn split_long_blocks(kernel: &Kernel, longest: usize, free: &mut usize) -> Kernel {
     let first_free = *free;
     let split = |block: &Block| {
@@ -20,7 +20,7 @@ pub(crate) fn split_long_blocks(kernel: &Kernel, longest: usize, free: &mut usiz
         let count = length.div_ceil(longest);
         let pieces: Vec<Piece> =
             (1..=count).map(|nth| Piece { end: length * nth / count, repeat_while: None }).collect();
-        let blocks = cut(&block.ops, &pieces, &mut end);
+        let blocks = cut(&block.ops, &pieces, true, &mut end);
         *free = end.max(*free);
         blocks
     };
@@ -28,25 +28,30 @@ pub(crate) fn split_long_blocks(kernel: &Kernel, longest: usize, free: &mut usiz
 }
 
 /// One block for each piece. The slots between them start at `free`, which moves past them.
-pub(super) fn cut(ops: &[Op], pieces: &[Piece], free: &mut usize) -> Vec<Block> {
+///
+/// If the pieces are `one_kernel`, nothing else writes the frame between them, so a value can wait where it is stored anyway.
+pub(super) fn cut(ops: &[Op], pieces: &[Piece], one_kernel: bool, free: &mut usize) -> Vec<Block> {
     let last_use = last_uses(ops);
-    let mut stores: FxHashMap<u32, Vec<usize>> = FxHashMap::default();
+    let (mut stores, mut first_store) = (FxHashMap::<u32, Vec<usize>>::default(), FxHashMap::default());
     for (at, op) in ops.iter().enumerate() {
-        if let Op::Store(slot, _) = op {
-            stores.entry(*slot).or_default().push(at);
+        if let Op::Store(slot, value) = *op {
+            stores.entry(slot).or_default().push(at);
+            first_store.entry(value as usize).or_insert((at, slot));
         }
     }
+    let is_steady = |slot: u32, after: usize, until: usize| {
+        let next = stores.get(&slot).and_then(|all| all.get(all.partition_point(|&store| store <= after)));
+        next.is_none_or(|&store| store >= until)
+    };
     // These are made again where they are needed, which costs no slot.
     let can_remake = |at: usize| match ops[at] {
         Op::Const(_) | Op::Row { .. } => true,
-        Op::Load(slot) => stores.get(&slot).is_none_or(|all| {
-            all.get(all.partition_point(|&store| store < at)).is_none_or(|&store| store >= last_use[at])
-        }),
+        Op::Load(slot) => is_steady(slot, at, last_use[at]),
         _ => false,
     };
 
     let (mut kept, mut spare) = (FxHashMap::<usize, u32>::default(), Vec::new());
-    let mut start = 0;
+    let (mut start, first_free) = (0, *free as u32);
     let block = |piece: &Piece| {
         let (mut block, mut local, mut done) = (Block::default(), FxHashMap::<usize, Value>::default(), Vec::new());
         for at in std::mem::replace(&mut start, piece.end)..piece.end {
@@ -56,14 +61,19 @@ pub(super) fn cut(ops: &[Op], pieces: &[Piece], free: &mut usize) -> Vec<Block> 
             let op = ops[at].map(|value| {
                 let value = value as usize;
                 *local.entry(value).or_insert_with(|| {
-                    done.extend(kept.get(&value).filter(|_| last_use[value] < piece.end));
+                    done.extend(kept.get(&value).filter(|&&slot| slot >= first_free && last_use[value] < piece.end));
                     block.ops.push(kept.get(&value).map_or(ops[value], |&slot| Op::Load(slot)));
                     block.ops.len() as Value - 1
                 })
             });
             local.insert(at, block.ops.len() as Value);
             block.ops.push(op);
-            if last_use[at] >= piece.end {
+            let stored = first_store
+                .get(&at)
+                .filter(|&&(store, slot)| one_kernel && store < piece.end && is_steady(slot, store, last_use[at]));
+            if let Some(&(_, slot)) = stored {
+                kept.insert(at, slot);
+            } else if last_use[at] >= piece.end {
                 let slot = spare.pop().unwrap_or(*free as u32);
                 *free = (slot as usize + 1).max(*free);
                 kept.insert(at, slot);

@@ -7,7 +7,7 @@ mod netlist;
 mod schedule;
 mod share;
 #[cfg(test)]
-pub(crate) mod tests;
+mod tests;
 
 use std::ops::Not;
 
@@ -30,6 +30,11 @@ id! {
 id! {
     /// Some [`Scans`] of a [`Circuit`].
     ScansId
+}
+
+id! {
+    /// A list of words that a [`Circuit`] indexes.
+    ListId
 }
 
 /// The output of a gate, or its complement.
@@ -75,6 +80,8 @@ enum Gate {
     Input(u32, GateId),
     /// A column of a move table, at the row of the move played.
     Column(u32),
+    /// The word of a list at an index.
+    Entry(Signal, ListId),
     And(Signals),
     Xor([Signal; 2]),
     Unary(Unary, Signal),
@@ -102,10 +109,13 @@ impl Gate {
     fn cost(&self) -> usize {
         /// A guess at the rounds of a loop, times its operations for each member.
         const LOOP_COST: usize = 40;
+        /// It often misses the nearest cache.
+        const ENTRY_COST: usize = 12;
         match self {
             Self::Const(_) | Self::Input(..) | Self::Settled(..) | Self::Scans(_) | Self::Scanned(..) => 0,
             Self::And(inputs) => inputs.len().saturating_sub(1),
             Self::Column(_) | Self::Xor(_) | Self::Unary(..) => 1,
+            Self::Entry(..) => ENTRY_COST,
             Self::Carried(..) => LOOP_COST,
         }
     }
@@ -125,12 +135,13 @@ pub(crate) struct Circuit {
     /// For each loop, the new value of each member.
     loops: Vec<Vec<Signal>>,
     scans: Vec<Scans>,
+    lists: Vec<Vec<u64>>,
 }
 
 impl Circuit {
     pub(crate) fn new() -> Self {
-        let mut circuit =
-            Self { gates: FxIndexSet::default(), possible: Vec::new(), loops: Vec::new(), scans: Vec::new() };
+        let (gates, possible, loops, scans, lists) = Default::default();
+        let mut circuit = Self { gates, possible, loops, scans, lists };
         circuit.constant(0);
         circuit
     }
@@ -160,6 +171,13 @@ impl Circuit {
 
     pub(crate) fn column(&mut self, column: usize, ones: u64) -> Signal {
         self.gate(Gate::Column(column as u32), Possible { ones, zeros: !0 })
+    }
+
+    /// The word of `list`, which is not empty, at `index`.
+    pub(crate) fn entry(&mut self, list: Vec<u64>, index: Signal) -> Signal {
+        let ones = list.iter().fold(0, |all, word| all | word);
+        self.lists.push(list);
+        self.gate(Gate::Entry(index, ListId::new(self.lists.len() - 1)), Possible { ones, zeros: !0 })
     }
 
     /// The bits of `signal` that can be one.

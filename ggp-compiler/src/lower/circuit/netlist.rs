@@ -8,11 +8,12 @@ pub(crate) struct Netlist {
     pub(super) gates: Vec<Gate>,
     pub(super) loops: Vec<Vec<Signal>>,
     pub(super) scans: Vec<Scans>,
+    pub(super) lists: Vec<Vec<u64>>,
 }
 
 impl From<Circuit> for Netlist {
-    fn from(circuit: Circuit) -> Self {
-        Self { gates: circuit.gates.into_iter().collect(), loops: circuit.loops, scans: circuit.scans }
+    fn from(Circuit { gates, loops, scans, lists, .. }: Circuit) -> Self {
+        Self { gates: gates.into_iter().collect(), loops, scans, lists }
     }
 }
 
@@ -23,7 +24,7 @@ impl Netlist {
             Gate::Const(_) | Gate::Input(..) | Gate::Column(_) => &[],
             Gate::And(inputs) => inputs,
             Gate::Xor(inputs) => inputs,
-            Gate::Unary(_, input) | Gate::Scanned(input, _) => std::slice::from_ref(input),
+            Gate::Unary(_, input) | Gate::Scanned(input, _) | Gate::Entry(input, _) => std::slice::from_ref(input),
             Gate::Scans(id) => &self.scans[*id].inputs,
             Gate::Carried(id, member) | Gate::Settled(id, member) => std::slice::from_ref(self.update(*id, *member)),
         }

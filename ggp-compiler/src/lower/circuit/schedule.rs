@@ -72,7 +72,7 @@ impl Netlist {
             scheduler.pieces.len()
         });
         *free = scheduler.free;
-        let (mut blocks, mut start) = (cut(&scheduler.ops, &scheduler.pieces, free).into_iter(), 0);
+        let (mut blocks, mut start) = (cut(&scheduler.ops, &scheduler.pieces, false, free).into_iter(), 0);
         ends.map(|end| Kernel(blocks.by_ref().take(end - std::mem::replace(&mut start, end)).collect()))
     }
 }
@@ -84,7 +84,7 @@ struct Scheduler<'a> {
     netlist: &'a Netlist,
     uses: Vec<u32>,
     table: &'a mut Table,
-    /// The slots that hold signals for scans to read.
+    /// The slots that hold signals for scans and look-ups to read.
     parked: FxHashMap<Signal, u32>,
     /// The first of the slots that the scans of a gate have written.
     scanned: FxHashMap<GateId, u32>,
@@ -250,6 +250,12 @@ impl<'a> Scheduler<'a> {
                 let read = self.table.columns[&(*column as usize)];
                 let row = self.once(read.row);
                 Some((self.push(Op::Lookup(row, read.offset)), false))
+            }
+            (&Gate::Entry(index, id), _) => {
+                let (slot, list, offset) = (self.park(index), &self.netlist.lists[id], self.table.words.len() as u32);
+                self.table.words.extend(list);
+                let row = self.push(Op::Row { slot, rows: list.len() as u32, width: 1 });
+                Some((self.push(Op::Lookup(row, offset)), false))
             }
             (Gate::Unary(op, _), Some(input)) => {
                 let input = self.uncomplemented(input);

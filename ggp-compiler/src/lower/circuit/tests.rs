@@ -6,7 +6,7 @@ use ggp_core::program::{Kernel, Op, Unary};
 use super::{Circuit, Netlist, Output, Signal, Table, split_long_blocks};
 
 /// Runs a kernel that reads no table.
-pub(crate) fn run(kernel: &Kernel, frame: &mut [u64]) {
+fn run(kernel: &Kernel, frame: &mut [u64]) {
     for block in &kernel.0 {
         loop {
             let mut values: Vec<u64> = Vec::with_capacity(block.ops.len());
@@ -110,7 +110,9 @@ fn every_pass_keeps_the_value_of_every_output() {
         let mut netlist = Netlist::from(pool.circuit);
         for (shared, longest) in [(false, usize::MAX), (true, usize::MAX), (true, 7)] {
             if shared {
-                netlist.share(&wanted.iter().map(|(signal, _)| *signal).collect::<Vec<_>>());
+                let roots = Vec::from_iter(wanted.iter().map(|(signal, _)| *signal));
+                netlist.share(&roots);
+                netlist.factor(&roots);
             }
             let mut free = 2 * INPUTS;
             let kernels = netlist.schedule([&outputs[INPUTS..], &outputs[..INPUTS]], &mut Table::default(), &mut free);
@@ -122,6 +124,16 @@ fn every_pass_keeps_the_value_of_every_output() {
             assert_eq!(frame[..2 * INPUTS], words, "seed {seed}, shared: {shared}, blocks of {longest}");
         }
     }
+}
+
+#[test]
+fn a_sum_that_sharing_brings_out_is_factored() {
+    let mut circuit = Circuit::new();
+    let inputs: Vec<Signal> = (0..4).map(|slot| circuit.input(slot, !0)).collect();
+    let products: Vec<Signal> = (1..4).map(|own| circuit.and([inputs[0], inputs[own]])).collect();
+    let roots = [circuit.or(products)];
+    let mut netlist = Netlist::from(circuit);
+    assert_eq!((netlist.cost(roots), netlist.factor(&roots), netlist.cost(roots)), (3 + 2, true, 2 + 1));
 }
 
 #[test]

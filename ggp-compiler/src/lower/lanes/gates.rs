@@ -65,7 +65,7 @@ impl<'a> Gates<'a> {
     fn any_played(&self, circuit: &mut Circuit, set: SetId) -> Signal {
         let by_role = self.logic.sets.by_role(set);
         let by_role: Signals =
-            by_role.map(|(role, moves)| self.picks[role.index()].any_played(circuit, self.facts, moves)).collect();
+            by_role.map(|(role, moves)| self.picks[role.index()].any_played(circuit, moves)).collect();
         circuit.or(by_role)
     }
 }

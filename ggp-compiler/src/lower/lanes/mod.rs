@@ -7,9 +7,6 @@
 mod gates;
 mod picks;
 mod relevance;
-mod sampler;
-#[cfg(test)]
-mod tests;
 
 use ggp_core::program::{Kernel, LaneFrame, LanePhase, LaneProgram};
 use rustc_hash::FxHashMap;
@@ -19,10 +16,12 @@ use self::picks::Picks;
 use self::relevance::relevant_facts;
 use crate::cost::budget::{Exceeded, Limit};
 use crate::logic::{FactId, Lit, Logic, Phased};
-use crate::lower::circuit::{Circuit, Netlist, Output, Signal, Signals, Table, signals};
+use crate::lower::circuit::{Circuit, Netlist, Output, Signal, Signals, Table, signals, split_long_blocks};
 
 /// Noting one signal takes about as long as this many literals of a rule.
 const NOTE_COST: usize = 2;
+/// A block runs once for each part of the masks, and from the second on its code and its data should be in the nearest caches.
+const LONGEST_BLOCK: usize = 400;
 
 struct Lowering<'a> {
     game: &'a Phased,
@@ -46,20 +45,26 @@ struct Notes {
 pub(crate) fn lower(game: &Phased, fact_bit: impl Fn(FactId) -> u32) -> Result<LaneProgram, Exceeded> {
     let stored: Vec<FactId> = game.stored_facts().collect();
     let frame = LaneFrame { facts: stored.len(), goals: game.names.goals.len() };
-    let sets = &game.phases[0].logic.sets;
-    let most_random: usize = sets.roles().map(|role| sampler::random_bits(sets.range(role).len())).sum();
-    let scratch = frame.random() + most_random;
+    let scratch = frame.end();
     let mut lowering = Lowering { game, frame, stored, relevant: relevant_facts(game), notes: None, scratch };
     let mut slots = lowering.scratch;
-    let score = lowering.deferred_score(&mut slots);
+    let mut score = lowering.deferred_score(&mut slots);
     let mut operations = score.work();
     let phases = (0..game.phases.len()).map(|phase| {
         let phase = lowering.phase(phase, &mut slots);
-        operations += phase.look.work() + phase.sample.work() + phase.record.work() + phase.advance.work();
+        operations += phase.look.work() + phase.record.work() + phase.advance.work();
         Limit::Operations.check(operations).map(|()| phase)
     });
+    let mut phases: Vec<LanePhase> = phases.collect::<Result<_, _>>()?;
+    let kernels = phases.iter_mut().flat_map(|phase| [&mut phase.look, &mut phase.record, &mut phase.advance]);
+    let first_free = slots;
+    for kernel in kernels.chain([&mut score]) {
+        let mut free = first_free;
+        *kernel = split_long_blocks(kernel, LONGEST_BLOCK, &mut free);
+        slots = slots.max(free);
+    }
     Ok(LaneProgram {
-        phases: phases.collect::<Result<_, _>>()?,
+        phases,
         slots: slots as u32,
         fact_bits: lowering.stored.iter().map(|&fact| fact_bit(fact)).collect(),
         goals: game.names.goals.iter().map(|&(role, score)| (role.index() as u32, score)).collect(),
@@ -123,13 +128,15 @@ impl Lowering<'_> {
         }
         let mut free = self.scratch;
         let fact_slot = |fact| self.frame.facts().start + self.stored.partition_point(|&other| other < fact);
-        let picks: Vec<Picks> = (logic.sets.roles().zip(self.game.alternatives(number)))
-            .map(|(role, places)| Picks::new(&mut circuit, (logic, role), places, fact_slot, &mut free))
+        let mut picks: Vec<Picks> = (logic.sets.roles().zip(self.game.alternatives(number)))
+            .map(|(role, places)| Picks::new(&mut circuit, (logic, role), places, &facts, fact_slot, &mut free))
             .collect();
+        let names = &self.game.names;
+        let kind = |fact: FactId| names.terms.args(names.facts[fact]).last().copied();
+        picks.iter_mut().for_each(|picks| picks.tell_by_kind(&mut circuit, kind));
         let mut gates = Gates::new(&mut circuit, logic, &vec![true; logic.defs.len()], &facts, &picks);
 
         let look = self.look(number, &picks, &mut circuit, &mut gates);
-        let (sample, random) = self.sample(logic, &picks, &mut circuit);
         let (mut advance, mut record) = (Vec::new(), Vec::new());
         for (&fact, slot) in self.stored.iter().zip(self.frame.facts()) {
             let output = Output::new(slot, gates.signal(&mut circuit, logic.outputs.next[fact])).replacing(facts[fact]);
@@ -137,18 +144,15 @@ impl Lowering<'_> {
         }
 
         let mut netlist = Netlist::from(circuit);
-        netlist.share(&signals([&look, &sample, &advance, &record]));
-        let [look, sample, advance] = netlist.schedule([&look, &sample, &advance], &mut Table::default(), &mut free);
+        let roots = signals([&look, &advance, &record]);
+        netlist.share(&roots);
+        if netlist.factor(&roots) {
+            netlist.share(&roots);
+        }
+        let [look, advance] = netlist.schedule([&look, &advance], &mut Table::default(), &mut free);
         let [record] = netlist.schedule([&record], &mut Table::default(), &mut free);
         *slots = free.max(*slots);
-        LanePhase {
-            look,
-            sample,
-            record,
-            advance,
-            random,
-            choices: picks.into_iter().map(|picks| picks.choice).collect(),
-        }
+        LanePhase { look, record, advance, choices: picks.into_iter().map(|picks| picks.choice).collect() }
     }
 
     fn look(&self, number: usize, picks: &[Picks], circuit: &mut Circuit, gates: &mut Gates) -> Vec<Output> {
@@ -164,7 +168,7 @@ impl Lowering<'_> {
         };
         let running = circuit.input(LaneFrame::RUNNING, !0);
         let mut outputs = Vec::new();
-        for (moves, slot) in picks.iter().flat_map(|picks| picks.places.iter().zip(picks.first[0] as usize..)) {
+        for (moves, slot) in picks.iter().flat_map(|picks| picks.places.iter().zip(picks.first as usize..)) {
             let legal: Signals =
                 moves.iter().map(|&(action, _)| gates.signal(circuit, logic.outputs.legal[action])).collect();
             outputs.push(Output::new(slot, circuit.or(legal)));
@@ -176,29 +180,6 @@ impl Lowering<'_> {
             outputs.push(Output::new(slot, circuit.select(running, new, old)).replacing(old));
         }
         outputs
-    }
-
-    /// Also returns how many slots of random bits it reads.
-    fn sample(&self, logic: &Logic, picks: &[Picks], circuit: &mut Circuit) -> (Vec<Output>, u32) {
-        let running = circuit.input(LaneFrame::RUNNING, !0);
-        let (mut outputs, mut can_move, mut random) = (Vec::new(), vec![running], self.frame.random());
-        for (role, picks) in logic.sets.roles().zip(picks) {
-            if logic.forced_move(role).is_some() || picks.choice.looped.is_some() {
-                continue;
-            }
-            let [first_place, first_row, first_column] = picks.first;
-            let slots = (first_place as usize..).take(picks.places.len());
-            let legal: Vec<Signal> = slots.map(|slot| circuit.input(slot, !0)).collect();
-            let choice = sampler::choose(circuit, &legal, |circuit| circuit.input(take(&mut random), !0));
-            can_move.push(choice.any);
-            let axes = [(first_row, choice.rows), (first_column, choice.columns)];
-            for (first, signals) in axes.into_iter().filter(|(_, signals)| signals.len() > 1) {
-                let slots = (first as usize..).zip(signals);
-                outputs.extend(slots.map(|(slot, signal)| Output::new(slot, signal)));
-            }
-        }
-        outputs.insert(0, Output::new(LaneFrame::RUNNING, circuit.and(can_move)).replacing(running));
-        (outputs, (random - self.frame.random()) as u32)
     }
 }
 

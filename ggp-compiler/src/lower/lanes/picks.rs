@@ -5,24 +5,23 @@
 
 use ggp_core::program::{LaneChoice, LaneFrame, Place};
 use ggp_core::{Move, Role};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::sampler;
 use crate::logic::{Alternatives, FactId, Logic, MoveId};
 use crate::lower::circuit::{Circuit, Signal, Signals};
 use crate::support::FxIndexMap;
 
-/// A role with more places than this is sampled by the runtime's loops.
-const MOST_UNROLLED_PLACES: usize = 600;
+/// Finding the kind of a move takes two gates for each fact, which pays only if kinds are far fewer.
+const LEAST_FACTS_A_KIND: usize = 16;
 
 /// One role's choice in one phase.
 pub(super) struct Picks {
     pub places: Vec<Alternatives>,
     pub choice: LaneChoice,
-    /// The slots of the first place, row and column.
-    pub first: [u32; 3],
-    /// The place of each move, and what tells it from the others there.
-    homes: FxHashMap<MoveId, (usize, Option<FactId>)>,
+    /// The slot of the first place.
+    pub first: u32,
+    /// The place of each move, and what tells it from the others there once that is picked.
+    homes: FxHashMap<MoveId, (usize, Signal)>,
     /// Exactly one of each is set in a running lane.
     rows: Vec<Signal>,
     columns: Vec<Signal>,
@@ -34,11 +33,11 @@ impl Picks {
         circuit: &mut Circuit,
         (logic, role): (&Logic, Role),
         places: Vec<Alternatives>,
+        facts: &[Signal],
         fact_slot: impl Fn(FactId) -> usize,
         free: &mut usize,
     ) -> Self {
-        let is_looped = places.len() > MOST_UNROLLED_PLACES;
-        let width = if is_looped { LaneChoice::LOOPED_WIDTH } else { sampler::row_length(places.len()) };
+        let width = LaneChoice::width(places.len());
         let mut take = |count: usize| std::mem::replace(free, *free + count) as u32;
         let first_place = take(places.len());
         let mut axis = |length: usize| match length {
@@ -64,33 +63,58 @@ impl Picks {
         let choice = LaneChoice {
             possible: logic.sets.possible(role).iter().map(|action| Move::new(action.index() - range.start)).collect(),
             places: range.map(|action| homes.get(&MoveId::new(action)).map(slots)).collect(),
-            looped: is_looped.then_some((first_place, places.len() as u32)),
+            sampled: logic.forced_move(role).is_none().then_some((first_place, places.len() as u32)),
         };
-        Self { places, choice, first: [first_place, first_row, first_column], homes, rows, columns }
+        let signal = |fact: Option<FactId>| fact.map_or(Signal::TRUE, |fact| facts[fact.index()]);
+        let homes = homes.into_iter().map(|(action, (place, fact))| (action, (place, signal(fact)))).collect();
+        Self { places, choice, first: first_place, homes, rows, columns }
+    }
+
+    /// Tells moves apart by the `kind` of their facts, such as the piece that moves, where kinds are few. Any kinds are right.
+    ///
+    /// Moves from many cells then share one condition, which is factored out of what they lead to.
+    pub(super) fn tell_by_kind(&mut self, circuit: &mut Circuit, kind: impl Fn(FactId) -> Option<u32>) {
+        let mut kinds: FxIndexMap<Option<u32>, Vec<MoveId>> = FxIndexMap::default();
+        let mut facts = FxHashSet::default();
+        for moves in &self.places {
+            let told = || moves.iter().filter_map(|&(action, fact)| Some((action, fact?)));
+            if told().map(|(_, fact)| kind(fact)).collect::<FxHashSet<_>>().len() == moves.len() {
+                told().for_each(|(action, fact)| kinds.entry(kind(fact)).or_default().push(action));
+                facts.extend(told().map(|(_, fact)| fact));
+            }
+        }
+        if LEAST_FACTS_A_KIND * kinds.len() > facts.len() {
+            return;
+        }
+        let signals: Vec<Signal> = kinds.values().map(|moves| self.any_of(circuit, moves.iter().copied())).collect();
+        for (moves, signal) in kinds.values().zip(signals) {
+            moves.iter().for_each(|action| _ = self.homes.entry(*action).and_modify(|home| home.1 = signal));
+        }
     }
 
     /// Whether the role plays one of `moves`, which are sorted.
-    pub(super) fn any_played(&self, circuit: &mut Circuit, facts: &[Signal], moves: &[u32]) -> Signal {
+    pub(super) fn any_played(&self, circuit: &mut Circuit, moves: &[u32]) -> Signal {
         if 2 * moves.len() <= self.homes.len() {
-            return self.any_of(circuit, facts, moves.iter().copied().map(MoveId));
+            return self.any_of(circuit, moves.iter().copied().map(MoveId));
         }
         let all = self.places.iter().flatten().map(|&(action, _)| action);
-        !self.any_of(circuit, facts, all.filter(|action| moves.binary_search(&action.0).is_err()))
+        !self.any_of(circuit, all.filter(|action| moves.binary_search(&action.0).is_err()))
     }
 
-    fn any_of(&self, circuit: &mut Circuit, facts: &[Signal], moves: impl Iterator<Item = MoveId>) -> Signal {
+    fn any_of(&self, circuit: &mut Circuit, moves: impl Iterator<Item = MoveId>) -> Signal {
         let mut homes: Vec<_> = moves.map(|action| self.homes[&action]).collect();
         homes.sort_unstable();
-        let mut places_by_fact: FxIndexMap<Option<FactId>, Vec<usize>> = FxIndexMap::default();
+        let mut places_by_fact: FxIndexMap<Signal, Vec<usize>> = FxIndexMap::default();
         for together in homes.chunk_by(|a, b| a.0 == b.0) {
             let place = together[0].0;
             // Where all the moves of a place count, it does not matter which is legal.
-            let told_apart = if together.len() == self.places[place].len() { &[(place, None)] } else { together };
+            let told_apart =
+                if together.len() == self.places[place].len() { &[(place, Signal::TRUE)] } else { together };
             told_apart.iter().for_each(|&(_, fact)| places_by_fact.entry(fact).or_default().push(place));
         }
-        let product = |(fact, places): (Option<FactId>, Vec<usize>)| {
+        let product = |(fact, places): (Signal, Vec<usize>)| {
             let picked = self.any_at(circuit, &places);
-            circuit.and(fact.map(|fact| facts[fact.index()]).into_iter().chain([picked]))
+            circuit.and([fact, picked])
         };
         let products: Signals = places_by_fact.into_iter().map(product).collect();
         circuit.or(products)

@@ -72,6 +72,24 @@ impl WordGates<'_> {
         self.circuit.scan(Scans { inputs: inputs.into_iter().collect(), words: count, scans })
     }
 
+    /// The word of `list` whose index has a bit for each of `tests`: whether any of those bits of the state is set.
+    pub(super) fn look_up(&mut self, list: Vec<u64>, tests: impl Iterator<Item = Vec<u32>>) -> Signal {
+        let mut index = Signals::new();
+        for (mut test, bit) in tests.zip(0..) {
+            test.sort_unstable();
+            let masked = test.chunk_by(|a, b| a / 64 == b / 64).map(|bits| {
+                let mask = self.circuit.constant(bits.iter().map(|bit| 1 << (bit % 64)).sum());
+                self.circuit.and([self.words[bits[0] as usize / 64], mask])
+            });
+            let masked: Signals = masked.collect();
+            let hits = self.circuit.or(masked);
+            let factors = [self.circuit.unary(Unary::Any, hits), self.circuit.constant(1 << bit)];
+            index.push(self.circuit.and(factors));
+        }
+        let index = self.circuit.or(index);
+        self.circuit.entry(list, index)
+    }
+
     fn input(&mut self, input: &Input) -> Signal {
         match input {
             &Input::Word(word, negated) => self.words[word].negated_if(negated),

@@ -21,12 +21,13 @@ mod tests;
 use ggp_core::program::{Home, Kernel, PerceptProgram, ScalarProgram};
 
 use self::derived::Derived;
+use self::legal::{Choosing, is_mostly_legal};
 use self::order::Orders;
 use self::phase::{PhaseCircuit, percept_kernel};
 use self::scans::Scanning;
 use self::state::{Facts, StateLayout};
 use crate::cost::budget::{Exceeded, Limit};
-use crate::logic::{FactId, Frequencies, Phase, Phased};
+use crate::logic::{FactId, Frequencies, Phase, Phased, TruthTable};
 use crate::lower::circuit::Table;
 use crate::rules::Rules;
 
@@ -35,10 +36,10 @@ const TRIAL_BUDGET: usize = 400_000;
 /// A family of facts tries at most this many grids, and a trial looks at no more than this many phases.
 const MOST_GRIDS: usize = 6;
 const TRIAL_PHASES: usize = 2;
-/// A phase keeps its scans only if they make it this much cheaper, since rustc speeds up straight code alone.
-const LEAST_GAIN_OF_SCANS: f64 = 1.4;
-/// Once the table has this many words, further phases get no scans, so that those do not fill it.
-const MOST_WORDS_FOR_SCANS: usize = 8_000_000;
+/// A phase keeps its scans, or its truth tables, only if they make it this much cheaper, since rustc speeds up straight code alone.
+const LEAST_GAIN: f64 = 1.4;
+/// Once the table has this many words, further phases get neither, so that those do not fill it.
+const MOST_WORDS_FOR_LISTS: usize = 8_000_000;
 
 pub(crate) struct Words {
     pub program: ScalarProgram,
@@ -49,28 +50,55 @@ pub(crate) struct Words {
 }
 
 pub(crate) fn lower(game: &Phased, rules: &Rules) -> Result<Words, Exceeded> {
-    lower_with(game, rules, false)
+    lower_with(game, rules, None)
 }
 
-/// If it `is_eager`, every rule that can be a scan is one.
-fn lower_with(game: &Phased, rules: &Rules, is_eager: bool) -> Result<Words, Exceeded> {
+/// What a test has made wherever that is possible, whatever it costs.
+#[derive(Clone, Copy, PartialEq)]
+enum Eager {
+    Scans,
+    Tables,
+}
+
+fn lower_with(game: &Phased, rules: &Rules, eager: Option<Eager>) -> Result<Words, Exceeded> {
+    let is_eager = eager == Some(Eager::Scans);
     let orders = Orders::new(&game.names, &rules.symbols);
     let facts = Facts::new(game, &orders);
     let derived: Vec<Derived> = game.phases.iter().map(|phase| Derived::new(&game.names, &phase.logic)).collect();
     let state = StateLayout::new(&facts, &best_grids(game, &facts, &derived, &orders));
 
-    // A belief reasons about the code of a game with percepts, and cannot follow a scan.
+    // A belief reasons about the code of a game with percepts, and cannot follow a scan or a truth table.
     let frequencies = if rules.has_percepts() { Vec::new() } else { Frequencies::sample(game) };
 
     let (mut table, mut slots, mut phases, mut operations) = (Table::default(), 0, Vec::new(), 0);
     for (number, derived) in derived.iter().enumerate() {
-        let circuit = |scanning| PhaseCircuit::new(game, number, derived, &state, &orders, scanning);
-        let scanning = frequencies.get(number).filter(|_| table.words.len() < MOST_WORDS_FOR_SCANS);
-        let mut best = circuit(scanning.map(|frequencies| Scanning { frequencies, is_eager }));
-        if best.has_scans() && !is_eager && game.phases[number].logic.size() <= TRIAL_BUDGET {
-            let straight = circuit(None);
-            if straight.cost() as f64 <= LEAST_GAIN_OF_SCANS * best.cost() as f64 {
-                best = straight;
+        let (logic, frequencies) = (&game.phases[number].logic, frequencies.get(number));
+        let circuit = |scanning, tables: &[Vec<TruthTable>]| {
+            let choosing = logic.sets.roles().map(|role| Choosing {
+                tables: tables.get(role.index()).map_or(&[], Vec::as_slice),
+                is_mostly_legal: frequencies.is_some_and(|frequencies| is_mostly_legal(logic, role, frequencies)),
+            });
+            PhaseCircuit::new(game, number, derived, &state, &orders, scanning, &choosing.collect::<Vec<_>>())
+        };
+        let has_room = frequencies.filter(|_| table.words.len() < MOST_WORDS_FOR_LISTS);
+        let mut scanning = has_room.map(|frequencies| Scanning { frequencies, is_eager });
+        let (mut best, may_try) = (circuit(scanning, &[]), logic.size() <= TRIAL_BUDGET);
+        if best.has_scans() && !is_eager && may_try {
+            let straight = circuit(None, &[]);
+            if straight.cost() as f64 <= LEAST_GAIN * best.cost() as f64 {
+                (best, scanning) = (straight, None);
+            }
+        }
+        if has_room.is_some() && may_try && !is_eager {
+            let tables = game.truth_tables(number, eager == Some(Eager::Tables));
+            // A literal seldom takes more than an operation, so few of them cannot be the cause of a high cost.
+            if eager == Some(Eager::Tables)
+                || tables.iter().flatten().map(|table| table.literals).sum::<usize>() > best.cost()
+            {
+                let tabled = circuit(scanning, &tables);
+                if eager == Some(Eager::Tables) || LEAST_GAIN * (tabled.cost() as f64) < best.cost() as f64 {
+                    best = tabled;
+                }
             }
         }
         let phase = best.finish(&mut table, &mut slots)?;
@@ -107,7 +135,7 @@ fn best_grids(game: &Phased, facts: &Facts, derived: &[Derived], orders: &Orders
         let state = StateLayout::new(facts, choices);
         phases
             .iter()
-            .map(|&number| PhaseCircuit::new(game, number, &derived[number], &state, orders, None).cost())
+            .map(|&number| PhaseCircuit::new(game, number, &derived[number], &state, orders, None, &[]).cost())
             .sum::<usize>()
     };
     let size: usize = phases.iter().map(|&number| size_of(&game.phases[number])).sum();

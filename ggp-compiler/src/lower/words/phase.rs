@@ -2,11 +2,11 @@
 
 use ggp_core::program::{Choice, Frame, Kernel, ScalarPhase};
 use ggp_core::{Move, Role};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::derived::{Derived, Knot};
 use super::gates::WordGates;
-use super::legal::pack;
+use super::legal::{Choosing, pack};
 use super::order::Orders;
 use super::places::{Instances, Places};
 use super::scans::{Plan, Scanning};
@@ -14,7 +14,7 @@ use super::state::StateLayout;
 use super::tables::Tables;
 use super::terms::{Place, Term};
 use crate::cost::budget::Exceeded;
-use crate::logic::{DefId, FactId, Lit, Logic, Phased};
+use crate::logic::{DefId, FactId, Lit, Logic, MoveId, Phased};
 use crate::lower::circuit::{Circuit, Netlist, Output, Signal, Table, signals};
 use crate::support::for_each_component;
 
@@ -53,6 +53,7 @@ impl<'a> PhaseCircuit<'a> {
         state: &StateLayout,
         orders: &Orders,
         scanning: Option<Scanning>,
+        choosing: &[Choosing],
     ) -> Self {
         let phase = &game.phases[number];
         let (logic, outputs, frame) = (&phase.logic, &phase.logic.outputs, state.frame(game));
@@ -61,7 +62,10 @@ impl<'a> PhaseCircuit<'a> {
 
         let mut look = builder.outputs(frame.terminal(), 1, [(Place::Whole(0), outputs.terminal)]);
         let mut free = frame.end();
-        let choices = logic.sets.roles().map(|role| builder.choice(role, &mut look, &mut free)).collect();
+        let choosing = choosing.iter().copied().chain(std::iter::repeat(Choosing::default()));
+        let choices =
+            logic.sets.roles().zip(choosing).map(|(role, how)| builder.choice(role, how, &mut look, &mut free));
+        let choices = choices.collect();
         let next = state.bits.iter().zip(&outputs.next).filter_map(|(bit, &lit)| Some((Place::Bit((*bit)?), lit)));
         let mut advance = builder.outputs(0, state.words, next);
         advance.iter_mut().zip(inputs).for_each(|(output, input)| output.replaces = Some(input));
@@ -285,21 +289,35 @@ impl<'a: 'p, 'p> Builder<'a, 'p> {
         terms.iter().zip(scanned).zip(first..).map(output).collect()
     }
 
-    fn choice(&mut self, role: Role, look: &mut Vec<Output>, free: &mut usize) -> Choice {
+    fn choice(&mut self, role: Role, choosing: Choosing, look: &mut Vec<Output>, free: &mut usize) -> Choice {
         let (possible, first) = (self.logic.sets.possible(role), self.logic.sets.range(role).start);
         if let Some(action) = self.logic.forced_move(role) {
             return Choice::Forced(Move::new(action.index() - first));
         }
-        let lits: Vec<Lit> =
-            possible.iter().map(|&action| self.places.meaning(self.logic.outputs.legal[action])).collect();
-        let bits = pack(&lits.iter().map(|&lit| (self.places.place(lit), lit.is_negated())).collect::<Vec<_>>());
+        let tabled = || choosing.tables.iter().flat_map(|table| &table.moves);
+        let in_tables: FxHashSet<&MoveId> = tabled().collect();
+        let straight = || possible.iter().filter(|action| !in_tables.contains(action));
+        let lits: Vec<Lit> = straight().map(|&action| self.places.meaning(self.logic.outputs.legal[action])).collect();
+        let conditions: Vec<_> = lits.iter().map(|&lit| (self.places.place(lit), lit.is_negated())).collect();
+        let bits = pack(&conditions, choosing.tables.iter().map(|table| table.moves.len()));
         let mut moves = vec![[0; 64]; bits.iter().max().map_or(0, |&last| last as usize / 64 + 1)];
-        for (&bit, action) in bits.iter().zip(possible) {
+        for (&bit, action) in bits.iter().zip(straight().chain(tabled())) {
             moves[bit as usize / 64][bit as usize % 64] = (action.index() - first) as u32;
         }
-        let slot = *free;
+        let (slot, mut done) = (*free, lits.len());
         *free += moves.len();
-        look.extend(self.outputs(slot, moves.len(), bits.into_iter().map(Place::Bit).zip(lits)));
-        Choice::Among { slot: slot as u32, moves }
+        let mut words = self.outputs(slot, moves.len(), bits.iter().copied().map(Place::Bit).zip(lits));
+        for table in choosing.tables {
+            let (word, shift) = (&mut words[bits[done] as usize / 64].signal, bits[done] % 64);
+            let tests =
+                table.tests.iter().map(|facts| facts.iter().filter_map(|&fact| self.places.bit(fact)).collect());
+            let legal = self.gates.look_up(table.rows.iter().map(|row| row << shift).collect(), tests);
+            *word = self.gates.circuit.or([*word, legal]);
+            done += table.moves.len();
+        }
+        look.extend(words);
+        let is_guessed = choosing.is_mostly_legal && moves.len() == 1;
+        let likely = bits.iter().filter(|_| is_guessed).map(|&bit| bit as u8).collect();
+        Choice::Among { slot: slot as u32, moves, likely }
     }
 }

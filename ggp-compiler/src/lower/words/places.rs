@@ -12,7 +12,7 @@ use super::order::Orders;
 use super::scans::Scanning;
 use super::state::StateLayout;
 use super::terms::{Batch, Place};
-use crate::logic::{DefId, Lit, Lits, Logic, Subject};
+use crate::logic::{DefId, FactId, Lit, Lits, Logic, Subject};
 use crate::support::FxIndexMap;
 
 /// How many literals the grids tried for one family may visit in all.
@@ -85,9 +85,14 @@ impl<'a> Places<'a> {
         lit.def().map_or(lit, |def| self.meanings[def].negated_if(lit.is_negated()))
     }
 
+    /// `None` if the phase says whether it holds.
+    pub(super) fn bit(&self, fact: FactId) -> Option<u32> {
+        self.state.bits[fact]
+    }
+
     pub(super) fn place(&self, lit: Lit) -> Option<Place> {
         match lit.subject() {
-            Subject::Fact(fact) => self.state.bits[fact].map(Place::Bit),
+            Subject::Fact(fact) => self.bit(fact).map(Place::Bit),
             Subject::Def(def) => self.defs[def],
             Subject::False | Subject::Moves(_) => None,
         }

@@ -1,11 +1,11 @@
-//! Scans against the interpreter.
+//! Scans, truth tables and guessed moves against the interpreter.
 
 use std::sync::Arc;
 
-use ggp_core::GroundGame;
-use ggp_core::program::{Program, ScalarProgram};
+use ggp_core::program::{Choice, Op, Program, ScalarProgram};
+use ggp_core::{GroundGame, Rng, Role, Term};
 
-use super::lower_with;
+use super::{Eager, lower_with};
 use crate::Sheet;
 use crate::cost::budget::{Allowance, Budget};
 use crate::ground::ground;
@@ -17,20 +17,79 @@ fn scans(code: &ScalarProgram) -> usize {
     code.kernels().flat_map(|kernel| kernel.ops()).filter(|op| op.scan().is_some()).count()
 }
 
-#[test]
-fn any_rule_means_the_same_as_a_scan() {
-    let mut all = 0;
-    for seed in 0..300 {
+/// Only a truth table is read before the moves are known.
+fn truth_tables(code: &ScalarProgram) -> usize {
+    code.phases.iter().flat_map(|phase| phase.look.ops()).filter(|op| matches!(op, Op::Lookup(..))).count()
+}
+
+/// Checks random sheets, and gives the sum of `count` over their code.
+fn check_eagerly(eager: Eager, count: fn(&ScalarProgram) -> usize) -> usize {
+    let check = |seed| {
         let text = random_sheet(seed);
         let sheet = Sheet::parse("random.kif", &text).unwrap();
         let ground = ground(sheet.rules(), Budget::new(&Allowance::new(), &mut |_| {})).unwrap();
         let game = split_into_phases(&without_the_impossible(ground));
-        let scalar = lower_with(&game, sheet.rules(), true).unwrap().program;
-        all += scans(&scalar);
-        let program = Program { scalar, ..sheet.compile().unwrap().program };
-        assert_same_play(seed, &text, Arc::new(GroundGame::tape(program).unwrap()), str::to_owned);
-    }
+        let scalar = lower_with(&game, sheet.rules(), Some(eager)).unwrap().program;
+        let made = count(&scalar);
+        if made > 0 {
+            let program = Program { scalar, ..sheet.compile().unwrap().program };
+            assert_same_play(seed, &text, Arc::new(GroundGame::tape(program).unwrap()), str::to_owned);
+        }
+        made
+    };
+    (0..300).map(check).sum()
+}
+
+#[test]
+fn any_rule_means_the_same_as_a_scan() {
+    let all = check_eagerly(Eager::Scans, scans);
     assert!(all > 1_000, "{all} scans");
+}
+
+#[test]
+fn any_moves_mean_the_same_in_a_truth_table() {
+    let all = check_eagerly(Eager::Tables, truth_tables);
+    assert!(all > 50, "{all} tables");
+}
+
+#[test]
+fn moves_that_depend_on_a_few_small_numbers_are_looked_up() {
+    let mut text = String::from("(role solo) (init (a 0)) (init (b 1)) (init (c 2)) (init (d 3)) (goal solo 100)");
+    for number in 0..5_usize.pow(4) {
+        let ([a, b, c, d], mixed) = ([1, 5, 25, 125].map(|unit| number / unit % 5), number * number % 97);
+        text += &format!(" (allows {a} {b} {c} {d} {}) (allows {a} {b} {c} {d} {})", mixed % 5, mixed / 5 % 5);
+    }
+    text +=
+        "(<= (legal solo (push ?n)) (true (a ?a)) (true (b ?b)) (true (c ?c)) (true (d ?d)) (allows ?a ?b ?c ?d ?n))
+        (<= (next (a ?n)) (does solo (push ?n))) (<= (next (b ?n)) (true (a ?n)))
+        (<= (next (c ?n)) (true (b ?n))) (<= (next (d ?n)) (true (c ?n)))
+        (<= terminal (true (a 4)) (true (b 4)))";
+    let compilation = Sheet::parse("push.kif", &text).unwrap().compile().unwrap();
+    assert_eq!(truth_tables(&compilation.program.scalar), 1, "{}", compilation.stats());
+    assert_same_play(1, &text, compilation.into_game(), str::to_owned);
+}
+
+#[test]
+fn a_playout_that_guesses_its_moves_is_uniform() {
+    // The second number must differ from the first, and is the score.
+    let digits: String = (0..10).map(|digit| format!("(digit {digit}) ")).collect();
+    let text = digits
+        + "(role solo) (<= (legal solo (say ?n)) (digit ?n) (not (true (last ?n))))
+        (<= (next (last ?n)) (does solo (say ?n))) (<= (next done) (true (last ?n)))
+        (<= terminal (true done)) (<= (goal solo ?n) (true (last ?n)))";
+    let compilation = Sheet::parse("say.kif", &text).unwrap().compile().unwrap();
+    let mut choices = compilation.program.scalar.phases.iter().flat_map(|phase| &phase.choices);
+    assert!(choices.all(|choice| matches!(choice, Choice::Among { likely, .. } if likely.len() == 10)));
+    let game = compilation.into_game();
+    let (mut machine, mut rng, mut times) = (game.machine(), Rng::new(1), [0; 10]);
+    let first = game.move_with_term(Role::new(0), &Term::parse("(say 3)").unwrap()).unwrap();
+    for _ in 0..90_000 {
+        machine.advance_from(game.initial(), &[first]);
+        machine.playout(&mut rng);
+        times[usize::from(machine.goal(Role::new(0)))] += 1;
+    }
+    let is_fair = |digit: usize| if digit == 3 { times[digit] == 0 } else { (9_600..10_400).contains(&times[digit]) };
+    assert!((0..10).all(is_fair), "{times:?}");
 }
 
 /// A sheet in which `z` mixes two numbers, with more `rules`.

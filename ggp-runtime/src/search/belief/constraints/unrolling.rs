@@ -89,7 +89,7 @@ impl Unrolling {
     fn legal(&mut self, choice: &Choice, frame: &Frame<'_>) -> BTreeMap<Move, Bit> {
         let (slot, moves) = match choice {
             Choice::Forced(action) => return BTreeMap::from([(*action, Bit::TRUE)]),
-            Choice::Among { slot, moves } => (*slot as usize, moves),
+            Choice::Among { slot, moves, .. } => (*slot as usize, moves),
         };
         let mut legal = BTreeMap::new();
         let bits = frame.slots[slot..].iter().flat_map(Word::bits);
