@@ -63,10 +63,18 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let mut path = args.output.clone();
     let goes_on_from_it = spec.files().any(|file| file.canonicalize().ok() == path.canonicalize().ok());
     // Someone who forgot `file=` and pressed Ctrl-C wants to keep what is there.
-    if limits.stop.is_some_and(|stop| stop.is_raised()) && path.exists() && !goes_on_from_it {
+    let was_interrupted = limits.stop.is_some_and(|stop| stop.is_raised());
+    if was_interrupted && path.exists() && !goes_on_from_it {
         output::note(format_args!("Training was interrupted, so {} is left as it was.", path.display()));
-        path.as_mut_os_string().push(".interrupted");
+        let beside = |nth: usize| {
+            let mut path = args.output.clone();
+            path.as_mut_os_string().push(if nth == 1 { ".interrupted".into() } else { format!(".interrupted-{nth}") });
+            path
+        };
+        path = (1..).map(beside).find(|path| !path.exists()).expect("a folder has an end");
         file = OutputFile::claim(&path, TRAINED, &[&args.game.game])?;
+    } else if was_interrupted {
+        output::note(format_args!("Training was interrupted."));
     }
     file.write(text)?;
     let reached = if progress.line.is_empty() { String::new() } else { format!(" ({})", progress.line) };

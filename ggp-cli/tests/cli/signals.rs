@@ -49,10 +49,10 @@ fn a_signal_releases_remote_players_and_ends_the_process() {
 }
 
 #[test]
-fn a_signal_ends_the_training_of_a_network_with_its_file_beside_an_older_one() {
+fn a_signal_ends_the_training_of_a_network_with_its_file_beside_older_ones() {
     let folder = tempfile::tempdir().unwrap();
-    let old = folder.path().join("t.network");
-    std::fs::write(&old, r#"{"format":"ggp-trained"}"#).unwrap();
+    let old = ["t.network", "t.network.interrupted"].map(|name| folder.path().join(name));
+    old.iter().for_each(|old| std::fs::write(old, r#"{"format":"ggp-trained"}"#).unwrap());
     let mut command = command(&["train", "tictactoe", "default", "-o", "t.network", "--playouts", "1000000000000"]);
     let mut child = command.current_dir(&folder).stderr(Stdio::piped()).spawn().unwrap();
     let mut lines = BufReader::new(child.stderr.take().unwrap()).lines();
@@ -61,6 +61,6 @@ fn a_signal_ends_the_training_of_a_network_with_its_file_beside_an_older_one() {
     assert!(child.wait().unwrap().success());
     let game =
         ggp_compiler::Sheet::parse("t.kif", ggp_games::find("tictactoe").unwrap().rules).unwrap().load(None).unwrap();
-    assert!(ggp_compiler::network::read(folder.path().join("t.network.interrupted"), &*game).unwrap().matches > 0);
-    assert_eq!(std::fs::read_to_string(old).unwrap(), r#"{"format":"ggp-trained"}"#);
+    assert!(ggp_compiler::network::read(folder.path().join("t.network.interrupted-2"), &*game).unwrap().matches > 0);
+    old.iter().for_each(|old| assert_eq!(std::fs::read_to_string(old).unwrap(), r#"{"format":"ggp-trained"}"#));
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::guidance::{Adviser, seek_hints};
 use super::learned::Learner;
 use super::learned_search::LearnedSearch;
-use super::self_play::{NetworkPlayer, player_of, train_and_try};
+use super::self_play::{self, NetworkPlayer, player_of, train_and_try};
 use super::solver::Advice;
 use super::solver_scheduler::{SURVEY_PLAYOUTS, SolverScheduler};
 use super::{AlphaBeta, Budget, Evaluator, LanePlayouts, Mcts, RegretMatching, Seat, Survey, Ucb1};
@@ -113,7 +113,8 @@ impl MultiplayerSearch {
         }
         let has_time = budget.time_left().is_some_and(|time| time >= SHORTEST_SELF_PLAY);
         let Some(scheduler) = self.scheduler.as_mut().filter(|_| has_time) else {
-            return Ok("a network needs a fifth of a second, and less of the start clock was left".to_owned());
+            let late = "a network needs a fifth of a second, and less of the start clock was left";
+            return Ok(self_play::check(start).map_or_else(|unfit| unfit.to_string(), |()| late.to_owned()));
         };
         // The second attempt is made only if the first suggests that the end is within reach.
         if [FIRST_SOLVER_SHARE, SOLVER_START_SHARE].into_iter().any(|share| scheduler.consult(budget, share).is_some())

@@ -25,7 +25,7 @@ const SECONDS_TO_DOUBLE_EXPANSIONS: [f64; 3] = [25.0, 200.0, 1_600.0];
 const MOST_WEIGHTS: usize = 3_000_000;
 pub(super) const TOO_WIDE: &str = "the roles of this game have too many joint moves for its search; try `mcts`";
 
-fn check(start: &Start) -> Result<(), Declined> {
+pub(in super::super) fn check(start: &Start) -> Result<(), Declined> {
     let game = &*start.game;
     start.require_full_state()?;
     if game.player_roles().len() < 2 || game.roles().len() > MOST_ROLES {

@@ -13,7 +13,8 @@ use crate::Declined;
 
 /// The share of the course for each attempt. That must be at least so many seconds, since contests use one thread.
 const ATTEMPT_SHARE: f64 = 0.02;
-pub(super) const LEAST_SECONDS: f64 = 4.0;
+/// A course of 200 seconds has spent a little before its audition.
+pub(super) const LEAST_SECONDS: f64 = 3.8;
 /// However long the course, an attempt takes no more seconds than this.
 const MOST_SECONDS: f64 = 120.0;
 /// The time of its contest with the strongest so far, and of assessing it if it wins, beside its own.
