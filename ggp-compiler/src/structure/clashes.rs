@@ -9,6 +9,9 @@ use crate::view::{GroundRules, Literal, Node};
 
 /// How many definitions deep a proof may go.
 const DEEPEST: usize = 24;
+/// The steps for a proof about two facts, and the even shares of all steps for one group.
+const MOST_FOR_TWO_FACTS: usize = 1_000_000;
+const MOST_SHARES: usize = 4;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Condition {
@@ -37,10 +40,27 @@ impl<'r> Clashes<'r> {
         Self { rules, groups, known: FxHashMap::default(), steps_left: steps }
     }
 
-    /// Whether at most one fact of `group` holds after such a step.
-    pub(super) fn stays_exclusive(&mut self, group: &[u32]) -> bool {
+    /// Whether at most one fact of each of `groups` holds after such a step.
+    ///
+    /// Groups tend to be alike. So if one takes far more than its share of the steps, the rest are not tried.
+    pub(super) fn stay_exclusive(&mut self, groups: &[Vec<u32>]) -> bool {
+        let share = self.steps_left.min(MOST_SHARES * self.steps_left / groups.len());
+        groups.iter().all(|group| self.within(share, |this| this.stays_exclusive(group)))
+    }
+
+    fn within(&mut self, most: usize, prove: impl FnOnce(&mut Self) -> bool) -> bool {
+        let spare = self.steps_left.saturating_sub(most);
+        self.steps_left -= spare;
+        let is_proved = prove(self);
+        self.steps_left += spare;
+        is_proved
+    }
+
+    fn stays_exclusive(&mut self, group: &[u32]) -> bool {
         let next: Vec<_> = group.iter().map(|&fact| Condition::Holds(self.rules.facts()[fact as usize].next)).collect();
-        next.iter().enumerate().all(|(place, &a)| next[..place].iter().all(|&b| self.clash(a, b, DEEPEST)))
+        next.iter().enumerate().all(|(place, &a)| {
+            next[..place].iter().all(|&b| self.within(MOST_FOR_TWO_FACTS, |this| this.clash(a, b, DEEPEST)))
+        })
     }
 
     /// At depth 0 it only looks up what it knows.

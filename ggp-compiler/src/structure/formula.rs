@@ -1,17 +1,18 @@
 //! The ground rules as clauses for a SAT solver, for proofs by induction.
 
-use batsat::{Callbacks, ClauseKind, Solver, SolverInterface, SolverOpts, lbool};
 use ggp_core::Role;
 
 use super::Steps;
+use super::solver::Solver;
 use crate::view::{GroundRules, Literal, Node};
 
 /// A variable of a [`Formula`], or its negation.
 pub type Lit = batsat::Lit;
 
-/// What the SAT solver's work counts as, in steps of an analysis: for each literal that it is given, and each conflict.
+/// What giving the solver a literal counts as, in steps of an analysis.
 const STEPS_FOR_A_LITERAL: usize = 20;
-const STEPS_FOR_A_CONFLICT: usize = 500;
+/// The solver may go through a clause for each of its literals, so a long one would take quadratic time.
+const LONGEST_CLAUSE: usize = 32;
 
 /// Clauses about consecutive steps of a game.
 ///
@@ -20,7 +21,7 @@ const STEPS_FOR_A_CONFLICT: usize = 500;
 pub struct Formula<'a> {
     rules: &'a GroundRules,
     exclusive: &'a [Vec<usize>],
-    solver: Solver<Meter>,
+    solver: Solver,
     truth: Lit,
 }
 
@@ -39,42 +40,27 @@ impl Step {
     }
 }
 
-/// Stops the SAT solver when the steps have run out.
-struct Meter {
-    steps: Steps,
-    is_spent: bool,
-}
-
-impl Callbacks for Meter {
-    fn on_new_clause(&mut self, _: &[Lit], kind: ClauseKind) {
-        if matches!(kind, ClauseKind::Learnt) {
-            self.is_spent |= self.steps.take(STEPS_FOR_A_CONFLICT).is_none();
-        }
-    }
-
-    fn stop(&self) -> bool {
-        self.is_spent
-    }
-}
-
 impl<'a> Formula<'a> {
     /// No clauses yet. Each of its steps will have at most one fact of each `exclusive` group.
     pub fn new(rules: &'a GroundRules, exclusive: &'a [Vec<usize>], steps: Steps) -> Self {
-        let mut solver = Solver::new(SolverOpts::default(), Meter { steps, is_spent: false });
-        let truth = Lit::new(solver.new_var_default(), true);
-        solver.add_clause_reuse(&mut vec![truth]);
+        let mut solver = Solver::new(steps);
+        let truth = solver.variable();
+        solver.require(vec![truth]);
         Self { rules, exclusive, solver, truth }
     }
 
-    /// Lets it take these steps from now on, in place of what was left.
-    pub fn allow(&mut self, steps: Steps) {
-        *self.solver.cb_mut() = Meter { steps, is_spent: false };
+    /// As [`Formula::is_possible`], within at most `most` of the `steps`, which it reduces by those that it took.
+    pub(super) fn is_possible_within(&mut self, claims: &[Lit], most: usize, steps: &mut usize) -> Option<bool> {
+        let allowed = most.min(*steps);
+        self.solver.allow(Steps::new(allowed));
+        let answer = self.is_possible(claims);
+        *steps -= allowed - self.solver.steps_left();
+        answer
     }
 
     /// Whether the clauses allow all of `claims` at once. `None` if the steps ran out.
     pub fn is_possible(&mut self, claims: &[Lit]) -> Option<bool> {
-        let answer = self.solver.solve_limited(claims);
-        (answer != lbool::UNDEF).then_some(answer == lbool::TRUE)
+        self.solver.is_possible(claims)
     }
 
     /// A step in the state that has `facts`. `None` if the steps of work ran out.
@@ -100,7 +86,8 @@ impl<'a> Formula<'a> {
         for group in self.exclusive {
             self.require_at_most_one(group.iter().map(|&fact| facts[fact]));
         }
-        let played: Vec<Lit> = rules.moves().iter().map(|_| self.variable()).collect();
+        // Ruling out move after move would teach the solver clauses as long as the list, in a run that cannot be stopped.
+        let played: Vec<Lit> = rules.moves().iter().map(|_| self.solver.choice()).collect();
         let mut step = Step { nodes: rules.nodes().iter().map(|_| self.truth).collect(), played };
         for (nodes, is_cycle) in rules.steps().filter(|(nodes, _)| is_needed[nodes.start]) {
             if is_cycle {
@@ -123,7 +110,7 @@ impl<'a> Formula<'a> {
                 } else {
                     step.nodes[node] = value;
                 }
-                self.solver.cb_mut().steps.take(size * STEPS_FOR_A_LITERAL)?;
+                self.solver.charge(size * STEPS_FOR_A_LITERAL)?;
             }
         }
         Some(step)
@@ -135,7 +122,8 @@ impl<'a> Formula<'a> {
         self.require(vec![!step.holds(rules.terminal())]);
         for role in Role::all(rules.role_count()) {
             let played = &step.played[rules.moves_of(role)];
-            self.require(played.to_vec());
+            let any = self.any(played.to_vec());
+            self.require(vec![any]);
             self.require_at_most_one(played.iter().copied());
         }
         for (action, &is_played) in rules.moves().iter().zip(&step.played) {
@@ -146,12 +134,12 @@ impl<'a> Formula<'a> {
 
     /// A new unknown.
     pub fn variable(&mut self) -> Lit {
-        Lit::new(self.solver.new_var_default(), true)
+        self.solver.variable()
     }
 
     /// Adds a clause.
-    pub fn require(&mut self, mut one_of: Vec<Lit>) {
-        self.solver.add_clause_reuse(&mut one_of);
+    pub fn require(&mut self, one_of: Vec<Lit>) {
+        self.solver.require(one_of);
     }
 
     fn require_at_most_one(&mut self, literals: impl Iterator<Item = Lit>) {
@@ -176,6 +164,10 @@ impl<'a> Formula<'a> {
     pub fn all(&mut self, literals: Vec<Lit>) -> Lit {
         if let [only] = literals[..] {
             return only;
+        }
+        if literals.len() > LONGEST_CLAUSE {
+            let parts = literals.chunks(LONGEST_CLAUSE).map(|part| self.all(part.to_vec())).collect();
+            return self.all(parts);
         }
         let all = self.variable();
         literals.iter().for_each(|&literal| self.require(vec![!all, literal]));

@@ -5,20 +5,22 @@
 //! rest. This errs towards silence, which gives an `Option` in place of a value, or a test in place of both.
 
 use ggp_core::program::{FixedFacts, Invariants, Program};
-use ggp_core::{Game, GroundGame, Limits, Position, Rng, Term};
+use ggp_core::{Game, GroundGame, Position, Rng, Term};
 use rustc_hash::FxHashSet;
 
 use super::clashes::Clashes;
-use super::{Formula, Work};
+use super::{Formula, Steps};
 use crate::support::FxIndexMap;
 use crate::view::GroundRules;
 use crate::{Allowance, Sheet};
 
 /// The states of random play that a candidate must survive.
 const SAMPLED_STATES: usize = 300;
-/// What the formula may cost, and what each question may, as counts of playouts. A count gives the same module everywhere.
-const PLAYOUTS_FOR_THE_FORMULA: u64 = 300;
-const PLAYOUTS_FOR_A_QUESTION: u64 = 40;
+/// The steps for making the formula, and for all questions about it. A count gives the same module everywhere.
+const STEPS_FOR_THE_FORMULA: usize = 6_000_000;
+const STEPS_FOR_QUESTIONS: usize = 8_000_000;
+/// One question may take one part in so many of the steps that are left.
+const PARTS: usize = 3;
 /// The pairs of conditions that the proofs without SAT may look at in all.
 const MOST_PAIRS: usize = 12_000_000;
 const MOST_QUESTIONS: usize = 64;
@@ -156,7 +158,7 @@ fn by_clashes<'c>(
     loop {
         let assumed = program.invariants.exclusive.iter().chain(claims.iter().flat_map(|claim| &claim.groups));
         let (mut clashes, count) = (Clashes::new(rules, assumed, steps), claims.len());
-        claims.retain(|claim| claim.groups.iter().all(|group| clashes.stays_exclusive(group)));
+        claims.retain(|claim| clashes.stay_exclusive(&claim.groups));
         steps = Some(clashes.steps_left).filter(|&left| left > 0)?;
         if claims.len() == count {
             return Some(claims);
@@ -167,10 +169,9 @@ fn by_clashes<'c>(
 /// The same for claims of both kinds.
 fn by_solver<'c>(rules: &GroundRules, program: &Program, claims: Vec<&'c mut Claim>) -> Option<Vec<&'c mut Claim>> {
     claims.first()?;
-    let steps = |playouts| Work::new(&Limits::playouts(playouts)).steps(1.0);
     let group = |group: &Vec<u32>| group.iter().map(|&fact| fact as usize).collect();
     let exclusive: Vec<Vec<usize>> = program.invariants.exclusive.iter().map(group).collect();
-    let mut formula = Formula::new(rules, &exclusive, steps(PLAYOUTS_FOR_THE_FORMULA));
+    let mut formula = Formula::new(rules, &exclusive, Steps::new(STEPS_FOR_THE_FORMULA));
     let now: Vec<_> = rules.facts().iter().map(|_| formula.variable()).collect();
     let step = formula.step_without_goals(&now)?;
     let next = formula.play_on(&step);
@@ -191,14 +192,14 @@ fn by_solver<'c>(rules: &GroundRules, program: &Program, claims: Vec<&'c mut Cla
     };
     // Each claim, with whether it holds before the step and after it.
     let mut open: Vec<_> = claims.into_iter().map(|claim| (holds(claim, &now), holds(claim, &next), claim)).collect();
-    let mut questions = 0;
+    let (mut questions, mut steps) = (0, STEPS_FOR_QUESTIONS);
     loop {
         let (count, mut place) = (open.len(), 0);
         while let Some(&(_, after, _)) = open.get(place) {
             questions += 1;
             (questions <= MOST_QUESTIONS).then_some(())?;
-            formula.allow(steps(PLAYOUTS_FOR_A_QUESTION));
-            match formula.is_possible(&Vec::from_iter(open.iter().map(|it| it.0).chain([!after]))) {
+            let breach = Vec::from_iter(open.iter().map(|it| it.0).chain([!after]));
+            match formula.is_possible_within(&breach, steps / PARTS, &mut steps) {
                 Some(false) => place += 1,
                 _ => _ = open.remove(place),
             }

@@ -11,6 +11,7 @@ pub(crate) mod functions;
 mod hints;
 mod latches;
 mod scopes;
+mod solver;
 mod subgames;
 mod symmetries;
 mod work;

@@ -80,6 +80,15 @@ impl Work {
 }
 
 impl Steps {
+    /// So many, with no clock.
+    pub(super) fn new(count: usize) -> Self {
+        Self { left: count, budget: Budget::new(&Limits::playouts(u64::MAX)) }
+    }
+
+    pub(super) fn left(&self) -> usize {
+        self.left
+    }
+
     /// Charges for `steps`. Gives `None` once the part must end.
     pub fn take(&mut self, steps: usize) -> Option<()> {
         self.left = self.left.saturating_sub(steps);
