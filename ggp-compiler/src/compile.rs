@@ -11,7 +11,7 @@ use crate::cost::meter::Meter;
 use crate::cost::stats::Stats;
 use crate::diagnostics::render::Diagnostic;
 use crate::ground::{Ground, ground};
-use crate::logic::{Phased, split_into_phases, without_the_impossible};
+use crate::logic::{FactId, Phased, split_into_phases, without_the_impossible};
 use crate::lower::invalid_scores::InvalidScoreRules;
 use crate::lower::words::Words;
 use crate::lower::{invariants, lanes, words};
@@ -78,13 +78,12 @@ impl Sheet {
         meter.after_grounding(self, &ground)?;
 
         let ground = Arc::new(without_the_impossible(ground));
-        let logic = split_into_phases(&ground);
+        let threads = meter.threads();
+        let logic = split_into_phases(&ground, threads);
         meter.after_phases(&logic)?;
 
-        let words = words::lower(&logic, self.rules())?;
-        meter.after_scalar_code(&words)?;
-
-        let lanes = lanes::lower(&logic, |fact| if let Home::Bit(bit) = words.homes[fact] { bit } else { 0 })?;
+        let words = || words::lower(&logic, self.rules(), threads).and_then(|words| meter.admit_scalar_code(words));
+        let (words, lanes) = threads.try_both(words, || lanes::lower(&logic, threads))?;
         let program = self.program(&ground, &logic, words, lanes, invalid_scores);
         // Only now, so that a compilation that fails leaves no memory behind.
         self.keep_ground(ground);
@@ -107,6 +106,8 @@ impl Sheet {
             percepts[role.index()].push(names.terms.spelled(term, self.rules()));
         }
         let facts = spell(&names.facts);
+        let bit = |fact: FactId| if let Home::Bit(bit) = words.homes[fact] { bit } else { 0 };
+        let lanes = LaneProgram { fact_bits: game.stored_facts().map(bit).collect(), ..lanes };
         Program {
             rules: self.text().to_owned(),
             roles: spell(&names.roles),
@@ -192,16 +193,14 @@ impl fmt::Debug for Compilation {
 
 #[cfg(test)]
 mod tests {
-    use ggp_core::Stop;
+    use ggp_core::{Rng, Stop};
 
+    use crate::testing::dial;
     use crate::{Allowance, ErrorKind, Sheet};
 
-    /// Its 10⁸ moves are past every limit.
+    /// Its 10⁷ moves are past a limit, but not so far that an estimate is sure of it.
     fn explosive() -> Sheet {
-        let digits: String = (0..10).map(|digit| format!("(d {digit}) ")).collect();
-        let rules = "(role r) (next done) (<= terminal (true done)) (goal r 100)
-            (<= (legal r (dial ?a ?b ?c ?d ?e ?f ?g ?h)) (d ?a) (d ?b) (d ?c) (d ?d) (d ?e) (d ?f) (d ?g) (d ?h))";
-        Sheet::parse("dial.kif", &(digits + rules)).unwrap()
+        Sheet::parse("dial.kif", &dial(&[10; 7])).unwrap()
     }
 
     #[test]
@@ -220,5 +219,56 @@ mod tests {
         let text = error.to_string();
         assert!(text.contains("4 MiB of memory") && text.contains("dial.kif:2"), "{text}");
         assert_eq!(error.kind(), ErrorKind::Limit);
+    }
+
+    /// Why `rules` are refused, with too little memory to find that out by grounding them.
+    fn foreseen_refusal(rules: &str) -> String {
+        let sheet = Sheet::parse("large.kif", rules).unwrap();
+        sheet.compile_within(&Allowance::new().with_memory(64 << 20), &mut |_| {}).err().unwrap().to_string()
+    }
+
+    /// Three cards are drawn from a deck that grows by one in each step, up to `most`.
+    fn growing_deck(most: usize) -> String {
+        let order = (0..most).map(|card| format!("(succ {card} {})", card + 1));
+        order.collect::<String>()
+            + "(role r) (init (size 0)) (legal r wait) (<= terminal (true done)) (goal r 100)
+            (<= (next (size ?y)) (true (size ?x)) (succ ?x ?y))
+            (<= (below ?x ?y) (succ ?x ?y)) (<= (below ?x ?z) (below ?x ?y) (succ ?y ?z))
+            (<= (legal r (draw ?a ?b ?c)) (true (size ?n)) (below ?a ?n) (below ?b ?n) (below ?c ?n))"
+    }
+
+    #[test]
+    fn a_game_far_past_a_limit_is_refused_by_an_estimate() {
+        let refusal = foreseen_refusal(&dial(&[10; 9]));
+        assert!(refusal.contains("12000000 ground terms") && refusal.contains("large.kif:2"), "{refusal}");
+        let refusal = foreseen_refusal(&growing_deck(160));
+        assert!(refusal.contains("24000000 ground conditions") && refusal.contains("large.kif:4"), "{refusal}");
+    }
+
+    #[test]
+    fn a_costly_rule_that_has_waited_misses_no_instance() {
+        let rules = Sheet::parse("deck.kif", &growing_deck(42)).unwrap().ground_rules(&Allowance::new()).unwrap();
+        assert_eq!(rules.moves().len(), 42 * 42 * 42 + 1);
+    }
+
+    #[test]
+    fn the_program_does_not_depend_on_threads() {
+        let sheet = Sheet::parse("reversi.kif", ggp_games::find("reversi").unwrap().rules).unwrap();
+        let bytes = |allowance| sheet.compile_within(&allowance, &mut |_| {}).unwrap().program.to_bytes();
+        assert!(bytes(Allowance::new()) == bytes(Allowance::new().with_memory(usize::MAX)));
+    }
+
+    /// The first path of an estimate goes through the one node that has many edges, and stands for a hundred nodes.
+    #[test]
+    fn a_lucky_path_of_an_estimate_refuses_no_game() {
+        let hub = (100.0 * Rng::new(0).fraction()) as usize;
+        let nodes: String = (0..16_000).map(|node| format!("(node {node}) (edge {node} 0)")).collect();
+        let edges: String = (1..200).map(|other| format!("(edge {hub} {other})")).collect();
+        let rules = format!(
+            "(role r) (next done) (<= terminal (true done)) (goal r 100) {nodes} {edges}
+            (<= (legal r (go ?a ?b)) (true (at ?n)) (edge ?n ?a) (edge ?n ?b)) (<= (init (at ?n)) (node ?n))"
+        );
+        let rules = Sheet::parse("hub.kif", &rules).unwrap().ground_rules(&Allowance::new().with_work(6_000_000));
+        assert_eq!(rules.unwrap().moves().len(), 200 * 200);
     }
 }

@@ -1,6 +1,7 @@
 //! Limits on what compiling may cost. They count work and memory, not seconds, so that a sheet
 //! compiles, or does not, on every machine alike.
 
+use std::cell::Cell;
 use std::fmt;
 use std::time::Instant;
 
@@ -36,6 +37,7 @@ pub struct Allowance {
     pub(crate) work: Option<usize>,
     /// The most of that work that may be steps of joining, which take longest.
     pub(crate) join_steps: Option<usize>,
+    pub(crate) ground_rules: Option<usize>,
     pub(crate) deadline: Option<Instant>,
 }
 
@@ -104,6 +106,8 @@ pub(crate) enum Limit {
     Memory(usize),
     /// The work of an [`Allowance`].
     Work(usize),
+    /// The ground rules of an [`Allowance`].
+    GroundRules(usize),
     /// The work of one [`Budget::attempt`].
     Attempt,
     Cancelled,
@@ -112,7 +116,7 @@ pub(crate) enum Limit {
 impl Limit {
     /// Whether the caller set it, so that it says nothing of the sheet.
     pub(crate) fn is_allowance(self) -> bool {
-        matches!(self, Self::Memory(_) | Self::Work(_) | Self::Cancelled)
+        matches!(self, Self::Memory(_) | Self::Work(_) | Self::GroundRules(_) | Self::Cancelled)
     }
 
     pub(crate) const fn most(self) -> usize {
@@ -124,7 +128,7 @@ impl Limit {
             Self::TermSize => 65_536,
             Self::Operations => 8_000_000,
             Self::TableWords => 32_000_000,
-            Self::Memory(most) | Self::Work(most) => most,
+            Self::Memory(most) | Self::Work(most) | Self::GroundRules(most) => most,
             Self::Attempt | Self::Cancelled => 0,
         }
     }
@@ -140,6 +144,7 @@ impl fmt::Display for Limit {
             Self::JoinSteps | Self::Work(_) => "steps of joining",
             Self::Rows => "ground terms, atoms and index entries",
             Self::Conditions => "ground conditions",
+            Self::GroundRules(_) => "ground rules",
             Self::TermDepth => "levels in one term",
             Self::TermSize => "symbols in one term",
             Self::Operations => "operations",
@@ -164,6 +169,9 @@ pub(crate) struct Budget<'a> {
     steps: usize,
     rows: usize,
     conditions: usize,
+    /// The rows of the attempts that were given up, and where an attempt keeps its own count for that.
+    wasted_rows: usize,
+    tally: Option<&'a Cell<usize>>,
     /// The most work of one of its attempts, and the work at which it is given up if it is one itself.
     most_work: usize,
     last_work: usize,
@@ -186,6 +194,8 @@ impl<'a> Budget<'a> {
             steps: 0,
             rows: 0,
             conditions: 0,
+            wasted_rows: 0,
+            tally: None,
             most_work: 0,
             last_work,
             next_check: 0,
@@ -196,14 +206,21 @@ impl<'a> Budget<'a> {
     }
 
     /// Runs one grounding, which ends with [`Limit::Attempt`] after the `most` work. Each has the whole allowance.
+    ///
+    /// The rows of one that fails still count towards [`Limit::Rows`], so that a refusal does not take twice as long.
     pub(crate) fn attempt(
         &mut self,
         most: Option<usize>,
         ground: impl FnOnce(Budget) -> Result<Ground, Exceeded>,
     ) -> Result<Ground, Exceeded> {
         let last_work = most.unwrap_or(usize::MAX);
-        let outcome = ground(Budget { last_work, ..Budget::new(self.allowance, self.report) });
+        let (wasted_rows, rows) = (self.wasted_rows, Cell::new(0));
+        let outcome =
+            ground(Budget { last_work, wasted_rows, tally: Some(&rows), ..Budget::new(self.allowance, self.report) });
         self.most_work = self.most_work.max(outcome.as_ref().map_or(last_work, |ground| ground.work));
+        if outcome.is_err() {
+            self.wasted_rows += rows.get();
+        }
         outcome
     }
 
@@ -237,8 +254,9 @@ impl<'a> Budget<'a> {
     /// Charges for a stored tuple of `width` terms.
     pub(crate) fn row(&mut self, width: usize) -> Result<(), Exceeded> {
         self.rows += 1 + width / 8;
+        self.tally.inspect(|tally| tally.set(self.rows));
         self.check_allowance()?;
-        Limit::Rows.check(self.rows)
+        Limit::Rows.check(self.rows + self.wasted_rows)
     }
 
     pub(crate) fn conditions(&mut self, count: usize) -> Result<(), Exceeded> {
@@ -249,8 +267,18 @@ impl<'a> Budget<'a> {
 
     /// Fails if so many more conditions would pass a limit.
     pub(crate) fn foresee(&self, conditions: usize) -> Result<(), Exceeded> {
-        self.check_work(self.work().saturating_add(conditions.saturating_mul(STEPS_TO_STORE)))?;
-        Limit::Conditions.check(self.conditions.saturating_add(conditions))
+        let work = self.work().saturating_add(conditions.saturating_mul(STEPS_TO_STORE));
+        self.check_foreseen(work, Limit::Conditions.check(self.conditions.saturating_add(conditions)))
+    }
+
+    /// Fails if so many rows alone would pass a limit.
+    pub(crate) fn foresee_rows(&self, rows: usize) -> Result<(), Exceeded> {
+        self.check_foreseen(rows.saturating_mul(STEPS_TO_STORE), Limit::Rows.check(rows))
+    }
+
+    /// Unless another attempt may follow, a limit for all sheets is the better reason: no allowance would help.
+    fn check_foreseen(&self, work: usize, limit: Result<(), Exceeded>) -> Result<(), Exceeded> {
+        if self.last_work == usize::MAX { limit.and(self.check_work(work)) } else { self.check_work(work).and(limit) }
     }
 
     fn check_work(&self, work: usize) -> Result<(), Exceeded> {

@@ -4,11 +4,12 @@ use std::time::{Duration, Instant};
 
 use ggp_core::program::Program;
 
-use crate::cost::budget::{Allowance, Budget, Exceeded};
+use crate::cost::budget::{Allowance, Budget, Exceeded, Limit};
 use crate::cost::stats::{RuleCost, Stats, costliest_rules};
 use crate::ground::Ground;
 use crate::logic::Phased;
 use crate::lower::words::Words;
+use crate::support::Threads;
 use crate::{Error, Sheet};
 
 /// News of work that can take a while.
@@ -58,6 +59,7 @@ impl<'a> Meter<'a> {
         self.ground_rules = ground.logic.defs.iter().map(|def| def.bodies.len()).sum();
         self.names = ground.names.facts.len() + ground.names.moves.len() + ground.names.percepts.len();
         self.end_stage("ground");
+        self.allowance.ground_rules.map_or(Ok(()), |most| Limit::GroundRules(most).check(self.ground_rules))?;
         self.allowance.admit(self.names + ground.logic.size(), 0).inspect(|()| (self.observe)(Event::Optimising))
     }
 
@@ -68,13 +70,17 @@ impl<'a> Meter<'a> {
         self.allowance.admit(self.literals, 0)
     }
 
-    pub(crate) fn after_scalar_code(&mut self, words: &Words) -> Result<(), Exceeded> {
-        self.end_stage("scalar");
-        self.allowance.admit(self.literals, words.program.table.len() + words.percepts.table.len())
+    /// Threads take more memory at once, so under a limit on that there is one.
+    pub(crate) fn threads(&self) -> Threads {
+        if self.allowance.memory.is_some() { Threads::One } else { Threads::for_rules(self.ground_rules) }
+    }
+
+    pub(crate) fn admit_scalar_code(&self, words: Words) -> Result<Words, Exceeded> {
+        self.allowance.admit(self.literals, words.program.table.len() + words.percepts.table.len()).map(|()| words)
     }
 
     pub(crate) fn finish(&mut self, program: &Program) -> Stats {
-        self.end_stage("lanes");
+        self.end_stage("code");
         Stats::new(program, self.ground_rules, self.times.clone(), self.costliest.clone())
     }
 

@@ -19,6 +19,18 @@ use super::terms::{TermId, Tuple};
 use crate::cost::budget::Exceeded;
 use crate::rules::{Atom, Dependence, Literal, RelationId, Rule, RuleId, Rules};
 
+/// What a rule may spend before it has to wait.
+const COSTLY: usize = 1_000_000;
+
+/// A costly rule waits, once, until the others find nothing new. By then their counters have run their course, so if it
+/// has too many instances, an estimate shows that.
+#[derive(Clone, Copy, PartialEq)]
+enum Pace {
+    Keen,
+    Waiting,
+    Resumed,
+}
+
 impl<'r> Grounder<'r, '_> {
     /// Works in three stages, each of which knows more about what the next will be asked for: the static
     /// relations; those that lead to new facts and moves; and the rest, which only ever get negated or scored.
@@ -72,19 +84,34 @@ impl<'r> Grounder<'r, '_> {
         for (join, &rule) in joins.iter_mut().zip(rules) {
             self.apply(rule, join, None, &mut queue)?;
         }
-        let mut new_rows = Vec::new();
-        while let Some(atom) = queue.pop_front() {
-            self.store.publish(atom, &mut new_rows)?;
-            if !roles.is_empty() {
-                self.play_forward(atom, roles, &mut queue)?;
-            }
-            for (table, row) in new_rows.drain(..) {
-                for &(number, nth) in readers.get(&table).into_iter().flatten() {
-                    self.apply(rules[number], &mut joins[number], Some((nth, row)), &mut queue)?;
+        let (mut new_rows, mut paces) = (Vec::new(), vec![Pace::Keen; rules.len()]);
+        loop {
+            while let Some(atom) = queue.pop_front() {
+                self.store.publish(atom, &mut new_rows)?;
+                if !roles.is_empty() {
+                    self.play_forward(atom, roles, &mut queue)?;
+                }
+                for (table, row) in new_rows.drain(..) {
+                    for &(number, nth) in readers.get(&table).into_iter().flatten() {
+                        if paces[number] == Pace::Keen && self.spent[rules[number]] > COSTLY && !roles.is_empty() {
+                            paces[number] = Pace::Waiting;
+                        }
+                        if paces[number] != Pace::Waiting {
+                            self.apply(rules[number], &mut joins[number], Some((nth, row)), &mut queue)?;
+                        }
+                    }
                 }
             }
+            let waiting: Vec<usize> = (0..rules.len()).filter(|&number| paces[number] == Pace::Waiting).collect();
+            if waiting.is_empty() {
+                return Ok(());
+            }
+            self.foresee_rules(waiting.iter().map(|&number| rules[number]))?;
+            for number in waiting {
+                paces[number] = Pace::Resumed;
+                self.apply(rules[number], &mut joins[number], None, &mut queue)?;
+            }
         }
-        Ok(())
     }
 
     fn apply(
@@ -96,6 +123,10 @@ impl<'r> Grounder<'r, '_> {
     ) -> Result<(), Exceeded> {
         let head = &self.rules.rules[rule].head;
         self.charging(rule, |this| {
+            if through.is_none() && join.low_estimate(&mut this.store, &mut |_, _| Ok(1.0))? > COSTLY {
+                let atoms = join.low_estimate_of_atoms(&mut this.store)?;
+                this.store.budget.foresee_rows(atoms).map_err(|exceeded| Exceeded { rule: Some(rule), ..exceeded })?;
+            }
             join.run(&mut this.store, through, &mut |store, solution| {
                 let (atom, is_new) = store.derive(head, solution.values)?;
                 if is_new {

@@ -12,7 +12,7 @@ use super::store::{AtomId, Store, variables_of};
 use super::table::TableId;
 use super::terms::Tuple;
 use crate::cost::budget::Exceeded;
-use crate::rules::{Atom, Literal, RuleId, Variable};
+use crate::rules::{Atom, Literal, Rule, RuleId, Variable};
 use crate::support::id;
 
 id! {
@@ -26,10 +26,6 @@ const WORTH_SPLITTING: f64 = 24.0;
 const LEAST_GAIN: f64 = 1.6;
 /// How many variables are tried at each turn, which keeps long rules from taking cubic time.
 const MOST_CANDIDATES: usize = 24;
-
-/// A join is estimated before it is run if its tables have this many rows together, and may be this many times smaller.
-const WORTH_FORESEEING: f64 = 1e6;
-const MOST_OVERESTIMATE: f64 = 4.0;
 
 /// The instances found so far.
 #[derive(Default)]
@@ -82,6 +78,34 @@ struct Split<'r> {
 impl<'r> Grounder<'r, '_> {
     pub(super) fn instantiate(&mut self, id: RuleId) -> Result<(), Exceeded> {
         let rule = &self.rules.rules[id];
+        let (head, mut body) = (variables_of(&rule.head.args), self.parts(rule)?);
+        while let Some(split) = self.best_split(rule.variables.len(), &head, &body)? {
+            let summary = self.summarise(id, &split)?;
+            let first = split.taken.iter().take_while(|taken| !**taken).count();
+            let mut taken = split.taken.iter();
+            body.retain(|_| taken.next() == Some(&false));
+            body.insert(first, summary);
+        }
+        self.record(id, &body, &mut |store, solution| Ok(store.derive(&rule.head, solution.values)?.0))
+    }
+
+    /// Fails if those of `rules` that no split would help have too many instances among the atoms so far.
+    pub(super) fn foresee_rules(&mut self, rules: impl Iterator<Item = RuleId>) -> Result<(), Exceeded> {
+        let mut conditions = 0_usize;
+        for id in rules {
+            let rule = &self.rules.rules[id];
+            let body = self.parts(rule)?;
+            if self.best_split(rule.variables.len(), &variables_of(&rule.head.args), &body)?.is_none() {
+                conditions = conditions.saturating_add(self.least_conditions(id, &body)?);
+                self.foresee(id, conditions)?;
+            }
+        }
+        // Their tables will grow.
+        self.instances.projections.clear();
+        Ok(())
+    }
+
+    fn parts(&mut self, rule: &'r Rule) -> Result<Vec<Part<'r>>, Exceeded> {
         let mut body = Vec::with_capacity(rule.body.len());
         for literal in &rule.body {
             body.push(match literal {
@@ -95,15 +119,7 @@ impl<'r> Grounder<'r, '_> {
             });
         }
         body.extend(self.demand_tests(rule)?.into_iter().map(Part::Test));
-        let head = variables_of(&rule.head.args);
-        while let Some(split) = self.best_split(rule.variables.len(), &head, &body)? {
-            let summary = self.summarise(id, &split)?;
-            let first = split.taken.iter().take_while(|taken| !**taken).count();
-            let mut taken = split.taken.iter();
-            body.retain(|_| taken.next() == Some(&false));
-            body.insert(first, summary);
-        }
-        self.record(id, &body, &mut |store, solution| Ok(store.derive(&rule.head, solution.values)?.0))
+        Ok(body)
     }
 
     fn best_split(
@@ -206,16 +222,18 @@ impl<'r> Grounder<'r, '_> {
         Ok(Part::Changing(source))
     }
 
-    /// Fails at once if `body` clearly has more instances than the limits leave room for.
-    fn foresee(&mut self, rule: RuleId, body: &[Part<'r>]) -> Result<(), Exceeded> {
-        let rows = body.iter().filter_map(Part::source).map(|source| self.store.tables[source.table].rows.len() as f64);
-        if rows.product::<f64>() < WORTH_FORESEEING {
-            return Ok(());
-        }
-        let instances =
-            join(self.rules.rules[rule].variables.len(), body).estimate(&mut self.store)? / MOST_OVERESTIMATE;
-        let conditions = (instances as usize)
-            .saturating_mul(1 + body.iter().filter(|part| matches!(part, Part::Changing(_))).count());
+    /// A low estimate of the ground conditions that the instances of `body` have.
+    fn least_conditions(&mut self, rule: RuleId, body: &[Part<'r>]) -> Result<usize, Exceeded> {
+        join(self.rules.rules[rule].variables.len(), body).low_estimate(&mut self.store, &mut |store, values| {
+            let is_condition = |part: &&Part| match part {
+                Part::Absent(atom, _) => store.find(atom, values).is_some(),
+                _ => part.changes(),
+            };
+            Ok((1 + body.iter().filter(is_condition).count()) as f64)
+        })
+    }
+
+    fn foresee(&self, rule: RuleId, conditions: usize) -> Result<(), Exceeded> {
         self.store.budget.foresee(conditions).map_err(|exceeded| Exceeded { rule: Some(rule), ..exceeded })
     }
 
@@ -226,7 +244,8 @@ impl<'r> Grounder<'r, '_> {
         body: &[Part<'r>],
         head: &mut dyn FnMut(&mut Store, &Solution) -> Result<AtomId, Exceeded>,
     ) -> Result<(), Exceeded> {
-        self.foresee(rule, body)?;
+        let conditions = self.least_conditions(rule, body)?;
+        self.foresee(rule, conditions)?;
         let instances = &mut self.instances;
         let clause = ClauseId::new(instances.clauses.len());
         instances.clauses.push(rule);

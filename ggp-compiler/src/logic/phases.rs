@@ -3,10 +3,12 @@
 use std::sync::Arc;
 
 use super::exclusive::{Exclusive, Scheme};
+use super::implied::Implied;
 use super::simplify::{Given, simplify};
 use super::values::{Readers, Values};
 use super::{FactId, Lit, Logic, MoveId, MoveSets, Outputs, Subject};
 use crate::ground::{Ground, Names};
+use crate::support::Threads;
 
 /// Each phase gets its own code, so the period is limited.
 const LONGEST_PERIOD: usize = 24;
@@ -66,10 +68,13 @@ impl Phased {
 }
 
 /// `ground` must be [`without_the_impossible`].
-pub(crate) fn split_into_phases(ground: &Ground) -> Phased {
+pub(crate) fn split_into_phases(ground: &Ground, threads: Threads) -> Phased {
     let (names, logic, initial) = (Arc::clone(&ground.names), &ground.logic, ground.initial.clone());
-    let mut values = best_period(logic, &initial);
-    let first: Vec<Phase> = values.iter().map(|values| specialised(logic, values, &Exclusive::default())).collect();
+    let (mut values, implied) = threads.both(|| best_period(logic, &initial), || Implied::of_moves(logic));
+    let specialise = |values: &[Values], exclusive: &Exclusive| -> Vec<Phase> {
+        threads.map(values.len(), |nth| specialised(&implied, &values[nth], exclusive)).collect()
+    };
+    let first = specialise(&values, &Exclusive::default());
     let exclusive = match logic.size() <= MOST_TO_PROVE {
         true => Exclusive::prove(&names, &initial, first.iter().map(|phase| &phase.logic)),
         false => Exclusive::default(),
@@ -89,8 +94,7 @@ pub(crate) fn split_into_phases(ground: &Ground) -> Phased {
         }
     }
     let learned = !exclusive.is_empty() || stale_endings.iter().any(|endings| !endings.is_empty());
-    let mut phases: Vec<Phase> =
-        if learned { values.iter().map(|values| specialised(logic, values, &exclusive)).collect() } else { first };
+    let mut phases = if learned { specialise(&values, &exclusive) } else { first };
     let perceiving = phases.iter_mut().filter(|_| !names.percepts.is_empty());
     let percepts = perceiving.map(|phase| phase.logic.take_percepts()).collect();
     Phased { names, initial, phases, percepts, stale_endings, exclusive }
@@ -116,7 +120,8 @@ pub(crate) fn are_exclusive(
 }
 
 fn plain_phases(logic: &Logic, initial: &[bool]) -> Vec<Phase> {
-    best_period(logic, initial).iter().map(|values| specialised(logic, values, &Exclusive::default())).collect()
+    let implied = Implied::of_moves(logic);
+    best_period(logic, initial).iter().map(|values| specialised(&implied, values, &Exclusive::default())).collect()
 }
 
 /// Drops the facts, the moves and the percepts that never come up, which grounding lets through.
@@ -125,7 +130,7 @@ pub(crate) fn without_the_impossible(Ground { names, logic, initial, work, premi
     let (facts, moves) = (initial.len(), names.moves.len());
     let defs = vec![None; logic.defs.len()];
     let logic = specialised(
-        &logic,
+        &Implied::of_moves(&logic),
         &Values { facts: vec![None; facts], defs, possible: vec![true; moves], is_reached: true, cost: 0 },
         &Exclusive::default(),
     )
@@ -146,7 +151,7 @@ pub(crate) fn without_the_impossible(Ground { names, logic, initial, work, premi
         Outputs { next: picked(next, &kept_facts), legal: picked(legal, &kept_moves), ..logic.outputs.clone() };
     names.facts = picked(&names.facts, &kept_facts);
     names.moves = picked(&names.moves, &kept_moves);
-    let mut logic = simplify(&logic, &outputs, given);
+    let mut logic = simplify(&Implied::of_moves(&logic), &outputs, given);
     let percepts = names.percepts.iter().zip(&logic.outputs.percepts).filter(|(_, lit)| **lit != Lit::FALSE);
     (names.percepts, logic.outputs.percepts) = percepts.map(|(&name, &lit)| (name, lit)).unzip();
     let constants = (0..kept_facts.len()).filter(|&new| values.facts[kept_facts[new]] == Some(true));
@@ -186,7 +191,9 @@ fn are_told_apart(phases: &[Values]) -> bool {
     phases.iter().enumerate().all(|(nth, a)| phases[..nth].iter().all(|b| differ(a, b)))
 }
 
-fn specialised(logic: &Logic, values: &Values, exclusive: &Exclusive) -> Phase {
+/// The logic of `implied`, for a phase with these `values`.
+fn specialised(implied: &Implied, values: &Values, exclusive: &Exclusive) -> Phase {
+    let logic = implied.logic;
     let given = Given {
         facts: values
             .facts
@@ -199,7 +206,11 @@ fn specialised(logic: &Logic, values: &Values, exclusive: &Exclusive) -> Phase {
         exclusive,
         sets: MoveSets::new(logic.sets.roles().len(), logic.sets.owners().clone(), |action| values.possible[action]),
     };
-    Phase { logic: simplify(logic, &logic.outputs, given), facts: values.facts.clone(), is_reached: values.is_reached }
+    Phase {
+        logic: simplify(implied, &logic.outputs, given),
+        facts: values.facts.clone(),
+        is_reached: values.is_reached,
+    }
 }
 
 /// Literals each of which ends the game by itself.

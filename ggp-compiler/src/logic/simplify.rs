@@ -26,19 +26,19 @@ pub(super) struct Given<'a> {
 struct Simplifier<'a> {
     old: &'a Logic,
     given: Given<'a>,
-    implied: Implied<'a>,
+    implied: &'a Implied<'a>,
     sets: Vec<Option<Lit>>,
     defs: Vec<Lit>,
 }
 
-/// The logic for `outputs`, which are in the terms of `old`.
+/// The logic for `outputs`, which are in the terms of the logic of `implied`.
 ///
 /// A definition that is only another name for a literal stays, as the word layout goes by names.
-pub(super) fn simplify(old: &Logic, outputs: &Outputs, given: Given) -> Logic {
+pub(super) fn simplify(implied: &Implied, outputs: &Outputs, given: Given) -> Logic {
+    let old = implied.logic;
     let known = given.defs.iter().enumerate();
     let defs = known.map(|(def, value)| value.map_or(DefId::new(def).into(), Lit::constant)).collect();
-    let mut simplifier =
-        Simplifier { old, given, implied: Implied::of_moves(old), sets: vec![None; old.sets.len()], defs };
+    let mut simplifier = Simplifier { old, given, implied, sets: vec![None; old.sets.len()], defs };
     let mut defs = Vec::with_capacity(old.defs.len());
     for (range, cyclic) in old.steps() {
         for number in range {

@@ -6,6 +6,7 @@ use super::{FactId, Lit, Logic, MoveId, MoveSets, Phased, Subject, split_into_ph
 use crate::Sheet;
 use crate::cost::budget::{Allowance, Budget};
 use crate::ground::{Ground, TermId, ground};
+use crate::support::Threads;
 use crate::testing::generator::random_sheet;
 
 fn grounded(text: &str) -> Ground {
@@ -13,7 +14,7 @@ fn grounded(text: &str) -> Ground {
 }
 
 fn phased(text: &str) -> Phased {
-    split_into_phases(&without_the_impossible(grounded(text)))
+    split_into_phases(&without_the_impossible(grounded(text)), Threads::One)
 }
 
 /// The names of the outputs that hold.

@@ -3,9 +3,11 @@
 mod components;
 mod ids;
 pub(crate) mod isomorphism;
+mod threads;
 
 pub(crate) use components::for_each_component;
 pub(crate) use ids::id;
+pub(crate) use threads::Threads;
 
 /// A map that keeps the order of insertion, so that a sheet compiles to the same bytes on every build.
 pub(crate) type FxIndexMap<K, V> = indexmap::IndexMap<K, V, rustc_hash::FxBuildHasher>;

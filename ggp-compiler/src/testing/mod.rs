@@ -19,3 +19,13 @@ pub(crate) const PIECES: &str = "(role solo) (init (at 0 slow)) (init (at 3 fast
     (<= (next (step ?n)) (true (step ?m)) (succ ?m ?n))
     (<= terminal (true (step 7)))
     (<= (goal solo 100) (taken 1))";
+
+/// A game with a move for each setting of some wheels, which have these numbers of digits. That rule is on line 2.
+pub(crate) fn dial(wheels: &[usize]) -> String {
+    let each = |part: &dyn Fn(usize) -> String| (0..wheels.len()).map(part).collect::<String>();
+    let digits = each(&|wheel| (0..wheels[wheel]).map(|digit| format!("(d{wheel} {digit}) ")).collect());
+    let (setting, body) = (each(&|wheel| format!(" ?v{wheel}")), each(&|wheel| format!(" (d{wheel} ?v{wheel})")));
+    format!(
+        "(role r) (next done) (<= terminal (true done)) (goal r 100) {digits}\n(<= (legal r (dial{setting})){body})"
+    )
+}

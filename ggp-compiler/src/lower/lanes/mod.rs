@@ -17,6 +17,7 @@ use self::relevance::relevant_facts;
 use crate::cost::budget::{Exceeded, Limit};
 use crate::logic::{FactId, Lit, Logic, Phased};
 use crate::lower::circuit::{Circuit, Netlist, Output, Signal, Signals, Table, signals, split_long_blocks};
+use crate::support::Threads;
 
 /// Noting one signal takes about as long as this many literals of a rule.
 const NOTE_COST: usize = 2;
@@ -41,8 +42,8 @@ struct Notes {
     phases: Vec<usize>,
 }
 
-/// `fact_bit` says where a scalar state keeps a fact.
-pub(crate) fn lower(game: &Phased, fact_bit: impl Fn(FactId) -> u32) -> Result<LaneProgram, Exceeded> {
+/// The result lacks its `fact_bits`, which only the scalar code knows.
+pub(crate) fn lower(game: &Phased, threads: Threads) -> Result<LaneProgram, Exceeded> {
     let stored: Vec<FactId> = game.stored_facts().collect();
     let frame = LaneFrame { facts: stored.len(), goals: game.names.goals.len() };
     let scratch = frame.end();
@@ -50,8 +51,8 @@ pub(crate) fn lower(game: &Phased, fact_bit: impl Fn(FactId) -> u32) -> Result<L
     let mut slots = lowering.scratch;
     let mut score = lowering.deferred_score(&mut slots);
     let mut operations = score.work();
-    let phases = (0..game.phases.len()).map(|phase| {
-        let phase = lowering.phase(phase, &mut slots);
+    let phases = threads.map(game.phases.len(), |number| lowering.phase(number)).map(|(phase, needed)| {
+        slots = slots.max(needed);
         operations += phase.look.work() + phase.record.work() + phase.advance.work();
         Limit::Operations.check(operations).map(|()| phase)
     });
@@ -66,7 +67,7 @@ pub(crate) fn lower(game: &Phased, fact_bit: impl Fn(FactId) -> u32) -> Result<L
     Ok(LaneProgram {
         phases,
         slots: slots as u32,
-        fact_bits: lowering.stored.iter().map(|&fact| fact_bit(fact)).collect(),
+        fact_bits: Vec::new(),
         goals: game.names.goals.iter().map(|&(role, score)| (role.index() as u32, score)).collect(),
         score,
     })
@@ -118,7 +119,8 @@ impl Lowering<'_> {
         score
     }
 
-    fn phase(&self, number: usize, slots: &mut usize) -> LanePhase {
+    /// With the number of slots that it needs.
+    fn phase(&self, number: usize) -> (LanePhase, usize) {
         let phase = &self.game.phases[number];
         let (logic, mut circuit) = (&phase.logic, Circuit::new());
         let mut facts = vec![Signal::FALSE; self.game.initial.len()];
@@ -151,8 +153,7 @@ impl Lowering<'_> {
         }
         let [look, advance] = netlist.schedule([&look, &advance], &mut Table::default(), &mut free);
         let [record] = netlist.schedule([&record], &mut Table::default(), &mut free);
-        *slots = free.max(*slots);
-        LanePhase { look, record, advance, choices: picks.into_iter().map(|picks| picks.choice).collect() }
+        (LanePhase { look, record, advance, choices: picks.into_iter().map(|picks| picks.choice).collect() }, free)
     }
 
     fn look(&self, number: usize, picks: &[Picks], circuit: &mut Circuit, gates: &mut Gates) -> Vec<Output> {

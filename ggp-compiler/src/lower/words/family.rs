@@ -3,7 +3,7 @@
 //! A family is the atoms of one shape, such as all `(legal _ (move _ _ _ _))`; the blanks are its
 //! columns. A grid makes some columns into axes. The others pick a plane, which has words of its own.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
@@ -38,7 +38,7 @@ pub(super) fn flatten(terms: &Terms, args: &[TermId], shape: &mut Vec<u32>) -> C
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Axis {
     pub column: usize,
-    pub ranks: Rc<Ranks>,
+    pub ranks: Arc<Ranks>,
     pub stride: u32,
 }
 
@@ -68,7 +68,7 @@ impl Planes {
 
 impl Grid {
     /// A grid with these axes, the last of which has neighbouring bits.
-    pub(super) fn dense(axes: &[(usize, Rc<Ranks>)]) -> Self {
+    pub(super) fn dense(axes: &[(usize, Arc<Ranks>)]) -> Self {
         let stride = |nth: usize| axes[nth + 1..].iter().map(|(_, ranks)| ranks.len() as u32).product();
         let axes = axes.iter().enumerate().map(|(nth, (column, ranks))| Axis {
             column: *column,

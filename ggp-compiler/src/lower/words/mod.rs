@@ -30,6 +30,7 @@ use crate::cost::budget::{Exceeded, Limit};
 use crate::logic::{FactId, Frequencies, Phase, Phased, TruthTable};
 use crate::lower::circuit::Table;
 use crate::rules::Rules;
+use crate::support::Threads;
 
 /// How many literals the trials of other state layouts may visit in all.
 const TRIAL_BUDGET: usize = 400_000;
@@ -49,8 +50,8 @@ pub(crate) struct Words {
     pub homes: Vec<Home>,
 }
 
-pub(crate) fn lower(game: &Phased, rules: &Rules) -> Result<Words, Exceeded> {
-    lower_with(game, rules, None)
+pub(crate) fn lower(game: &Phased, rules: &Rules, threads: Threads) -> Result<Words, Exceeded> {
+    lower_with(game, rules, threads, None)
 }
 
 /// What a test has made wherever that is possible, whatever it costs.
@@ -60,7 +61,7 @@ enum Eager {
     Tables,
 }
 
-fn lower_with(game: &Phased, rules: &Rules, eager: Option<Eager>) -> Result<Words, Exceeded> {
+fn lower_with(game: &Phased, rules: &Rules, threads: Threads, eager: Option<Eager>) -> Result<Words, Exceeded> {
     let is_eager = eager == Some(Eager::Scans);
     let orders = Orders::new(&game.names, &rules.symbols);
     let facts = Facts::new(game, &orders);
@@ -70,9 +71,8 @@ fn lower_with(game: &Phased, rules: &Rules, eager: Option<Eager>) -> Result<Word
     // A belief reasons about the code of a game with percepts, and cannot follow a scan or a truth table.
     let frequencies = if rules.has_percepts() { Vec::new() } else { Frequencies::sample(game) };
 
-    let (mut table, mut slots, mut phases, mut operations) = (Table::default(), 0, Vec::new(), 0);
-    for (number, derived) in derived.iter().enumerate() {
-        let (logic, frequencies) = (&game.phases[number].logic, frequencies.get(number));
+    let best_circuit = |number: usize, has_room: bool| {
+        let (logic, derived, frequencies) = (&game.phases[number].logic, &derived[number], frequencies.get(number));
         let circuit = |scanning, tables: &[Vec<TruthTable>]| {
             let choosing = logic.sets.roles().map(|role| Choosing {
                 tables: tables.get(role.index()).map_or(&[], Vec::as_slice),
@@ -80,7 +80,7 @@ fn lower_with(game: &Phased, rules: &Rules, eager: Option<Eager>) -> Result<Word
             });
             PhaseCircuit::new(game, number, derived, &state, &orders, scanning, &choosing.collect::<Vec<_>>())
         };
-        let has_room = frequencies.filter(|_| table.words.len() < MOST_WORDS_FOR_LISTS);
+        let has_room = frequencies.filter(|_| has_room);
         let mut scanning = has_room.map(|frequencies| Scanning { frequencies, is_eager });
         let (mut best, may_try) = (circuit(scanning, &[]), logic.size() <= TRIAL_BUDGET);
         if best.has_scans() && !is_eager && may_try {
@@ -101,7 +101,14 @@ fn lower_with(game: &Phased, rules: &Rules, eager: Option<Eager>) -> Result<Word
                 }
             }
         }
-        let phase = best.finish(&mut table, &mut slots)?;
+        best
+    };
+
+    let (mut table, mut slots, mut phases, mut operations) = (Table::default(), 0, Vec::new(), 0);
+    let mut with_lists = threads.map(game.phases.len(), |number| best_circuit(number, true));
+    for number in 0..game.phases.len() {
+        let best = (table.words.len() < MOST_WORDS_FOR_LISTS).then(|| with_lists.next()).flatten();
+        let phase = best.unwrap_or_else(|| best_circuit(number, false)).finish(&mut table, &mut slots)?;
         operations += phase.look.work() + phase.advance.work() + phase.score.work();
         Limit::Operations.check(operations)?;
         phases.push(phase);

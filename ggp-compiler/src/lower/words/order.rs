@@ -1,6 +1,6 @@
 //! Puts coordinates in order, by the game's own successor relations.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -73,7 +73,7 @@ impl<'a> Orders<'a> {
     }
 
     /// Ranks the values of a column. The chain in which they lie closest together decides.
-    pub(super) fn rank(&self, values: impl Iterator<Item = TermId>) -> Rc<Ranks> {
+    pub(super) fn rank(&self, values: impl Iterator<Item = TermId>) -> Arc<Ranks> {
         let mut values: Vec<TermId> = values.collect();
         values.sort_unstable();
         values.dedup();
@@ -87,6 +87,6 @@ impl<'a> Orders<'a> {
             Some((_, chain)) => values.sort_by_key(|value| self.chains[chain][value]),
             None => values.sort_by(|&a, &b| compare(&self.names.terms, self.symbols, a, b)),
         }
-        Rc::new(Ranks { is_line: best.is_some() && values.len() > 2, ranks: values.into_iter().zip(0..).collect() })
+        Arc::new(Ranks { is_line: best.is_some() && values.len() > 2, ranks: values.into_iter().zip(0..).collect() })
     }
 }

@@ -1,6 +1,6 @@
 //! Lays the facts out in the words of a state.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use ggp_core::program::{Frame, Home};
 
@@ -53,7 +53,7 @@ impl Facts {
 /// A board is the most columns that successor relations order and that fill words well.
 fn grids(members: &[&Columns], orders: &Orders) -> Vec<Grid> {
     let ranked = (0..members[0].len()).map(|column| (column, orders.rank(members.iter().map(|member| member[column]))));
-    let columns: Vec<(usize, Rc<Ranks>)> = ranked.filter(|(_, ranks)| ranks.len() > 1).take(MOST_COLUMNS).collect();
+    let columns: Vec<(usize, Arc<Ranks>)> = ranked.filter(|(_, ranks)| ranks.len() > 1).take(MOST_COLUMNS).collect();
     let mut scored = Vec::new();
     for subset in 1..1_usize << columns.len() {
         let axes: Vec<_> =

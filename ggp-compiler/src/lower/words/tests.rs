@@ -1,4 +1,4 @@
-//! Scans, truth tables and guessed moves against the interpreter.
+//! Scans, truth tables, lines and guessed moves against the interpreter.
 
 use std::sync::Arc;
 
@@ -10,6 +10,7 @@ use crate::Sheet;
 use crate::cost::budget::{Allowance, Budget};
 use crate::ground::ground;
 use crate::logic::{split_into_phases, without_the_impossible};
+use crate::support::Threads;
 use crate::testing::generator::random_sheet;
 use crate::testing::properties::assert_same_play;
 
@@ -28,8 +29,8 @@ fn check_eagerly(eager: Eager, count: fn(&ScalarProgram) -> usize) -> usize {
         let text = random_sheet(seed);
         let sheet = Sheet::parse("random.kif", &text).unwrap();
         let ground = ground(sheet.rules(), Budget::new(&Allowance::new(), &mut |_| {})).unwrap();
-        let game = split_into_phases(&without_the_impossible(ground));
-        let scalar = lower_with(&game, sheet.rules(), Some(eager)).unwrap().program;
+        let game = split_into_phases(&without_the_impossible(ground), Threads::One);
+        let scalar = lower_with(&game, sheet.rules(), Threads::One, Some(eager)).unwrap().program;
         let made = count(&scalar);
         if made > 0 {
             let program = Program { scalar, ..sheet.compile().unwrap().program };
@@ -133,4 +134,36 @@ fn a_loop_may_read_a_scan_that_only_a_later_kernel_needs() {
 fn a_game_with_sees_has_no_scans_even_if_nothing_is_ever_seen() {
     let text = mixing(ENDS) + "(<= (sees solo hello) (true (x nothing)))";
     assert_eq!(scans(&Sheet::parse("blind.kif", &text).unwrap().compile().unwrap().program.scalar), 0);
+}
+
+#[test]
+fn a_line_of_any_length_and_direction_means_the_same() {
+    for seed in 0..12 {
+        let mut rng = Rng::new(seed);
+        let (width, height, length) = (5 + rng.below(5), 5 + rng.below(5), 4 + rng.below(2));
+        let mut text: String = (1..9).map(|number| format!("(succ {number} {})", number + 1)).collect();
+        text.extend((1..=width).flat_map(|x| (1..=height).map(move |y| format!("(square {x} {y})"))));
+        text += "(role solo) (goal solo 100) (<= terminal (true over))
+            (<= (legal solo (mark ?x ?y)) (square ?x ?y) (not (true (cell ?x ?y))))
+            (<= (next (cell ?x ?y)) (or (true (cell ?x ?y)) (does solo (mark ?x ?y))))";
+        for (across, up) in [(1, 0), (0, 1), (1, 1), (1, -1)] {
+            let step = |axis: char, by: i32, nth: usize| match by {
+                0 => format!("(same ?{axis}{} ?{axis}{nth})", nth - 1),
+                1 => format!("(succ ?{axis}{} ?{axis}{nth})", nth - 1),
+                _ => format!("(succ ?{axis}{nth} ?{axis}{})", nth - 1),
+            };
+            let path: String = (1..length).map(|nth| step('x', across, nth) + &step('y', up, nth)).collect();
+            let line = |cell: &str| {
+                let on = |nth: usize| format!("(square ?x{nth} ?y{nth}) {}", cell.replace('#', &nth.to_string()));
+                (0..length).map(on).collect::<String>() + &path
+            };
+            let (full, at) = (line("(true (cell ?x# ?y#))"), rng.below(length));
+            text += &format!("(<= (next (full ?x{at} ?y{at})) {full})");
+            text += &format!("(<= (next (open ?x{at} ?y{at})) {})", line("(not (true (cell ?x# ?y#)))"));
+            text += &format!("(<= (next seen) {full})");
+        }
+        text.extend((1..10).map(|number| format!("(same {number} {number})")));
+        let game = Sheet::parse("lines.kif", &text).unwrap().compile().unwrap().into_game();
+        assert_same_play(seed, &text, game, str::to_owned);
+    }
 }

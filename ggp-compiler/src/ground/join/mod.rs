@@ -4,7 +4,7 @@
 //! matching rows is read next. That needs no statistics, which a growing fixed point could not
 //! give, and an empty table ends a branch at once.
 
-use ggp_core::Rng;
+mod estimate;
 
 use super::store::{Store, variables_of};
 use super::table::{Matches, TableId};
@@ -145,52 +145,22 @@ impl<'r> Join<'r> {
         Ok(())
     }
 
-    /// About how many solutions there are, plus a share for the dead ends on the way to them.
-    ///
-    /// This is Knuth's estimate: the mean, over random paths, of the product of the choices met.
-    pub(super) fn estimate(&mut self, store: &mut Store) -> Result<f64, Exceeded> {
-        const PATHS: usize = 160;
-        const DEAD_END_WEIGHT: f64 = 0.1;
-        if !self.start(store, None)? {
-            return Ok(0.0);
-        }
-        let (mut rng, mut total) = (Rng::new(0), 0.0);
-        for path in 0..PATHS {
-            let mut weight = 1.0;
-            let mut first = true;
-            while let Some(nth) = self.narrowest() {
-                let matches = self.matches[nth];
-                // The first choice is spread evenly, which makes small joins nearly exact.
-                let fraction = if first { (path as f64 + rng.fraction()) / PATHS as f64 } else { rng.fraction() };
-                first = false;
-                weight *= f64::from(matches.count);
-                let choice = ((fraction * f64::from(matches.count)) as u32).min(matches.count - 1);
-                let row = store.tables[self.sources[nth].table].row(matches, choice);
-                if !self.bind(store, nth, row)? {
-                    weight *= DEAD_END_WEIGHT;
-                    break;
-                }
-            }
-            total += weight;
-            self.undo(0, 0);
-            if first {
-                return Ok(1.0);
-            }
-        }
-        Ok(total / PATHS as f64)
-    }
-
     fn start(&mut self, store: &mut Store, through: Option<(usize, u32)>) -> Result<bool, Exceeded> {
         self.values.fill(UNBOUND);
-        self.bound.clear();
-        self.replaced.clear();
-        (self.explored, self.run_start) = (Tuples::default(), self.bindings);
         if let Some((nth, row)) = through {
             let source = &self.sources[nth];
             for (&variable, &value) in source.variables.iter().zip(store.tables[source.table].rows.get(row)) {
                 self.values[variable] = value;
             }
         }
+        self.start_from_values(store)
+    }
+
+    /// Says whether there may be a solution with the values that are bound.
+    fn start_from_values(&mut self, store: &mut Store) -> Result<bool, Exceeded> {
+        self.bound.clear();
+        self.replaced.clear();
+        (self.explored, self.run_start) = (Tuples::default(), self.bindings);
         for (source, matches) in self.sources.iter().zip(&mut self.matches) {
             store.budget.step(1)?;
             *matches = store.tables[source.table].matches(&source.variables, &self.values, &mut store.budget)?;
