@@ -68,6 +68,8 @@ pub use ggp_runtime::*;
 /// `ggp!("hex.kif", network = "hex.network")` builds in a network from `ggp train hex.kif default`, and
 /// [`search::Auto`] then plays with it.
 ///
+/// A very large game is loaded at first use, with a warning and fewer types. `ggp!("amazons.kif", in_full)` compiles it anyway.
+///
 /// A fault of the sheet is a compile error that points into it. Its warnings come as uses of
 /// something deprecated, so `ggp!(#[allow(deprecated)] "game.kif")` silences them.
 #[cfg(feature = "macros")]
@@ -87,16 +89,21 @@ macro_rules! include_games {
     };
 }
 
-/// The rest of the module of a game that runs on the interpreter.
+/// The rest of the module of a game that is loaded at first use.
+///
+/// An unoptimised compiler would take minutes over it, and WebAssembly lacks the clock that the compiler reads.
 #[cfg(feature = "load")]
 #[doc(hidden)]
 #[macro_export]
 macro_rules! with_interpreter {
-    ($file:literal, $roles:literal) => {
+    ($file:literal, $roles:literal, $may_compile:literal) => {
         $crate::implement_interpreted!(
             $roles,
             $crate::compiler::Sheet::parse($file, Game.rules())
-                .and_then(|sheet| sheet.load(Some($crate::Engine::Interpreter)))
+                .and_then(|sheet| {
+                    let compiles = $may_compile && !::core::cfg!(any(debug_assertions, target_family = "wasm"));
+                    sheet.load((!compiles).then_some($crate::Engine::Interpreter))
+                })
                 .expect("the rules were checked when the module was made")
         );
     };

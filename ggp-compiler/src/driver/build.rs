@@ -6,7 +6,7 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::cache::{Module, Recipe};
+use super::cache::{Contents, Module, Recipe};
 use crate::emit::names::{check_module_name, module_name};
 use crate::files::folder::{self, ListedGame};
 use crate::files::output::{FileKind, OutputFile};
@@ -56,6 +56,7 @@ pub struct Build {
     /// Whether the latest addition was one sheet, which [`Build::constants`] then applies to.
     ends_with_a_sheet: bool,
     has_stray_constants: bool,
+    in_full: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -119,6 +120,11 @@ impl Build {
         self
     }
 
+    /// Compiles each sheet however long that takes. Otherwise a very large one is loaded at first use, with fewer types.
+    pub fn in_full(self) -> Self {
+        Self { in_full: true, ..self }
+    }
+
     fn with(mut self, input: Input) -> Self {
         self.inputs.push(input);
         self.ends_with_a_sheet = true;
@@ -128,7 +134,7 @@ impl Build {
     /// Writes the modules, and passes the sheets' warnings to Cargo. The error has the faults of all sheets.
     ///
     /// Cargo runs the script again when a sheet is edited, added or removed, and then only that sheet is compiled. One that
-    /// is too large to compile gets a module for the interpreter, and a warning. A script calls this once.
+    /// is too large gets a module that loads it at first use, and a warning. A script calls this once.
     pub fn compile(self) -> Result<(), Error> {
         write_output(|out, tell_cargo| self.generate(out, tell_cargo))
     }
@@ -178,7 +184,7 @@ impl Build {
         let mut text = String::new();
         for (name, input) in modules {
             let file = format!("{MODULE_FOLDER}/{name}.rs");
-            match input.write(&out.join(&file), tell_cargo) {
+            match input.write(&out.join(&file), self.in_full, tell_cargo) {
                 Ok(()) => text += &format!("#[path = {file:?}]\npub mod {name};\n"),
                 Err(error) => faults.push(error),
             }
@@ -212,7 +218,7 @@ impl Input {
         fault(message).with(|it| it.help(format!("choose a name with `ggp_compiler::Build::file_as({path:?}, NAME)`")))
     }
 
-    fn write(&self, file: &Path, tell_cargo: &mut dyn FnMut(String)) -> Result<(), Error> {
+    fn write(&self, file: &Path, in_full: bool, tell_cargo: &mut dyn FnMut(String)) -> Result<(), Error> {
         let sheet = match &self.text {
             Some(text) => Sheet::parse(&self.path.to_string_lossy(), text)?,
             None => Sheet::read(&self.path)?,
@@ -221,7 +227,7 @@ impl Input {
         // Cargo puts its own "warning" before each line.
         let mut warn = |text: String| text.lines().for_each(|line| tell_cargo(format!("warning={line}")));
         sheet.warnings().iter().for_each(|warning| warn(warning.reason()));
-        let module = write_module(&Recipe::new(&sheet, self.network.as_deref()), file)?;
+        let module = write_module(&Recipe::new(&sheet, self.network.as_deref(), in_full), file)?;
         module.note(&sheet).into_iter().for_each(warn);
         Ok(())
     }
@@ -232,8 +238,10 @@ pub(super) fn write_module(recipe: &Recipe<'_>, file: &Path) -> Result<Module, E
     if let Some(module) = recipe.read(file) {
         return Ok(module);
     }
-    let interpreted = || recipe.sheet.to_interpreted_rust(RUNTIME, INTERPRETER);
-    let module = recipe.make(|compilation| compilation.map_or_else(interpreted, |it| it.to_rust(RUNTIME)))?;
+    let module = recipe.make(|contents| match contents {
+        Contents::Compiled(compilation) => compilation.to_rust(RUNTIME),
+        Contents::Rules { may_compile } => recipe.sheet.to_interpreted_rust(RUNTIME, INTERPRETER, may_compile),
+    })?;
     recipe.write(file, &module).map_err(|cause| fault(format_args!("cannot write {}: {cause}", file.display())))?;
     Ok(module)
 }
@@ -302,7 +310,7 @@ mod tests {
             let mut told = String::new();
             Build::new().dir(&games).generate(out.path(), &mut |line| told += &line).unwrap();
             assert!(
-                told.contains("endless.kif runs on the interpreter") && told.contains("ever larger terms"),
+                told.contains("endless.kif is loaded at first use") && told.contains("ever larger terms"),
                 "{told}"
             );
         };
@@ -317,6 +325,16 @@ mod tests {
             names.map(|name| fs::read_to_string(module(name)).unwrap().ends_with("// seen")),
             [true, false, true]
         );
+    }
+
+    #[test]
+    fn in_full_is_suggested_only_for_a_sheet_that_might_compile() {
+        let notes = |wheels: &[usize]| {
+            let (build, mut told) = (Build::new().text("dial.kif", &crate::testing::dial(wheels)), String::new());
+            build.generate(folder(&[]).path(), &mut |line| told += &line).unwrap();
+            ["dial.kif is loaded at first use", "`in_full`"].map(|words| told.contains(words))
+        };
+        assert_eq!([notes(&[10; 3]), notes(&[66; 4]), notes(&[80; 5])], [[false, false], [true, true], [true, false]]);
     }
 
     #[test]

@@ -8,45 +8,67 @@ use ggp_core::program::INTERFACE;
 use sha2::{Digest, Sha256};
 
 use crate::files::trained;
-use crate::{Compilation, Error, ErrorKind, Sheet};
+use crate::{Allowance, Compilation, Error, ErrorKind, Sheet};
+
+/// Cargo does not optimise a macro or a build script. Within this work and these ground rules, they still take under a minute.
+const MOST_WORK: usize = 28_000_000;
+const MOST_GROUND_RULES: usize = 700_000;
 
 /// A module as Rust.
 pub(crate) struct Module {
     pub text: String,
-    /// Why the game is not compiled, if it runs on the interpreter.
+    /// Why the game is not compiled, if it is loaded at first use instead.
     pub refusal: Option<String>,
+}
+
+/// What a module is to hold.
+pub(crate) enum Contents<'a> {
+    Compiled(&'a Compilation),
+    /// The rules, to be loaded at first use.
+    Rules {
+        may_compile: bool,
+    },
 }
 
 /// What a module is made of.
 pub(crate) struct Recipe<'a> {
     pub sheet: &'a Sheet,
     pub network: Option<&'a Path>,
+    /// Whether to compile a game however long that takes.
+    pub in_full: bool,
     /// Taken first, so that a network which changes meanwhile is embedded again by the next build.
     stamp: Option<String>,
 }
 
 impl<'a> Recipe<'a> {
-    pub(crate) fn new(sheet: &'a Sheet, network: Option<&'a Path>) -> Self {
-        Self { sheet, network, stamp: stamp(sheet, network) }
+    pub(crate) fn new(sheet: &'a Sheet, network: Option<&'a Path>, in_full: bool) -> Self {
+        // A network is of use only in a compiled game.
+        let in_full = in_full || network.is_some();
+        Self { sheet, network, in_full, stamp: stamp(sheet, network, in_full) }
     }
 
-    /// `write` gives the text for a compiled game, or else for one that is too large.
-    pub(crate) fn make(
-        &self,
-        write: impl FnOnce(Option<&Compilation>) -> Result<String, Error>,
-    ) -> Result<Module, Error> {
-        match self.sheet.compile() {
-            Ok(compilation) => {
-                let compilation = self.network.into_iter().try_fold(compilation, Compilation::with_network)?;
-                Ok(Module { text: write(Some(&compilation))?, refusal: None })
-            }
-            // The interpreter could not use a network.
-            Err(error) if error.kind() == ErrorKind::Limit && self.network.is_none() => {
-                self.sheet.interpret_within(&crate::Allowance::new())?;
-                Ok(Module { text: write(None)?, refusal: Some(error.reason()) })
-            }
-            Err(error) => Err(error),
-        }
+    /// `write` gives the text.
+    pub(crate) fn make(&self, write: impl FnOnce(Contents<'_>) -> Result<String, Error>) -> Result<Module, Error> {
+        let brief = Allowance { ground_rules: Some(MOST_GROUND_RULES), ..Allowance::new().with_work(MOST_WORK) };
+        let exceeded =
+            match self.sheet.try_to_compile(&if self.in_full { Allowance::new() } else { brief }, &mut |_| {}) {
+                Ok(compilation) => {
+                    let compilation = self.network.into_iter().try_fold(compilation, Compilation::with_network)?;
+                    return Ok(Module { text: write(Contents::Compiled(&compilation))?, refusal: None });
+                }
+                Err(exceeded) if self.network.is_some() => return Err(self.sheet.too_large(exceeded)),
+                Err(exceeded) => exceeded,
+            };
+        let may_compile = exceeded.limit.is_allowance();
+        let refusal = if may_compile {
+            let reason = format_args!("it takes more than {}, which would hold up the build", exceeded.limit);
+            let help = "to compile it now, add `in_full` to the call of `ggp!`, or `.in_full()` to the `Build`";
+            Error::plain(ErrorKind::Limit, reason).with(|it| it.help(help))
+        } else {
+            self.sheet.too_large(exceeded)
+        };
+        self.sheet.interpret_within(&Allowance::new())?;
+        Ok(Module { text: write(Contents::Rules { may_compile })?, refusal: Some(refusal.reason()) })
     }
 
     /// The module that `file` holds, if it was made from the same things.
@@ -78,9 +100,9 @@ impl<'a> Recipe<'a> {
 }
 
 /// The start of a file's first line. `None` if the network cannot be read.
-fn stamp(sheet: &Sheet, network: Option<&Path>) -> Option<String> {
+fn stamp(sheet: &Sheet, network: Option<&Path>, in_full: bool) -> Option<String> {
     let network = network.map(trained::contents).transpose().ok()?;
-    let compiler = format!("{} {} {INTERFACE}", env!("CARGO_PKG_VERSION"), env!("GGP_COMPILER_SOURCE"));
+    let compiler = format!("{} {} {INTERFACE} {in_full}", env!("CARGO_PKG_VERSION"), env!("GGP_COMPILER_SOURCE"));
     let parts =
         [compiler.as_bytes(), sheet.name().as_bytes(), sheet.text().as_bytes(), network.as_deref().unwrap_or(b"none")];
     Some(format!(
@@ -90,9 +112,9 @@ fn stamp(sheet: &Sheet, network: Option<&Path>) -> Option<String> {
 }
 
 impl Module {
-    /// What to tell the user of a game that runs on the interpreter.
+    /// What to tell the user of a game that is not compiled.
     pub(crate) fn note(&self, sheet: &Sheet) -> Option<String> {
         let (name, refusal) = (sheet.name(), self.refusal.as_ref()?);
-        Some(format!("{name} runs on the interpreter (under the feature `load` of `ggp`), since {refusal}"))
+        Some(format!("{name} is loaded at first use (under the feature `load` of `ggp`), since {refusal}"))
     }
 }

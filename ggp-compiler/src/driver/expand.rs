@@ -9,13 +9,13 @@ use syn::ext::IdentExt;
 use syn::parse::{Parse, ParseStream};
 use syn::{Attribute, LitInt, LitStr, Token, Visibility};
 
-use super::cache::{Module, Recipe};
+use super::cache::{Contents, Module, Recipe};
 use crate::emit::names::module_name;
 use crate::files::trained::checksum;
 use crate::{Error, Sheet};
 
 /// `RUNTIME "FILE"` or `RUNTIME ATTRIBUTES VISIBILITY mod NAME = "FILE"`. The facade supplies the first.
-/// `, network = "FILE"` and `, constants(NAME = NUMBER, ...)` may follow.
+/// `, network = "FILE"`, `, constants(NAME = NUMBER, ...)` and `, in_full` may follow.
 struct Call {
     runtime: TokenTree,
     attributes: Vec<Attribute>,
@@ -23,10 +23,12 @@ struct Call {
     file: LitStr,
     trained: Option<LitStr>,
     values: Vec<(String, i32)>,
+    is_in_full: bool,
 }
 
 syn::custom_keyword!(network);
 syn::custom_keyword!(constants);
+syn::custom_keyword!(in_full);
 
 /// `NAME = NUMBER`. A name that is no identifier goes in quotes.
 fn constant(input: ParseStream<'_>) -> syn::Result<(String, i32)> {
@@ -52,7 +54,7 @@ impl Parse for Call {
             Some((visibility, name))
         };
         let file = input.parse()?;
-        let (mut trained, mut values) = (None, Vec::new());
+        let (mut trained, mut values, mut is_in_full) = (None, Vec::new(), false);
         while input.parse::<Option<Token![,]>>()?.is_some() && !input.is_empty() {
             if input.parse::<Option<constants>>()?.is_some() {
                 let list;
@@ -61,12 +63,16 @@ impl Parse for Call {
             } else if trained.is_none() && input.parse::<Option<network>>()?.is_some() {
                 input.parse::<Token![=]>()?;
                 trained = Some(input.parse()?);
+            } else if input.parse::<Option<in_full>>()?.is_some() {
+                is_in_full = true;
             } else {
-                return Err(input.error(r#"expected `constants(size = 8)` or one `network = "game.network"`"#));
+                return Err(
+                    input.error(r#"expected `constants(size = 8)`, `in_full` or one `network = "game.network"`"#)
+                );
             }
         }
         input.parse::<Option<Token![;]>>()?;
-        Ok(Self { runtime, attributes, module, file, trained, values })
+        Ok(Self { runtime, attributes, module, file, trained, values, is_in_full })
     }
 }
 
@@ -92,22 +98,25 @@ fn locate(file: &LitStr) -> syn::Result<PathBuf> {
 fn module_of(recipe: &Recipe<'_>, path: &Path, values: &[(String, i32)]) -> Result<Module, Error> {
     // A macro is given no folder. The one that rustc writes to is the same for a check and a build, and is cleaned with them.
     let folder = env::args_os().skip_while(|argument| argument != "--out-dir").nth(1).map(PathBuf::from);
-    let name = checksum(format!("{path:?} {:?} {values:?}", recipe.network).as_bytes());
+    let name = checksum(format!("{path:?} {:?} {values:?} {}", recipe.network, recipe.in_full).as_bytes());
     let file = folder.map(|folder| folder.join(format!("ggp-{name:x}.tokens")));
     if let Some(module) = file.as_ref().and_then(|file| recipe.read(file)) {
         return Ok(module);
     }
     let (runtime, interpreter) = (quote!(self::ggp_runtime_crate), quote!(self::ggp_interpreter));
-    let module = recipe.make(|compilation| {
-        let interpreted = || recipe.sheet.interpreted_parts(&runtime, &interpreter);
-        Ok(TokenStream::from_iter(compilation.map_or_else(interpreted, |it| it.module_parts(&runtime))).to_string())
+    let module = recipe.make(|contents| {
+        let parts = match contents {
+            Contents::Compiled(compilation) => compilation.module_parts(&runtime),
+            Contents::Rules { may_compile } => recipe.sheet.interpreted_parts(&runtime, &interpreter, may_compile),
+        };
+        Ok(TokenStream::from_iter(parts).to_string())
     })?;
     // Without the cache the next build is only slower.
     file.iter().for_each(|file| _ = recipe.write(file, &module));
     Ok(module)
 }
 
-fn expand(Call { runtime, attributes, module, file, trained, values }: Call) -> syn::Result<TokenStream> {
+fn expand(Call { runtime, attributes, module, file, trained, values, is_in_full }: Call) -> syn::Result<TokenStream> {
     let (written, span, path) = (file.value(), file.span(), locate(&file)?);
     let (visibility, name) = match module {
         Some((visibility, name)) => (quote!(#visibility), name),
@@ -125,7 +134,7 @@ fn expand(Call { runtime, attributes, module, file, trained, values }: Call) -> 
     let sheet =
         Sheet::read(near.unwrap_or(&path)).and_then(|it| it.with_constants(values.iter().cloned())).map_err(refusal)?;
     let weights = trained.as_ref().map(locate).transpose()?;
-    let made = module_of(&Recipe::new(&sheet, weights.as_deref()), &path, &values).map_err(refusal)?;
+    let made = module_of(&Recipe::new(&sheet, weights.as_deref(), is_in_full), &path, &values).map_err(refusal)?;
     let (parts, inputs) = (made.text.parse::<TokenStream>()?, [path].into_iter().chain(weights).collect::<Vec<_>>());
     // On stable Rust, a macro can warn only by using something deprecated.
     let warnings = sheet.warnings().iter().map(|warning| warning.reason()).chain(made.note(&sheet)).map(|note| {
@@ -169,6 +178,7 @@ mod tests {
             "{module}"
         );
         assert!(expanded("constants(high = 1)").contains("has no constant `high`"));
+        assert!(expanded("in_full, constants(low = 0)").contains("pub enum Action"));
         assert!(expanded("low = 1").contains("expected `constants(size = 8)`"));
     }
 }

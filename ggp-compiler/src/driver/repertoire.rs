@@ -30,7 +30,7 @@ fn generate(folder: &Path, out: &Path, tell_cargo: &mut dyn FnMut(String)) -> Re
     for (number, (file, sheet)) in Sheet::read_dir(folder)?.into_iter().enumerate() {
         let name = file.to_string_lossy();
         let path = format!("{MODULE_FOLDER}/{:x}.rs", checksum(file.as_encoded_bytes()));
-        let recipe = Recipe::new(&sheet, networks.get(&file).map(AsRef::as_ref));
+        let recipe = Recipe::new(&sheet, networks.get(&file).map(AsRef::as_ref), true);
         let refusal = match write_module(&recipe, &out.join(&path)) {
             Err(error) if error.kind() == ErrorKind::Limit => Some(error.reason()),
             module => module?.refusal,

@@ -1,4 +1,4 @@
-//! The module of a game that is too large to compile. It carries the rules, and runs them on the interpreter.
+//! The module of a game that is too large to compile in a build. It carries the rules, and loads them at first use.
 
 use std::path::Path;
 
@@ -12,14 +12,29 @@ use crate::{Error, Sheet};
 
 impl Sheet {
     /// As [`Compilation::to_rust`](crate::Compilation::to_rust). `interpreter` is the path to the macro `with_interpreter`.
-    pub(crate) fn to_interpreted_rust(&self, runtime: &str, interpreter: &str) -> Result<String, Error> {
-        Ok(formatted(self.interpreted_parts(&crate_path(runtime)?, &crate_path(interpreter)?)))
+    ///
+    /// Unless the game `may_compile`, the module does not try that.
+    pub(crate) fn to_interpreted_rust(
+        &self,
+        runtime: &str,
+        interpreter: &str,
+        may_compile: bool,
+    ) -> Result<String, Error> {
+        Ok(formatted(self.interpreted_parts(&crate_path(runtime)?, &crate_path(interpreter)?, may_compile)))
     }
 
-    pub(crate) fn interpreted_parts(&self, runtime: &TokenStream, interpreter: &TokenStream) -> Vec<TokenStream> {
+    pub(crate) fn interpreted_parts(
+        &self,
+        runtime: &TokenStream,
+        interpreter: &TokenStream,
+        may_compile: bool,
+    ) -> Vec<TokenStream> {
         let (file, rules) = (Path::new(self.name()).file_name().unwrap_or_default().to_string_lossy(), self.text());
         let about = spaced(vec![
-            format!("The game of {}, which is too large to compile and runs on the interpreter.", names::code(&file)),
+            format!(
+                "The game of {}, which is too large to compile in a build, and is loaded at first use.",
+                names::code(&file)
+            ),
             String::new(),
             "Without the feature `load` of `ggp`, this has only the roles and the text of the rules.".to_owned(),
         ]);
@@ -31,7 +46,7 @@ impl Sheet {
                 #[must_use]
                 pub fn rules(self) -> &'static str { #rules }
             }
-            #interpreter!(#file, #count);
+            #interpreter!(#file, #count, #may_compile);
         });
         parts
     }

@@ -358,7 +358,7 @@ macro_rules! implement_role {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! with_interpreter {
-    ($file:literal, $roles:literal) => {};
+    ($file:literal, $roles:literal, $may_compile:literal) => {};
 }
 
 /// Declares a public module for each game that this package's build script compiled with

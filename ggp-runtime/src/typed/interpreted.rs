@@ -1,4 +1,4 @@
-//! The types of a module whose game is too large to compile, and runs on the interpreter.
+//! The types of a module whose game is too large to compile in a build, and is loaded at first use.
 //!
 //! Its `Game` has the methods of a compiled one, other than `player` and those for turns and enums. A [`State`] is not `Copy`, lists of moves are
 //! vectors, and facts and percepts are [`Term`]s. To seat an agent, give it `Game.to_dyn()`.
@@ -171,7 +171,7 @@ impl<G: Interpreted> fmt::Debug for State<G> {
     }
 }
 
-/// Gives the `Game` in scope its methods. It takes the number of roles, and an expression for the game on the interpreter.
+/// Gives the `Game` in scope its methods. It takes the number of roles, and an expression that loads the game.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! implement_interpreted {
