@@ -33,10 +33,9 @@ pub use game::{CheckedRules, Ending, Game, MAX_PLAYOUT_LENGTH, Machine, Playout,
 pub use ground::GroundGame;
 pub use hints::{BitSymmetry, Hints, Scope, StepCounter};
 pub use ids::{Move, Percept, Role};
-pub use lanes::{Choices, Lanes, Simd, Tally, UnknownSimd};
+pub use lanes::{Choices, Lanes, Mask, Simd, Tally, UnknownSimd};
 pub use limits::{Limits, Stop};
 pub use moments::Moments;
-pub use native::Mask;
 pub use position::{PlayError, Position};
 pub use rng::Rng;
 pub use scores::{InvalidScore, Scores};
@@ -47,11 +46,8 @@ pub use weights::{Pattern, Weights};
 
 /// The files of the prelude for a game that is built as a library of its own, by path below its root.
 pub const PRELUDE: &[(&str, &str)] = &[
-    ("rng.rs", include_str!("rng.rs")),
     ("native/mod.rs", include_str!("native/mod.rs")),
-    ("native/mask.rs", include_str!("native/mask.rs")),
     ("native/pick.rs", include_str!("native/pick.rs")),
     ("native/scan.rs", include_str!("native/scan.rs")),
     ("native/table.rs", include_str!("native/table.rs")),
-    ("native/vector.rs", include_str!("native/vector.rs")),
 ];

@@ -12,7 +12,6 @@
 /// assert_eq!(rng.weighted([0.0, 0.2, 0.0].into_iter()), 1);
 /// ```
 #[derive(Clone, Debug)]
-#[repr(transparent)]
 pub struct Rng(u64);
 
 impl Rng {

@@ -3,9 +3,9 @@
 /// This crate, for macros to name. Rust 1.89 cannot import `$crate` itself.
 pub use crate as runtime;
 
+pub use ggp_core::GroundGame;
 pub use ggp_core::native::*;
 pub use ggp_core::program::{INTERFACE, Program};
-pub use ggp_core::{GroundGame, Rng};
 #[cfg(feature = "serde")]
 pub use serde;
 

@@ -95,7 +95,6 @@ fn a_users_crates_build_and_follow_their_sheets() {
 
 fn a_module_plays_as_the_tape_does_and_carries_its_network(user: &Workspace) {
     let sheet = sheet("connect-four");
-    assert!(sheet.compile().unwrap().to_rust("ggp").unwrap().contains("with_lanes"));
     let tape = sheet.load(Some(Engine::Tape)).unwrap();
     let play = |simd| {
         let tally = tape.lanes(simd).unwrap().playouts(tape.initial(), 5_000, &mut Rng::new(7));
@@ -161,7 +160,7 @@ fn the_script_follows_its_folder(user: &Workspace) {
     user.expect(false, "with-script", &["error: `?what` is never bound", "--> games/added.kif:2:24"]);
     fs::remove_file(user.0.join("with-script/games/added.kif")).unwrap();
     user.write("with-script/games/endless.kif", ENDLESS);
-    user.expect(true, "with-script", &["score [3]", "endless.kif runs on the interpreter"]);
+    user.expect(true, "with-script", &["score [3]", "endless.kif is loaded at first use"]);
     fs::remove_file(user.0.join("with-script/games/instant.kif")).unwrap();
     user.expect(false, "with-script", &["`instant`"]);
 }

@@ -8,7 +8,7 @@ use ggp_runtime::{Agent, Game, Limits, Observation, Position, Rng, Role, Start};
 
 use crate::support::{agent, bundled, every_agent};
 
-const SIGNATURE: u32 = 1_736_957_466;
+const SIGNATURE: u32 = 3_575_280_233;
 
 /// Turns, a race, simultaneous moves, a puzzle, dice and hidden cards.
 const GAMES: [&str; 6] = ["connect-four", "breakthrough", "light-cycles", "eight-puzzle", "pig", "kuhn-poker"];

@@ -15,7 +15,7 @@ use std::sync::Arc;
 use std::{env, fs};
 
 use ggp_core::native::Native;
-use ggp_core::{Game, GroundGame, PRELUDE, Simd};
+use ggp_core::{Game, GroundGame, PRELUDE};
 use quote::quote;
 use sha2::{Digest, Sha256};
 
@@ -33,15 +33,9 @@ const FLAGS: [&str; 7] = [
 ];
 
 pub(crate) fn load(compilation: Compilation, observe: &mut dyn FnMut(Event)) -> Result<Arc<dyn Game>, Error> {
-    // The tape serves the other instruction sets, which only a comparison would ask for.
-    let Kernels { module, program, .. } =
-        kernels(compilation.program, &quote!(crate::internal), &[Simd::best().instruction_set()]);
+    let Kernels { module, program, .. } = kernels(compilation.program, &quote!(crate::native));
     let source = quote! {
         mod native;
-        mod rng;
-        mod internal {
-            pub use crate::{native::*, rng::Rng};
-        }
         #module
         #[unsafe(no_mangle)]
         pub static GGP_KERNELS: native::Native = kernels::NATIVE;

@@ -7,13 +7,6 @@ use quote::{format_ident, quote};
 /// Expressions are nested only so far, for the sake of readers and of rustc's stack.
 const MOST_NESTED: usize = 8;
 
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Mode {
-    Scalar,
-    /// A part `p` of each slot.
-    Lanes,
-}
-
 #[derive(Clone)]
 struct Expression {
     tokens: TokenStream,
@@ -37,11 +30,11 @@ pub(super) fn word(word: u64) -> Literal {
     if word < 10 { number(word) } else { format!("{word:#x}").parse().expect("a hexadecimal literal") }
 }
 
-pub(super) fn statements(block: &Block, mode: Mode) -> TokenStream {
-    let is_folded = foldable(block, mode);
+pub(super) fn statements(block: &Block) -> TokenStream {
+    let is_folded = foldable(block);
     let (mut values, mut body): (Vec<Expression>, _) = (Vec::new(), TokenStream::new());
     for (at, &op) in block.ops.iter().enumerate() {
-        let mut value = expression(op, &values, mode);
+        let mut value = expression(op, &values);
         let tokens = &value.tokens;
         match op {
             Op::Store(..) | Op::Scan { .. } => body.extend(quote!(#tokens;)),
@@ -55,39 +48,34 @@ pub(super) fn statements(block: &Block, mode: Mode) -> TokenStream {
         }
         values.push(value);
     }
-    match (block.repeat_while.map(|value| &values[value as usize].tokens), mode) {
-        (None, _) => body,
-        (Some(changed), Mode::Scalar) => quote!(loop { #body if #changed == 0 { break; } }),
-        (Some(changed), Mode::Lanes) => quote!(loop { #body if !p.any(#changed) { break; } }),
+    match block.repeat_while.map(|value| &values[value as usize].tokens) {
+        None => body,
+        Some(changed) => quote!(loop { #body if #changed == 0 { break; } }),
     }
 }
 
 /// The values that are read once, with no store on the way that could change what they load.
-fn foldable(block: &Block, mode: Mode) -> Vec<bool> {
+fn foldable(block: &Block) -> Vec<bool> {
     let (mut uses, mut stores_before, mut stores) = (vec![0_u32; block.ops.len()], Vec::new(), 0);
     for op in &block.ops {
         stores_before.push(stores);
         op.operands()
             .for_each(|value| uses[value as usize] += if stores_before[value as usize] == stores { 1 } else { 2 });
-        if let Op::Store(_, value) = *op {
-            // `set` borrows its slot first, so its value cannot read the frame.
-            uses[value as usize] += u32::from(mode == Mode::Lanes);
-            stores += 1;
-        }
+        stores += u32::from(matches!(op, Op::Store(..)));
     }
     block.repeat_while.into_iter().for_each(|value| uses[value as usize] += 2);
     uses.into_iter().map(|uses| uses == 1).collect()
 }
 
-fn expression(op: Op, values: &[Expression], mode: Mode) -> Expression {
+fn expression(op: Op, values: &[Expression]) -> Expression {
     let bare = |value: Value| &values[value as usize].tokens;
     let within = |value: Value, shape: Shape| match &values[value as usize] {
         inner if inner.shape == Shape::Closed || inner.shape == shape => inner.tokens.clone(),
         Expression { tokens, .. } => quote!((#tokens)),
     };
     let closed = |value: Value| within(value, Shape::Closed);
-    let (tokens, shape) = match (op, mode) {
-        (Op::Binary(op, a, b), _) => {
+    let (tokens, shape) = match op {
+        Op::Binary(op, a, b) => {
             let shape = Shape::Chain(if op == Binary::AndNot { Binary::And } else { op });
             let (a, b) = (within(a, shape), closed(b));
             let tokens = match op {
@@ -98,29 +86,23 @@ fn expression(op: Op, values: &[Expression], mode: Mode) -> Expression {
             };
             (tokens, shape)
         }
-        (Op::Unary(Unary::Left(bits), a), _) => (binary(closed(a), quote!(<<), bits), Shape::Shift),
-        (Op::Unary(Unary::Right(bits), a), _) => (binary(closed(a), quote!(>>), bits), Shape::Shift),
-        (Op::Unary(Unary::Not, a), _) => (prefixed(quote!(!), &closed(a)), Shape::Closed),
-        (Op::Unary(Unary::Any, a), _) => (call(quote!(any), &[bare(a)]), Shape::Closed),
-        (Op::Unary(Unary::Spread(bit), a), _) => (call(quote!(spread), &[bare(a), &number(bit)]), Shape::Closed),
-        (Op::Load(slot), Mode::Scalar) => (cell(slot), Shape::Closed),
-        (Op::Load(slot), Mode::Lanes) => (call(quote!(p.get), &[&prefixed(quote!(&), &cell(slot))]), Shape::Closed),
-        (Op::Store(slot, a), Mode::Scalar) => (prefixed(prefixed(cell(slot), &quote!(=)), bare(a)), Shape::Closed),
-        (Op::Store(slot, a), Mode::Lanes) => {
-            (call(quote!(p.set), &[&prefixed(quote!(&mut), &cell(slot)), bare(a)]), Shape::Closed)
-        }
-        (Op::Const(value), Mode::Scalar) => (prefixed(TokenStream::new(), &word(value)), Shape::Closed),
-        (Op::Const(0), Mode::Lanes) => (quote!(p.get(&Mask::NONE)), Shape::Closed),
-        (Op::Const(_), Mode::Lanes) => (quote!(p.get(&Mask::ALL)), Shape::Closed),
-        (Op::Row { slot, rows, width }, _) => {
+        Op::Unary(Unary::Left(bits), a) => (binary(closed(a), quote!(<<), bits), Shape::Shift),
+        Op::Unary(Unary::Right(bits), a) => (binary(closed(a), quote!(>>), bits), Shape::Shift),
+        Op::Unary(Unary::Not, a) => (prefixed(quote!(!), &closed(a)), Shape::Closed),
+        Op::Unary(Unary::Any, a) => (call(quote!(any), &[bare(a)]), Shape::Closed),
+        Op::Unary(Unary::Spread(bit), a) => (call(quote!(spread), &[bare(a), &number(bit)]), Shape::Closed),
+        Op::Load(slot) => (cell(slot), Shape::Closed),
+        Op::Store(slot, a) => (prefixed(prefixed(cell(slot), &quote!(=)), bare(a)), Shape::Closed),
+        Op::Const(value) => (prefixed(TokenStream::new(), &word(value)), Shape::Closed),
+        Op::Row { slot, rows, width } => {
             (call(quote!(row), &[&cell(slot), &number(rows - 1), &number(width)]), Shape::Closed)
         }
-        (Op::Lookup(row, offset), _) => {
+        Op::Lookup(row, offset) => {
             let index = binary(closed(row), quote!(+), offset);
             (quote!(TABLE[#index]), Shape::Closed)
         }
-        (Op::Scan { start, .. }, _) => (call(quote!(scan), &[&quote!(f, &TABLE), &number(start)]), Shape::Closed),
-        (Op::Ternary(..), _) => unreachable!("only the runtime fuses gates"),
+        Op::Scan { start, .. } => (call(quote!(scan), &[&quote!(f, &TABLE), &number(start)]), Shape::Closed),
+        Op::Ternary(..) => unreachable!("only the runtime fuses gates"),
     };
     Expression { tokens, shape, size: 1 + op.operands().map(|value| values[value as usize].size).sum::<usize>() }
 }

@@ -2,19 +2,17 @@
 //!
 //! rustc needs about a second for every few thousand operations, while the runtime assembles the
 //! same code in a millisecond. So only kernels of moderate size are written as Rust; larger ones stay
-//! in the program, and the tape runs them.
+//! in the program, and the tape runs them. The tape also runs all lanes code, which rustc would make slower.
 
-use ggp_core::native::InstructionSet;
 use ggp_core::program::{Kernel, PerceptProgram, Program, ScalarProgram};
-use proc_macro2::{Literal, TokenStream};
+use proc_macro2::TokenStream;
 use quote::quote;
 
+use super::scalar;
 use super::sources::Sources;
-use super::{lanes, scalar};
 
 const MOST_SCALAR_OPERATIONS: usize = 30_000;
 const MOST_TABLE_WORDS: usize = 250_000;
-const MOST_LANE_GATES: usize = 5_000;
 
 /// Generated kernels, and the program that must go with them.
 pub(crate) struct Kernels {
@@ -24,7 +22,6 @@ pub(crate) struct Kernels {
     /// Its frames fit the kernels, and it lacks the scalar code that they replace, unless the game has percepts.
     pub program: Program,
     pub has_scalar: bool,
-    pub has_lanes: bool,
 }
 
 /// Whether `kernels` have at most `most` operations. Plain copies cost rustc time too, if there are very many.
@@ -33,19 +30,14 @@ pub(super) fn are_within<'k>(kernels: impl Iterator<Item = &'k Kernel>, most: us
     work <= most && all <= 2 * most
 }
 
-/// `internal` is the path of the runtime's module of that name. Lanes are built for each of `sets` that the target has.
+/// `internal` is the path of the runtime's module of that name.
 #[cfg(feature = "rustc")]
-pub(crate) fn kernels(program: Program, internal: &TokenStream, sets: &[InstructionSet]) -> Kernels {
-    documented_kernels(program, internal, sets, &Sources::default())
+pub(crate) fn kernels(program: Program, internal: &TokenStream) -> Kernels {
+    documented_kernels(program, internal, &Sources::default())
 }
 
 /// The same for people to read: each scalar kernel quotes its `sources`.
-pub(super) fn documented_kernels(
-    mut program: Program,
-    internal: &TokenStream,
-    sets: &[InstructionSet],
-    sources: &Sources,
-) -> Kernels {
+pub(super) fn documented_kernels(mut program: Program, internal: &TokenStream, sources: &Sources) -> Kernels {
     let (mut items, mut native) = (TokenStream::new(), quote!(Native::NONE));
     let original = program.percepts.clone().map(|percepts| (program.scalar.clone(), percepts));
     let has_scalar =
@@ -66,32 +58,13 @@ pub(super) fn documented_kernels(
         program.scalar = ScalarProgram { slots: program.scalar.slots, ..scalar };
         *widened = PerceptProgram { slots: widened.slots, ..percepts };
     }
-    let has_lanes = are_within(program.lanes.kernels(), MOST_LANE_GATES);
-    let native = if has_lanes {
-        let (lanes, sets) = (lanes::kernels(&program), sets.iter().map(|&set| Literal::u8_unsuffixed(set as u8)));
-        quote! {
-            #[cfg(not(debug_assertions))]
-            pub(super) const NATIVE: Native = #native #(.with_lanes::<lanes::Lanes, #sets>())*;
-            /// Without optimisation every vector instruction is a call, so the tape runs the lanes.
-            #[cfg(debug_assertions)]
-            pub(super) const NATIVE: Native = #native;
-
-            #[cfg(not(debug_assertions))]
-            mod lanes {
-                use super::*;
-                #lanes
-            }
-        }
-    } else {
-        quote!(pub(super) const NATIVE: Native = #native;)
-    };
     let module = quote! {
         #[allow(unused, clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
         mod kernels {
             use #internal::*;
-            #native
+            pub(super) const NATIVE: Native = #native;
             #items
         }
     };
-    Kernels { module, program, has_scalar, has_lanes }
+    Kernels { module, program, has_scalar }
 }

@@ -7,7 +7,6 @@ mod domains;
 mod enums;
 mod interpreted;
 pub(crate) mod kernels;
-mod lanes;
 mod module;
 pub(crate) mod names;
 mod ranks;

@@ -2,7 +2,6 @@
 
 use std::path::Path;
 
-use ggp_core::native::InstructionSet;
 use ggp_core::program::{Choice, INTERFACE, Program};
 use ggp_core::{Limits, Term};
 use proc_macro2::{Literal, TokenStream};
@@ -14,10 +13,8 @@ use super::kernels::{Kernels, documented_kernels};
 use super::sources::Sources;
 use super::{accessors, docs, names};
 use crate::structure::functions;
+use crate::support::Threads;
 use crate::{Compilation, Error, ErrorKind};
-
-/// The tape serves the portable one.
-const SETS: [InstructionSet; 3] = [InstructionSet::Avx512, InstructionSet::Avx2, InstructionSet::Neon];
 
 /// What the hints of a game may cost. A count gives the same module on every machine.
 const PLAYOUTS_FOR_HINTS: u64 = 1_000;
@@ -42,14 +39,17 @@ impl Compilation {
     pub(crate) fn module_parts(&self, runtime: &TokenStream) -> Vec<TokenStream> {
         let (domains, mut program) = (Domains::new(&self.sheet, &self.program), self.program.clone());
         let relations = accessors::relations(&domains, &program);
-        let functions = functions::prove(&self.sheet, &mut program, &relations);
-        let kernels = documented_kernels(program, &quote!(super::internal), &SETS, &Sources::of(&self.sheet));
+        let (functions, hints) = Threads::for_rules(self.stats().ground_rules).both(
+            || functions::prove(&self.sheet, &mut program, &relations),
+            || self.sheet.hints(&self.program.fact_bits(), &Limits::playouts(PLAYOUTS_FOR_HINTS)),
+        );
+        let kernels = documented_kernels(program, &quote!(super::internal), &Sources::of(&self.sheet));
         let file = Path::new(self.sheet.name()).file_name().unwrap_or_default().to_string_lossy();
         let about = spaced(docs::module(&file, &kernels, self.stats()));
-        let Kernels { module, mut program, has_scalar, .. } = kernels;
+        let Kernels { module, mut program, has_scalar } = kernels;
         // A module must not depend on the folder in which it was built.
         program.invalid_scores.iter_mut().for_each(|rules| rules.file = file.to_string());
-        program.hints = self.sheet.hints(&program.fact_bits(), &Limits::playouts(PLAYOUTS_FOR_HINTS));
+        program.hints = hints;
         let (roles, words) = (number(program.roles.len()), number(program.initial.len()));
         let initial = program.initial.iter().copied().map(word);
         let (cursor, legal_words) = if has_scalar { on_stack(&program) } else { on_thread(&program) };
@@ -261,6 +261,15 @@ mod tests {
         let advance = text.split_once("Turns the state").unwrap().1.split_once("fn advance_0").unwrap().0;
         assert!(advance.contains("2 | (<= (next (called ?side)) (does caller (call ?side)))"), "{advance}");
         assert!(!advance.contains("goal"), "{advance}");
+    }
+
+    #[test]
+    fn only_a_step_that_is_mostly_lines_asks_for_vectors() {
+        let wants = |name| {
+            let sheet = Sheet::parse(name, ggp_games::find(name).unwrap().rules).unwrap();
+            sheet.compile().unwrap().to_rust("ggp").unwrap().contains("WANTS_VECTORS: bool = true")
+        };
+        assert_eq!(["connect-four", "breakthrough"].map(wants), [true, false]);
     }
 
     #[test]

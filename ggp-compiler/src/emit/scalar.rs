@@ -1,10 +1,10 @@
 //! The scalar kernels as Rust, with a playout that fuses them.
 
-use ggp_core::program::{Block, Choice, Frame, Kernel, Op, PerceptProgram, Program, ScalarPhase};
+use ggp_core::program::{Binary, Block, Choice, Frame, Kernel, Op, PerceptProgram, Program, ScalarPhase, Unary, Value};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
-use super::block::{Mode, number, statements, word};
+use super::block::{number, statements, word};
 use super::kernels::are_within;
 use super::sources::Sources;
 use crate::lower::circuit::split_long_blocks;
@@ -19,10 +19,11 @@ pub(super) fn take_kernels(program: &mut Program, sources: &Sources) -> TokenStr
     let (frame, period) = (program.frame(), program.period());
     let scalar = &mut program.scalar;
     let is_small = are_within(scalar.phases.iter().flat_map(|phase| [&phase.look, &phase.advance]), MOST_INLINED);
+    let wants_vectors = is_small && is_mostly_lines(&scalar.phases);
     let (mut items, mut turns, mut slots) = (TokenStream::new(), Vec::new(), scalar.slots as usize);
     for (nth, phase) in scalar.phases.iter_mut().enumerate() {
         let by_bit = is_small.then(|| advance_by_bit(phase, frame, &mut scalar.table)).flatten();
-        turns.push(turn(nth, phase, frame, by_bit.is_some()));
+        turns.push(in_phase(nth, period, frame, turn(nth, phase, frame, by_bit.is_some())));
         items.extend(by_bit.is_none().then(|| move_tables(nth, phase)));
         let own = [("look", &mut phase.look), ("advance", &mut phase.advance), ("score", &mut phase.score)];
         let kernels = own.into_iter().map(|(stage, kernel)| (stage, std::mem::take(kernel)));
@@ -36,7 +37,6 @@ pub(super) fn take_kernels(program: &mut Program, sources: &Sources) -> TokenStr
     }
     scalar.slots = slots as u32;
 
-    let (phase, patterns) = phase_and_patterns(frame, period);
     let steps = ["look", "advance", "score"].map(|stage| method(stage, frame, period));
     let state = number(frame.state);
     let (enter, leave) = match is_small {
@@ -52,18 +52,16 @@ pub(super) fn take_kernels(program: &mut Program, sources: &Sources) -> TokenStr
         pub(super) struct Scalar;
 
         impl ScalarKernels for Scalar {
+            const WANTS_VECTORS: bool = #wants_vectors;
+
             #(#steps)*
 
             #[inline(always)]
-            fn playout(frame: &mut [u64], bits: Bits, rng: &mut Rng, limit: u32) -> Run {
+            fn playout(frame: &mut [u64], bits: Bits, mut dice: Dice, limit: u32) -> Run {
                 let mut length = 0;
                 let Some(outer): Option<&mut Frame> = frame.first_chunk_mut() else { return Run { length, stuck: true } };
                 #enter
-                let stuck = loop {
-                    if length == limit { break false; }
-                    match #phase { #(#patterns => { #turns })* }
-                    length += 1;
-                };
+                let stuck = loop { #(#turns)* };
                 #leave
                 Run { length, stuck }
             }
@@ -107,16 +105,34 @@ pub(super) fn take_percepts(code: &mut PerceptProgram, frame: Frame, sources: &S
     }
 }
 
-/// What to match on for the phase of the frame `f`, and the pattern of each.
-fn phase_and_patterns(frame: Frame, period: usize) -> (TokenStream, Vec<TokenStream>) {
-    let slot = number(frame.state - 1);
-    let patterns = (0..period - 1).map(number).map(|nth| quote!(#nth)).chain([quote!(_)]);
-    (if period > 1 { quote!(f[#slot]) } else { quote!(0) }, patterns.collect())
+/// Whether a third of a step or more goes into joining words with their own shifts, as a search for lines of four does.
+fn is_mostly_lines(phases: &[ScalarPhase]) -> bool {
+    let doublings = |block: &Block| {
+        let is_shift =
+            |shifted: Value, word| matches!(block.ops[shifted as usize], Op::Unary(Unary::Right(_), of) if of == word);
+        let doubles = |op: &&Op| matches!(**op, Op::Binary(Binary::And, a, b) if is_shift(a, b) || is_shift(b, a));
+        block.ops.iter().filter(doubles).count()
+    };
+    let kernels = || phases.iter().flat_map(|phase| [&phase.look, &phase.advance]);
+    let in_lines = 2 * kernels().flat_map(|kernel| &kernel.0).map(doublings).sum::<usize>();
+    3 * in_lines >= kernels().map(Kernel::work).sum::<usize>()
+}
+
+/// Runs `step` if the frame `f` is in the `nth` phase. One after another, these cost less than a `match` in each step.
+fn in_phase(nth: usize, period: usize, frame: Frame, step: TokenStream) -> TokenStream {
+    let (slot, phase) = (number(frame.state - 1), number(nth));
+    match period - nth {
+        _ if period == 1 => step,
+        1 => quote!(if f[#slot] >= #phase { #step }),
+        _ => quote!(if f[#slot] == #phase { #step }),
+    }
 }
 
 /// A method that calls the function for this stage of the frame's phase.
 fn method(stage: &str, frame: Frame, period: usize) -> TokenStream {
-    let (phase, patterns) = phase_and_patterns(frame, period);
+    let slot = number(frame.state - 1);
+    let phase = if period > 1 { quote!(f[#slot]) } else { quote!(0) };
+    let patterns = (0..period - 1).map(number).map(|nth| quote!(#nth)).chain([quote!(_)]);
     let (method, kernels) = (format_ident!("{stage}"), (0..period).map(|nth| format_ident!("{stage}_{nth}")));
     quote! {
         #[inline]
@@ -128,7 +144,7 @@ fn method(stage: &str, frame: Frame, period: usize) -> TokenStream {
 }
 
 fn function(name: &Ident, kernel: &Kernel, inline: bool, free: &mut usize) -> TokenStream {
-    let bodies = |kernel: &Kernel| kernel.0.iter().map(|block| statements(block, Mode::Scalar)).collect::<Vec<_>>();
+    let bodies = |kernel: &Kernel| kernel.0.iter().map(statements).collect::<Vec<_>>();
     if inline || kernel.ops().count() <= LONGEST_FUNCTION {
         let (inline, bodies) = (if inline { quote!(always) } else { quote!(never) }, bodies(kernel));
         return quote!(#[inline(#inline)] fn #name(f: &mut Frame) { #(#bodies)* });
@@ -210,8 +226,8 @@ fn turn(nth: usize, phase: &ScalarPhase, frame: Frame, by_bit: bool) -> TokenStr
         let likely = if let Choice::Among { likely, .. } = &phase.choices[role] { &likely[..] } else { &[] };
         let likely = likely.iter().copied().map(number);
         let pick = match by_bit {
-            true => quote!(pick_bit(bits, &f[#start..#end], &[#(#likely),*], rng)),
-            false => quote!(pick(bits, &f[#start..#end], &[#(#likely),*], &#table, rng)),
+            true => quote!(pick_bit(bits, &f[#start..#end], &[#(#likely),*], &mut dice)),
+            false => quote!(pick(bits, &f[#start..#end], &[#(#likely),*], &#table, &mut dice)),
         };
         quote! {
             let Some(chosen) = #pick else { break true };
@@ -219,9 +235,11 @@ fn turn(nth: usize, phase: &ScalarPhase, frame: Frame, by_bit: bool) -> TokenStr
         }
     });
     quote! {
+        if length == limit { break false; }
         #look(f);
         if f[#terminal] != 0 { break false; }
         #(#picks)*
         #advance(f);
+        length += 1;
     }
 }

@@ -12,9 +12,9 @@ mod tests;
 use std::ops::Range;
 
 use self::portable::Listing;
-use crate::Simd;
-use crate::native::{Mask, scan};
+use crate::native::scan;
 use crate::program::{Block, Bounds, Kernel, Op};
+use crate::{Mask, Simd};
 
 /// Scalar kernels with their move table, ready to run.
 pub(crate) struct ScalarTape {

@@ -1,6 +1,6 @@
 //! The tape on any machine: three-address code over reused slots.
 
-use crate::native::Mask;
+use crate::Mask;
 use crate::program::{Binary, Block, Kernel, Op, Unary, ternary};
 
 /// What a slot holds.

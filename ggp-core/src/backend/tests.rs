@@ -3,7 +3,7 @@
 use super::fuse::fuse;
 use super::portable::{Cell, Listing};
 use super::{Code, LaneTape, ScalarTape};
-use crate::native::Mask;
+use crate::Mask;
 use crate::program::{Binary, Block, Bounds, Kernel, Op, Unary};
 use crate::{Rng, Simd};
 

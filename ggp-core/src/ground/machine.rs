@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::perceiver::Perceiver;
 use super::{Code, PADDING};
 use crate::backend::ScalarTape;
-use crate::native::{Bits, Run, ones, pick, with_best_bits};
+use crate::native::{Bits, Dice, Run, ones, pick, with_best_bits};
 use crate::program::{Choice, Frame, Program, ScalarProgram};
 use crate::{Ending, MAX_PLAYOUT_LENGTH, Machine, Move, Percept, Playout, Rng, Role, Scores};
 
@@ -139,13 +139,14 @@ impl Machine for GroundMachine {
 
     fn playout(&mut self, rng: &mut Rng) -> Playout {
         self.forget();
-        let (code, frame) = (&*self.code, &mut self.frame[..]);
+        let (code, frame, dice) = (&*self.code, &mut self.frame[..], Dice::new(rng.next_u64()));
         let Run { length, stuck } = match code.scalar.get() {
             Some(tape) => with_best_bits(
+                false,
                 #[inline(always)]
-                |bits| playout_on_tape(&code.program, tape, frame, bits, rng),
+                |bits| playout_on_tape(&code.program, tape, frame, bits, dice),
             ),
-            None => code.native.playout(frame, rng, MAX_PLAYOUT_LENGTH).unwrap_or(Run { length: 0, stuck: true }),
+            None => code.native.playout(frame, dice, MAX_PLAYOUT_LENGTH).unwrap_or(Run { length: 0, stuck: true }),
         };
         let ending = match length {
             _ if stuck => Ending::Stuck,
@@ -157,7 +158,7 @@ impl Machine for GroundMachine {
 }
 
 #[inline(always)]
-fn playout_on_tape(program: &Program, tape: &ScalarTape, frame: &mut [u64], bits: Bits, rng: &mut Rng) -> Run {
+fn playout_on_tape(program: &Program, tape: &ScalarTape, frame: &mut [u64], bits: Bits, mut dice: Dice) -> Run {
     let (layout, mut phase) = (program.frame(), program.phase_of(frame));
     for length in 0..MAX_PLAYOUT_LENGTH {
         tape.run(phase * ScalarProgram::STAGES + LOOK, frame);
@@ -167,7 +168,7 @@ fn playout_on_tape(program: &Program, tape: &ScalarTape, frame: &mut [u64], bits
         for (role, choice) in program.scalar.phases[phase].choices.iter().enumerate() {
             // The code of a phase does not read a forced move.
             if let Choice::Among { slot, moves, likely } = choice {
-                match pick(bits, &frame[*slot as usize..][..moves.len()], likely, moves, rng) {
+                match pick(bits, &frame[*slot as usize..][..moves.len()], likely, moves, &mut dice) {
                     Some(action) => frame[layout.played(role)] = action,
                     None => return Run { length, stuck: true },
                 }

@@ -29,7 +29,7 @@ pub(crate) struct Code {
     engine: Engine,
     role_names: Vec<String>,
     sheet: SheetSlot,
-    /// Made when first needed, if rustc did not build that part.
+    /// Made when first needed. The first two are not needed if rustc built that part.
     scalar: OnceLock<ScalarTape>,
     percepts: OnceLock<ScalarTape>,
     lanes: [OnceLock<LaneTape>; 4],
@@ -77,10 +77,10 @@ impl Code {
     }
 
     #[inline]
-    pub(crate) fn lane_tape(&self, simd: Simd) -> Option<&LaneTape> {
+    pub(crate) fn lane_tape(&self, simd: Simd) -> &LaneTape {
         let (lanes, set) = (&self.program.lanes, simd.instruction_set());
         let make = || LaneTape::new(&lanes.kernels().collect::<Vec<_>>(), lanes.slots as usize, simd);
-        (!self.native.has_lanes(set)).then(|| self.lanes[set as usize].get_or_init(make))
+        self.lanes[set as usize].get_or_init(make)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Bit-sliced sums: a number is one vector for each digit, low bit first.
 
-use crate::native::Vector;
+use super::vector::Vector;
 
 /// A digit and a carry.
 #[inline(always)]

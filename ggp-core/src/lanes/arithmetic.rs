@@ -1,4 +1,4 @@
-//! Vectors as numbers, which the sampler needs and generated code does not.
+//! Vectors as numbers, for the sampler.
 
 #![allow(unsafe_code, reason = "instructions that are found at run time")]
 
@@ -7,13 +7,13 @@ use std::arch::aarch64::*;
 #[cfg(target_arch = "x86_64")]
 use std::arch::x86_64::*;
 
-use crate::Simd;
 #[cfg(target_arch = "aarch64")]
-use crate::native::vector::Neon;
-use crate::native::vector::Portable;
+use super::vector::Neon;
+use super::vector::Portable;
 #[cfg(target_arch = "x86_64")]
-use crate::native::vector::{Avx2, Avx512};
-use crate::native::{InstructionSet, Part, Vector};
+use super::vector::{Avx2, Avx512};
+use super::vector::{InstructionSet, Part, Vector};
+use crate::Simd;
 
 /// A vector as words of 64 bits, or as *fields* of 16.
 pub(super) trait Arithmetic: Vector {

@@ -4,6 +4,7 @@ mod adders;
 mod ages;
 mod arithmetic;
 mod choices;
+mod mask;
 mod noise;
 mod pinned;
 mod playouts;
@@ -11,21 +12,23 @@ mod sampler;
 mod simd;
 mod single;
 mod sliced;
+mod vector;
 
 use std::sync::Arc;
 
 use self::ages::Ages;
 pub use self::choices::Choices;
+pub use self::mask::Mask;
 use self::noise::Noise;
 pub use self::playouts::Tally;
 use self::sampler::Sampler;
 pub use self::simd::{Simd, UnknownSimd};
-use crate::backend::LaneTape;
+pub(crate) use self::vector::InstructionSet;
 use crate::ground::Code;
 use crate::native::ones;
 use crate::program::{LaneChoice, LaneFrame, LaneProgram};
 use crate::scores::ADJUSTED_GOAL;
-use crate::{Mask, Rng, Role, Scores};
+use crate::{Rng, Role, Scores};
 
 const LOOK: usize = 0;
 const RECORD: usize = 1;
@@ -71,7 +74,7 @@ impl Lanes {
             slot_of_bit[bit as usize] = slot as u32;
         }
         Self {
-            frame: vec![Mask::NONE; code.lane_tape(simd).map_or(program.lanes.slots as usize, LaneTape::slots)],
+            frame: vec![Mask::NONE; code.lane_tape(simd).slots()],
             refill_cost: playouts::refill_cost(&program.lanes),
             code,
             simd,
@@ -267,9 +270,6 @@ impl Lanes {
 
     #[inline(always)]
     fn run_kernel(&mut self, kernel: usize) {
-        match self.code.lane_tape(self.simd) {
-            Some(tape) => tape.run(kernel, &mut self.frame),
-            None => self.code.native.run_lanes(self.simd.instruction_set(), kernel, &mut self.frame),
-        }
+        self.code.lane_tape(self.simd).run(kernel, &mut self.frame);
     }
 }

@@ -2,8 +2,8 @@
 
 use super::adders::full_adder;
 use super::arithmetic::Arithmetic;
-use crate::native::Part;
-use crate::native::vector::Portable;
+use super::vector::Part;
+use super::vector::Portable;
 use crate::{Mask, Rng};
 
 /// A fraction that multiplies a large count has this many more bits than it, which bounds the bias by `2^-10`.

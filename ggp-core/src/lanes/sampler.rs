@@ -6,7 +6,7 @@
 use super::adders::{count, full_adder, subtract};
 use super::arithmetic::{Arithmetic, VectorWork};
 use super::noise::Noise;
-use crate::native::Part;
+use super::vector::Part;
 use crate::program::LaneChoice;
 use crate::{Mask, Rng, Simd};
 

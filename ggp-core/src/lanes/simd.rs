@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::native::InstructionSet;
+use super::vector::InstructionSet;
 
 /// Vector instructions that this machine has: `avx512`, `avx2`, `neon` or `portable`.
 ///
@@ -38,8 +38,7 @@ impl Simd {
         self.0.run(work)
     }
 
-    /// The same set, as generated code names it.
-    pub fn instruction_set(self) -> InstructionSet {
+    pub(crate) fn instruction_set(self) -> InstructionSet {
         self.0
     }
 }

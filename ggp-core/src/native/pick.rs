@@ -4,8 +4,6 @@
 
 use std::hint::select_unpredictable;
 
-use crate::rng::Rng;
-
 /// The way to find the `n`th set bit on this machine.
 #[derive(Clone, Copy)]
 pub struct Bits {
@@ -27,20 +25,50 @@ impl Bits {
     }
 }
 
+/// The random numbers of one playout, at one multiplication each.
+///
+/// This is Lehmer's generator, with a multiplier from Steele and Vigna's tables of 2022. Its low bits are weak, so only the
+/// top ones are used, and each playout gets a new seed.
+#[repr(transparent)]
+pub struct Dice(u64);
+
+impl Dice {
+    /// `seed` should be random in all its bits.
+    #[inline(always)]
+    pub fn new(seed: u64) -> Self {
+        Self(seed | 1)
+    }
+
+    #[inline(always)]
+    fn below(&mut self, bound: usize) -> usize {
+        self.0 = self.0.wrapping_mul(0xf135_7aea_2e62_a9c5);
+        ((u128::from(self.0) * bound as u128) >> 64) as usize
+    }
+}
+
 /// Runs `work`, which should be `#[inline(always)]`, compiled for the bit instructions that this machine has.
+///
+/// Those include AVX2 if it `wants_vectors`. rustc then also packs other work into vectors, which is mostly slower.
 #[inline(always)]
-pub fn with_best_bits<R>(work: impl FnOnce(Bits) -> R) -> R {
+pub fn with_best_bits<R>(wants_vectors: bool, work: impl FnOnce(Bits) -> R) -> R {
     #[cfg(target_arch = "x86_64")]
     {
         #[target_feature(enable = "popcnt,bmi1,bmi2")]
         fn with_bmi<R>(work: impl FnOnce(Bits) -> R) -> R {
             work(Bits { deposit: has_quick_deposit() })
         }
+        #[target_feature(enable = "popcnt,bmi1,bmi2,avx2")]
+        fn with_vectors<R>(work: impl FnOnce(Bits) -> R) -> R {
+            work(Bits { deposit: has_quick_deposit() })
+        }
         if is_x86_feature_detected!("popcnt") && is_x86_feature_detected!("bmi1") && is_x86_feature_detected!("bmi2") {
             // SAFETY: the features were just detected.
-            return unsafe { with_bmi(work) };
+            return unsafe {
+                if wants_vectors && is_x86_feature_detected!("avx2") { with_vectors(work) } else { with_bmi(work) }
+            };
         }
     }
+    let _ = wants_vectors;
     work(Bits { deposit: false })
 }
 
@@ -60,8 +88,8 @@ fn has_quick_deposit() -> bool {
 
 /// The move behind a uniformly random set bit of `legal`, or `None` if no bit is set.
 #[inline(always)]
-pub fn pick(bits: Bits, legal: &[u64], likely: &[u8], moves: &[[u32; 64]], rng: &mut Rng) -> Option<u64> {
-    moves.as_flattened().get(pick_bit(bits, legal, likely, rng)? as usize).map(|&action| action.into())
+pub fn pick(bits: Bits, legal: &[u64], likely: &[u8], moves: &[[u32; 64]], dice: &mut Dice) -> Option<u64> {
+    moves.as_flattened().get(pick_bit(bits, legal, likely, dice)? as usize).map(|&action| action.into())
 }
 
 /// A uniformly random set bit of `legal`, counted across its words, or `None` if no bit is set.
@@ -69,10 +97,10 @@ pub fn pick(bits: Bits, legal: &[u64], likely: &[u8], moves: &[[u32; 64]], rng: 
 /// Unless it is empty, `likely` lists every bit that can be set, and one is tried first. That does not depend on the state, so
 /// the processor can start on the move before it knows that it is legal.
 #[inline(always)]
-pub fn pick_bit(bits: Bits, legal: &[u64], likely: &[u8], rng: &mut Rng) -> Option<u64> {
+pub fn pick_bit(bits: Bits, legal: &[u64], likely: &[u8], dice: &mut Dice) -> Option<u64> {
     if let ([word], [_, ..]) = (legal, likely) {
-        let guess = likely[rng.below(likely.len())];
-        if word.wrapping_shr(guess.into()) & 1 == 1 {
+        let guess = likely[dice.below(likely.len())] % 64;
+        if word >> guess & 1 == 1 {
             return Some(guess.into());
         }
     }
@@ -83,7 +111,7 @@ pub fn pick_bit(bits: Bits, legal: &[u64], likely: &[u8], rng: &mut Rng) -> Opti
     if total == 0 {
         return None;
     }
-    let rank = rng.below(total as usize) as u32;
+    let rank = dice.below(total as usize) as u32;
     // Which word holds the bit is a coin toss, so a branch would often be mispredicted.
     let (mut before, mut found) = (0, (0, legal[0], 0));
     for (index, &word) in legal.iter().enumerate() {
@@ -92,6 +120,16 @@ pub fn pick_bit(bits: Bits, legal: &[u64], likely: &[u8], rng: &mut Rng) -> Opti
     }
     let (index, word, before) = found;
     Some((64 * index + bits.nth(word, rank - before) % 64) as u64)
+}
+
+/// The set bits of a word, lowest first.
+#[inline]
+pub fn ones(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let bit = (word != 0).then(|| word.trailing_zeros() as usize);
+        word &= word.wrapping_sub(1);
+        bit
+    })
 }
 
 /// All ones if `word` is not zero.

@@ -2,13 +2,13 @@
 
 #![allow(unsafe_code, reason = "slices cross the C calling convention as pointers")]
 
-use super::mask::Mask;
-use super::pick::{Bits, with_best_bits};
-use super::vector::{InstructionSet, Vector};
-use crate::rng::Rng;
+use super::pick::{Bits, Dice, with_best_bits};
 
 /// The scalar code of a game. Each function finds the phase in the frame, and ignores a frame that is too short.
 pub trait ScalarKernels {
+    /// Whether a step is mostly the same work in several directions, which rustc can do at once.
+    const WANTS_VECTORS: bool;
+
     /// Finds whether the state is terminal, and the legal moves.
     fn look(frame: &mut [u64]);
     /// After `look`, turns the state into the next one.
@@ -16,19 +16,13 @@ pub trait ScalarKernels {
     /// Finds the goals.
     fn score(frame: &mut [u64]);
     /// Plays at most `limit` uniformly random joint moves. Only the state is left valid.
-    fn playout(frame: &mut [u64], bits: Bits, rng: &mut Rng, limit: u32) -> Run;
+    fn playout(frame: &mut [u64], bits: Bits, dice: Dice, limit: u32) -> Run;
 }
 
 /// The code of a game's `sees`.
 pub trait PerceptKernels {
     /// Finds every role's percepts. It finds the phase in the frame, and ignores a frame that is too short.
     fn perceive(frame: &mut [u64]);
-}
-
-/// The lanes code of a game.
-pub trait LaneKernels {
-    /// Runs one kernel. It ignores a frame that is too short.
-    fn run<V: Vector>(kernel: usize, frame: &mut [Mask]);
 }
 
 /// How a playout went.
@@ -42,10 +36,9 @@ pub struct Run {
 }
 
 type Step = unsafe extern "C" fn(*mut u64, usize);
-type Playout = unsafe extern "C" fn(*mut u64, usize, &mut Rng, u32) -> Run;
-type LaneStep = unsafe extern "C" fn(usize, *mut Mask, usize);
+type Playout = unsafe extern "C" fn(*mut u64, usize, Dice, u32) -> Run;
 
-/// The kernels that rustc built for a game. The tape runs whatever is missing here.
+/// The kernels that rustc built for a game. The tape runs whatever is missing here, and the lanes.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct Native {
@@ -54,12 +47,11 @@ pub struct Native {
     steps: [Option<Step>; 3],
     playout: Option<Playout>,
     perceive: Option<Step>,
-    lanes: [Option<LaneStep>; 4],
 }
 
 impl Native {
     /// No kernels.
-    pub const NONE: Self = Self { version: 3, steps: [None; 3], playout: None, perceive: None, lanes: [None; 4] };
+    pub const NONE: Self = Self { version: 4, steps: [None; 3], playout: None, perceive: None };
 
     /// Adds scalar kernels.
     #[must_use]
@@ -68,22 +60,13 @@ impl Native {
             // SAFETY: `Native::step` passes the parts of a slice.
             [K::look, K::advance, K::score][STAGE](unsafe { std::slice::from_raw_parts_mut(frame, length) });
         }
-        unsafe extern "C" fn playout<K: ScalarKernels>(
-            frame: *mut u64,
-            length: usize,
-            rng: &mut Rng,
-            limit: u32,
-        ) -> Run {
+        unsafe extern "C" fn playout<K: ScalarKernels>(frame: *mut u64, length: usize, dice: Dice, limit: u32) -> Run {
             // SAFETY: `Native::playout` passes the parts of a slice.
             let frame = unsafe { std::slice::from_raw_parts_mut(frame, length) };
             with_best_bits(
+                K::WANTS_VECTORS,
                 #[inline(always)]
-                |bits| {
-                    let mut own = rng.clone();
-                    let run = K::playout(frame, bits, &mut own, limit);
-                    *rng = own;
-                    run
-                },
+                |bits| K::playout(frame, bits, dice, limit),
             )
         }
         self.steps = [Some(step::<K, 0>), Some(step::<K, 1>), Some(step::<K, 2>)];
@@ -102,30 +85,6 @@ impl Native {
         self
     }
 
-    /// Adds lanes kernels, built for one [`InstructionSet`], given as its number. If the target
-    /// lacks that set, or it is the portable one, which the tape serves, nothing is built.
-    #[must_use]
-    pub const fn with_lanes<K: LaneKernels, const SET: usize>(mut self) -> Self {
-        #[allow(dead_code, reason = "some targets have no vectors")]
-        unsafe extern "C" fn run<K: LaneKernels, V: Vector>(kernel: usize, frame: *mut Mask, length: usize) {
-            // SAFETY: `Native::run_lanes` passes the parts of a slice.
-            let frame = unsafe { std::slice::from_raw_parts_mut(frame, length) };
-            K::run::<V>(kernel, frame);
-        }
-        self.lanes[SET] = const {
-            match InstructionSet::ALL[SET] {
-                #[cfg(target_arch = "x86_64")]
-                InstructionSet::Avx512 => Some(run::<K, super::vector::Avx512> as LaneStep),
-                #[cfg(target_arch = "x86_64")]
-                InstructionSet::Avx2 => Some(run::<K, super::vector::Avx2> as LaneStep),
-                #[cfg(target_arch = "aarch64")]
-                InstructionSet::Neon => Some(run::<K, super::vector::Neon> as LaneStep),
-                _ => None,
-            }
-        };
-        self
-    }
-
     /// Whether a table from a library has the layout that this build expects.
     pub fn is_current(&self) -> bool {
         self.version == Self::NONE.version
@@ -139,10 +98,6 @@ impl Native {
         self.perceive.is_some()
     }
 
-    pub(crate) fn has_lanes(&self, set: InstructionSet) -> bool {
-        self.lanes[set as usize].is_some()
-    }
-
     /// Runs `look`, `advance` or `score`, by number.
     #[inline]
     pub(crate) fn step(&self, stage: usize, frame: &mut [u64]) {
@@ -153,9 +108,9 @@ impl Native {
     }
 
     #[inline]
-    pub(crate) fn playout(&self, frame: &mut [u64], rng: &mut Rng, limit: u32) -> Option<Run> {
+    pub(crate) fn playout(&self, frame: &mut [u64], dice: Dice, limit: u32) -> Option<Run> {
         // SAFETY: the function only puts the slice together again.
-        self.playout.map(|playout| unsafe { playout(frame.as_mut_ptr(), frame.len(), rng, limit) })
+        self.playout.map(|playout| unsafe { playout(frame.as_mut_ptr(), frame.len(), dice, limit) })
     }
 
     #[inline]
@@ -163,14 +118,6 @@ impl Native {
         if let Some(perceive) = self.perceive {
             // SAFETY: the function only puts the slice together again.
             unsafe { perceive(frame.as_mut_ptr(), frame.len()) }
-        }
-    }
-
-    #[inline]
-    pub(crate) fn run_lanes(&self, set: InstructionSet, kernel: usize, frame: &mut [Mask]) {
-        if let Some(run) = self.lanes[set as usize] {
-            // SAFETY: the function only puts the slice together again.
-            unsafe { run(kernel, frame.as_mut_ptr(), frame.len()) }
         }
     }
 }

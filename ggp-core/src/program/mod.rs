@@ -22,7 +22,7 @@ use crate::{Hints, Move, Term, Weights};
 
 /// The version of all that a generated module relies on: the runtime's `internal` and `implement_game!`, and a program's
 /// bytes. Raise it with any change that an older module would notice.
-pub const INTERFACE: u32 = 9;
+pub const INTERFACE: u32 = 10;
 
 /// Everything that the compiler knows of a game.
 #[derive(Clone, Debug, PartialEq)]

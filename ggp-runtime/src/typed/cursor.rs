@@ -7,7 +7,7 @@ use std::marker::PhantomData;
 
 use super::{Generated, Move, Moves};
 use crate::{Ending, Game, MAX_PLAYOUT_LENGTH, Machine, Playout, Rng, Scores};
-use ggp_core::native::{Run, ScalarKernels, with_best_bits};
+use ggp_core::native::{Dice, Run, ScalarKernels, with_best_bits};
 use ggp_core::program::Frame;
 
 /// An array of words.
@@ -126,14 +126,9 @@ impl<G: Generated, K: ScalarKernels, const SLOTS: usize> Cursor<G> for OnStack<K
     #[inline]
     fn playout(&mut self, rng: &mut Rng) -> Playout {
         let Run { length, stuck } = with_best_bits(
+            K::WANTS_VECTORS,
             #[inline(always)]
-            |bits| {
-                // A copy can stay in a register.
-                let mut own = rng.clone();
-                let run = K::playout(&mut self.frame, bits, &mut own, MAX_PLAYOUT_LENGTH);
-                *rng = own;
-                run
-            },
+            |bits| K::playout(&mut self.frame, bits, Dice::new(rng.next_u64()), MAX_PLAYOUT_LENGTH),
         );
         let ending = match length {
             _ if stuck => Ending::Stuck,

@@ -1,6 +1,7 @@
 //! Turns the terms of a word into gates.
 
 use ggp_core::program::Unary;
+use smallvec::SmallVec;
 
 use super::scans::{Input, Plan};
 use super::tables::Tables;
@@ -111,18 +112,45 @@ impl WordGates<'_> {
     }
 
     fn product(&mut self, term: &Term) -> Signals {
-        let (mut product, mut places) = (Signals::new(), Vec::new());
+        let (mut windows, mut places) = (SmallVec::new(), Vec::new());
         for &(operand, negated) in &term.pattern.operands {
             match operand {
-                Operand::Window(start) => product.push(self.window(start, term.lanes).negated_if(negated)),
+                Operand::Window(start) => windows.push((negated, start)),
                 Operand::Same(place) => places.push((place, negated)),
             }
         }
+        let mut product = self.doubled(&mut windows, term.lanes);
+        product.extend(windows.into_iter().map(|(negated, start)| self.window(start, term.lanes).negated_if(negated)));
         if !term.moves.is_empty() {
             product.push(self.tables.word(&mut self.circuit, term.moves.iter().map(|&(lane, lit)| (1 << lane, lit))));
         }
         product.extend(self.same(places, term));
         product
+    }
+
+    /// Takes four evenly spaced windows on one word out of `windows`, if there are such, and gives their product.
+    ///
+    /// Four in a row are two pairs, and the word of all pairs takes one shift.
+    fn doubled(&mut self, windows: &mut SmallVec<[(bool, i64); 4]>, lanes: u64) -> Signals {
+        windows.sort_unstable();
+        let word_of = |start: i64, lane: u32| (start + i64::from(lane)) / 64;
+        let is_row = |four: &[(bool, i64)]| {
+            four[0].0 == four[3].0
+                && four.windows(2).all(|pair| pair[1].1 - pair[0].1 == four[1].1 - four[0].1)
+                && word_of(four[0].1, lanes.trailing_zeros()) == word_of(four[3].1, lanes.ilog2())
+        };
+        let Some(at) = windows.windows(4).position(is_row) else { return Signals::new() };
+        let ((negated, start), step) = (windows[at], windows[at + 1].1 - windows[at].1);
+        windows.drain(at..at + 4);
+        let number = word_of(start, lanes.trailing_zeros());
+        let word = self.words[number as usize].negated_if(negated);
+        let neighbours = self.circuit.unary(Unary::Right(step as u8), word);
+        let pairs = self.circuit.and([word, neighbours]);
+        let shift = |by: i64| if by < 0 { Unary::Left(-by as u8) } else { Unary::Right(by as u8) };
+        [start, start + 2 * step]
+            .into_iter()
+            .map(|start| self.circuit.unary(shift(start - 64 * number), pairs))
+            .collect()
     }
 
     /// A term with one lane, as signals that are all ones or all zeros.

@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use super::registers::Registers;
 use super::{Operand, Register, Target};
 use crate::Simd;
-use crate::native::{InstructionSet, Mask};
+use crate::lanes::{InstructionSet, Mask};
 use crate::program::{Binary, Block, Kernel, Op, Unary};
 
 pub(super) type Entry = unsafe extern "C" fn(*mut u64, *const u64);

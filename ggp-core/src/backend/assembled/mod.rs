@@ -17,8 +17,8 @@ use self::aarch64::{Assembler, Class, Entry};
 use self::memory::CodeMemory;
 #[cfg(target_arch = "x86_64")]
 use self::x86::{Assembler, Class, Entry};
+use crate::Mask;
 use crate::Simd;
-use crate::native::Mask;
 use crate::program::{Block, Bounds, Kernel};
 
 /// Keeps every displacement and jump within 32 bits.

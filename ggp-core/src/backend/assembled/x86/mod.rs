@@ -7,7 +7,7 @@ mod translate;
 
 pub(super) use self::encode::Assembler;
 use crate::Simd;
-use crate::native::InstructionSet;
+use crate::lanes::InstructionSet;
 
 pub(super) type Entry = unsafe extern "sysv64" fn(*mut u64, *const u64);
 

@@ -1,7 +1,7 @@
 //! The vectors of each instruction set, behind one trait.
 //!
 //! A vector can be had only from a [`Part`], and a `Part` only after its instruction set was
-//! detected. That is what makes the intrinsics here sound, and lets generated code be safe Rust.
+//! detected. That is what makes the intrinsics here sound, and lets the sampler be safe Rust.
 
 #![allow(unsafe_code, reason = "instructions that are found at run time")]
 
@@ -16,8 +16,7 @@ use super::mask::Mask;
 
 /// A kind of vector instructions, which this machine may or may not have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[repr(u8)]
-pub enum InstructionSet {
+pub(crate) enum InstructionSet {
     /// x86-64, 512 bits.
     Avx512,
     /// x86-64, 256 bits.
@@ -30,11 +29,11 @@ pub enum InstructionSet {
 
 impl InstructionSet {
     /// Fastest first.
-    pub const ALL: [Self; 4] = [Self::Avx512, Self::Avx2, Self::Neon, Self::Portable];
+    pub(crate) const ALL: [Self; 4] = [Self::Avx512, Self::Avx2, Self::Neon, Self::Portable];
 
     /// Whether this machine has it.
     #[inline]
-    pub fn is_supported(self) -> bool {
+    pub(crate) fn is_supported(self) -> bool {
         match self {
             #[cfg(target_arch = "x86_64")]
             Self::Avx512 => {
@@ -49,7 +48,7 @@ impl InstructionSet {
 
     /// Runs `work`, which should be `#[inline(always)]`, compiled for this set if the machine has it.
     #[inline(always)]
-    pub fn run<R>(self, work: impl FnOnce() -> R) -> R {
+    pub(crate) fn run<R>(self, work: impl FnOnce() -> R) -> R {
         match self {
             #[cfg(target_arch = "x86_64")]
             // SAFETY: the guard detects the features.
@@ -62,29 +61,23 @@ impl InstructionSet {
     }
 }
 
-mod sealed {
-    pub trait Sealed {
-        const SET: super::InstructionSet;
-
-        /// Runs `work` in a function of its own, compiled for `SET`.
-        ///
-        /// # Safety
-        ///
-        /// The machine must have `SET`.
-        unsafe fn apart<R>(work: impl FnOnce() -> R) -> R;
-    }
-}
-use sealed::Sealed;
-
 /// As many lanes as one register holds: plain words, of a size that divides a [`Mask`].
-pub trait Vector:
-    Sealed + Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
+pub(super) trait Vector:
+    Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
 {
+    const SET: InstructionSet;
+
+    /// Runs `work` in a function of its own, compiled for `SET`.
+    ///
+    /// # Safety
+    ///
+    /// The machine must have `SET`.
+    unsafe fn apart<R>(work: impl FnOnce() -> R) -> R;
 }
 
 /// One vector's worth of every mask in a frame.
 #[derive(Clone, Copy)]
-pub struct Part<V> {
+pub(super) struct Part<V> {
     /// Less than the number of vectors in a mask.
     index: usize,
     vector: PhantomData<V>,
@@ -93,7 +86,7 @@ pub struct Part<V> {
 impl<V: Vector> Part<V> {
     /// Calls `work` with each part in turn, if the machine has the instruction set.
     #[inline(always)]
-    pub fn each(mut work: impl FnMut(Self)) {
+    pub(crate) fn each(mut work: impl FnMut(Self)) {
         if V::SET.is_supported() {
             for index in 0..size_of::<Mask>() / size_of::<V>() {
                 work(Self { index, vector: PhantomData });
@@ -103,28 +96,28 @@ impl<V: Vector> Part<V> {
 
     /// Runs `work`, which must be `#[inline(always)]`, in a function of its own that may use the vectors.
     #[inline(always)]
-    pub fn apart(self, work: impl FnOnce()) {
+    pub(crate) fn apart(self, work: impl FnOnce()) {
         // SAFETY: a part exists only on a machine with its instruction set.
         unsafe { V::apart(work) }
     }
 
     /// This part of `mask`.
     #[inline(always)]
-    pub fn get(self, mask: &Mask) -> V {
+    pub(crate) fn get(self, mask: &Mask) -> V {
         // SAFETY: the index is in range, a mask is aligned for any vector, and any bits are a vector.
         unsafe { *(mask as *const Mask as *const V).add(self.index) }
     }
 
     /// Writes this part of `mask`.
     #[inline(always)]
-    pub fn set(self, mask: &mut Mask, vector: V) {
+    pub(crate) fn set(self, mask: &mut Mask, vector: V) {
         // SAFETY: as in `get`; and a vector has no padding.
         unsafe { *(mask as *mut Mask as *mut V).add(self.index) = vector }
     }
 
     /// Whether any lane of `vector` is set.
     #[inline(always)]
-    pub fn any(self, vector: V) -> bool {
+    pub(crate) fn any(self, vector: V) -> bool {
         let mut mask = Mask::NONE;
         Self { index: 0, ..self }.set(&mut mask, vector);
         !mask.is_empty()
@@ -135,9 +128,9 @@ macro_rules! vector {
     ($(#[$features:meta])* $name:ident($register:ty): $and:path, $or:path, $xor:path) => {
         #[derive(Clone, Copy)]
         #[repr(transparent)]
-        pub struct $name(pub(crate) $register);
+        pub(super) struct $name(pub(super) $register);
 
-        impl Sealed for $name {
+        impl Vector for $name {
             const SET: InstructionSet = InstructionSet::$name;
 
             #[inline(never)]
@@ -146,8 +139,6 @@ macro_rules! vector {
                 work()
             }
         }
-
-        impl Vector for $name {}
 
         impl Not for $name {
             type Output = Self;

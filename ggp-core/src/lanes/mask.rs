@@ -2,6 +2,8 @@
 
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not, Range};
 
+use crate::native::ones;
+
 /// A set of lanes: bit `i % 64` of word `i / 64` stands for lane `i`.
 ///
 /// ```
@@ -54,16 +56,6 @@ impl Mask {
     pub fn iter(self) -> impl Iterator<Item = usize> {
         (0..Self::WORDS).flat_map(move |word| ones(self.0[word]).map(move |bit| 64 * word + bit))
     }
-}
-
-/// The set bits of a word, lowest first.
-#[inline]
-pub fn ones(mut word: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let bit = (word != 0).then(|| word.trailing_zeros() as usize);
-        word &= word.wrapping_sub(1);
-        bit
-    })
 }
 
 /// Stops LLVM from vectorising the enclosing loop.
