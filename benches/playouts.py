@@ -23,8 +23,7 @@ COLUMNS = [
     ("interpreter", "scalar", "#8c8c8c"),
     ("tape", "scalar", "#e69f00"),
     ("compiled", "scalar", "#d55e00"),
-    ("tape", "lanes", "#56b4e9"),
-    ("compiled", "lanes", "#0072b2"),
+    ("tape", "lanes", "#0072b2"),
 ]
 ENGINE_REFUSES = 3
 

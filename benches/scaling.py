@@ -48,7 +48,7 @@ def sheet(side: int) -> str:
 def main() -> None:
     if len(sys.argv) != 2:
         sys.exit(__doc__)
-    print("| Cells | Ground rules | Seconds | MB | µs a rule | Bytes a rule |\n|" + "--:|" * 6)
+    print("| Cells | Ground rules | Seconds of CPU | MB | µs a rule | Bytes a rule |\n|" + "--:|" * 6)
     with tempfile.TemporaryDirectory() as folder:
         for side in SIDES:
             path, report = Path(folder) / "board.kif", Path(folder) / "stats"
