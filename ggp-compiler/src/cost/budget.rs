@@ -35,8 +35,6 @@ pub struct Allowance {
     pub(crate) memory: Option<usize>,
     pub(crate) stop: Stop,
     pub(crate) work: Option<usize>,
-    /// The most of that work that may be steps of joining, which take longest.
-    pub(crate) join_steps: Option<usize>,
     pub(crate) ground_rules: Option<usize>,
     pub(crate) deadline: Option<Instant>,
 }
@@ -240,7 +238,6 @@ impl<'a> Budget<'a> {
             return Err(Exceeded { limit: Limit::Cancelled, rule: None });
         }
         self.check_work(self.work())?;
-        self.allowance.join_steps.map_or(Ok(()), |most| Limit::Work(most).check(self.steps))?;
         if self.steps < self.next_report {
             return Ok(());
         }

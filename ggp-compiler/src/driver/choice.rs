@@ -13,9 +13,6 @@ const FEW_OPERATIONS: usize = 4_000;
 const OPERATIONS_A_STEP: u64 = 64;
 /// A grounding that takes more work than this, for each step that the interpreter takes in a state, gives slower code.
 const WORK_A_STEP: u64 = 100_000;
-/// More work than this, or more steps of joining, take too long to wait for, where the interpreter can play at once.
-const MOST_WORK: u64 = 60_000_000;
-const MOST_JOIN_STEPS: usize = 20_000_000;
 
 impl Sheet {
     /// The same as [`Sheet::compile_within`], but a game that would run faster on the interpreter gets an
@@ -34,21 +31,45 @@ impl Sheet {
         let Some(steps) = interpreter::steps_a_state(self, allowance) else {
             return small.map_or_else(|| self.compile_within(allowance, observe), Ok);
         };
-        let most_work = (steps * WORK_A_STEP).min(MOST_WORK) as usize;
+        let most_work = usize::try_from(steps * WORK_A_STEP).unwrap_or(usize::MAX);
         let refusal = |exceeded: Exceeded| match exceeded.limit {
-            Limit::Work(most) if most == most_work || most == MOST_JOIN_STEPS => {
-                let reason = format_args!("grounding takes more than {most} steps, which is not worth the wait");
+            Limit::Work(most) if most == most_work => {
+                let reason = format_args!("grounding takes more than {most} steps, and the interpreter is faster");
                 Error::plain(ErrorKind::Limit, reason)
             }
             _ => self.too_large(exceeded),
         };
-        let worth_the_wait = Allowance { join_steps: Some(MOST_JOIN_STEPS), ..within(most_work) };
-        let compilation = small.map_or_else(|| self.try_to_compile(&worth_the_wait, observe), Ok).map_err(refusal)?;
+        let compilation =
+            small.map_or_else(|| self.try_to_compile(&within(most_work), observe), Ok).map_err(refusal)?;
         let operations = compilation.stats().scalar_operations;
         if operations as u64 <= OPERATIONS_A_STEP * steps {
             return Ok(compilation);
         }
         let reason = format_args!("a step takes {operations} operations when compiled, and the interpreter is faster");
         Err(Error::plain(ErrorKind::Limit, reason))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use ggp_core::Engine;
+
+    use super::*;
+
+    /// The one move ends the game. The interpreter finds its score by trying every three of `count` numbers.
+    fn costly_score(count: usize) -> Sheet {
+        let numbers: String = (0..count).map(|number| format!("(number {number})")).collect();
+        let rules =
+            "(role r) (legal r end) (legal r stop) (<= (next (did ?m)) (does r ?m)) (<= terminal (true (did ?m)))
+            (<= (ready ?n) (true (did ?m)) (number ?n)) (<= (fits ?a ?b ?c) (ready ?a) (ready ?b) (ready ?c))
+            (<= (goal r 100) (number ?a) (number ?b) (number ?c) (not (fits ?a ?b ?c)))";
+        Sheet::parse("score.kif", &(numbers + rules)).unwrap()
+    }
+
+    #[test]
+    fn the_cost_of_the_goals_counts_against_the_interpreter() {
+        let sheet = costly_score(48);
+        assert!(interpreter::steps_a_state(&sheet, &Allowance::new()).is_none_or(|steps| steps > 10_000));
+        assert_eq!(sheet.load(None).unwrap().engine(), Engine::Tape);
     }
 }

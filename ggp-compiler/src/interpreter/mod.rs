@@ -93,8 +93,11 @@ pub(crate) fn steps_a_state(sheet: &Sheet, allowance: &Allowance) -> Option<u64>
         let choose = |role| rng.choose(prover.legal(role)).copied();
         match Role::all(game.roles.len()).map(choose).collect::<Option<Vec<_>>>().filter(|_| !is_over) {
             Some(joint) => prover.advance(&joint),
-            None if prover.failure().is_some() => return None,
-            None => prover.load(&game.initial),
+            None => {
+                // The goals can be most of a game's work.
+                Role::all(game.roles.len()).for_each(|role| _ = prover.scores(role));
+                prover.failure().is_none().then(|| prover.load(&game.initial))?;
+            }
         }
         costs.push(prover.work().total - before);
     }
