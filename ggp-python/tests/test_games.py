@@ -114,7 +114,8 @@ def test_a_long_history_does_not_overflow_the_stack() -> None:
 
 
 def test_loading_stops_on_ctrl_c() -> None:
-    numbers = " ".join(f"(n {number})" for number in range(200))
-    rules = f"{FAULTY_IN_PLAY} {numbers} (<= (legal solo (go ?a ?b ?c ?d)) (n ?a) (n ?b) (n ?c) (n ?d))"
+    # A million moves take seconds to compile. Far more would be refused at once.
+    numbers = " ".join(f"(n {number})" for number in range(100))
+    rules = f"{FAULTY_IN_PLAY} {numbers} (<= (legal solo (go ?a ?b ?c)) (n ?a) (n ?b) (n ?c))"
     with interrupted():
         ggp.parse(rules)
