@@ -6,7 +6,7 @@ use ggp_core::native::ones;
 use super::table::Table;
 use super::{Lit, Logic, Phased, SetId};
 
-/// Sampling ends after this many steps, or once it has visited this many bodies and has seen each phase twice.
+/// Sampling ends after this many steps, or once it has seen each phase twice and visited this many bodies or legal moves.
 const MOST_STEPS: usize = 160;
 const MOST_BODIES: usize = 12_000_000;
 /// A cycle may need a round for each of its definitions, so past this many bodies in one state it is left unsettled.
@@ -23,11 +23,11 @@ impl Frequencies {
     pub(crate) fn sample(game: &Phased) -> Vec<Self> {
         let blank = game.phases.iter().map(|phase| Self { counts: Table::new(game, &phase.logic), states: 0 });
         let (mut all, mut rng): (Vec<Self>, _) = (blank.collect(), Rng::new(0));
-        let (mut facts, mut running, mut bodies) = (vec![0_u64; game.initial.len()], 0_u64, 0);
+        let (mut facts, mut running, mut bodies, mut moves) = (vec![0_u64; game.initial.len()], 0_u64, 0, 0);
         for step in 0..MOST_STEPS {
             let number = step % game.phases.len();
             if number == 0 {
-                if bodies > MOST_BODIES && step >= 2 * game.phases.len() {
+                if bodies.max(moves) > MOST_BODIES && step >= 2 * game.phases.len() {
                     break;
                 }
                 for (lanes, &initial) in facts.iter_mut().zip(&game.initial) {
@@ -38,7 +38,10 @@ impl Frequencies {
             let logic = &game.phases[number].logic;
             let mut lanes = Table { facts, ..Table::new(game, logic) };
             bodies += lanes.derive(logic);
-            running = lanes.choose_moves(logic, running & !lanes.holding(logic.outputs.terminal), &mut rng);
+            running &= !lanes.holding(logic.outputs.terminal);
+            let legal = logic.outputs.legal.iter().map(|&lit| (lanes.holding(lit) & running).count_ones() as usize);
+            moves += legal.sum::<usize>();
+            running = lanes.choose_moves(logic, running, &mut rng);
             bodies += lanes.derive(logic);
             all[number].add(&lanes, running);
             facts = logic.outputs.next.iter().map(|&lit| lanes.holding(lit)).collect();
