@@ -98,6 +98,8 @@ impl Sheet {
     /// # Ok::<(), ggp_compiler::Error>(())
     /// ```
     pub fn examine(&self, game: &dyn Game, effort: &Effort) -> Examination {
+        // Before the clock starts, since a search that is left no time would call every rule idle.
+        let mut coverage = Coverage::new(self, game);
         let start = effort.time.map(|time| (Instant::now(), time));
         // A stage gets a part of the steps, and has to end within a share of the time.
         let ration = |part: u64, share: f64| Ration {
@@ -108,7 +110,6 @@ impl Sheet {
             unclocked: 0,
         };
         let (mut explorer, mut rng) = (Explorer::new(game), Rng::new(effort.seed));
-        let mut coverage = Coverage::new(self, game);
         play_at_random(&mut explorer, Some(&mut coverage), &mut rng, &mut ration(4096, 0.1));
 
         let (graph, mut moves) = Graph::search(&mut explorer, &mut ration(2, 0.35));

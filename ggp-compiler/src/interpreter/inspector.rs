@@ -13,8 +13,9 @@ use crate::{Error, ErrorKind, Sheet};
 /// The most symbols in the answers to one question.
 const MAX_SYMBOLS: usize = 1 << 22;
 
-/// The most steps in finding out whether one rule fires.
+/// The most steps in finding out whether one rule fires: at first, and after several rules have needed more.
 const STEPS_FOR_A_RULE: u64 = 1 << 22;
+const LEAST_STEPS_FOR_A_RULE: u64 = 1 << 16;
 
 pub(crate) struct Inspector {
     game: Interpreter,
@@ -25,6 +26,7 @@ pub(crate) struct Inspector {
     joints: Vec<Vec<[TermId; 2]>>,
     /// The step that the solver is at.
     entered: Option<usize>,
+    steps_for_a_rule: u64,
 }
 
 impl Inspector {
@@ -42,7 +44,7 @@ impl Inspector {
     pub(crate) fn new(sheet: &Sheet) -> Result<Self, Error> {
         let game = Interpreter::new(sheet, Limits::default())?;
         let (solver, states) = (Solver::new(&game.shared), vec![state::decode(&game.initial).collect()]);
-        Ok(Self { game, solver, states, joints: Vec::new(), entered: None })
+        Ok(Self { game, solver, states, joints: Vec::new(), entered: None, steps_for_a_rule: STEPS_FOR_A_RULE })
     }
 
     pub(crate) fn sheet(&self) -> &Sheet {
@@ -97,8 +99,13 @@ impl Inspector {
     pub(crate) fn fires(&mut self, rule: RuleId) -> Option<bool> {
         let arity = self.game.shared.rules().rules[rule].head.args.len();
         let shape = self.solver.database.intern(Shape::flat(Source::Rule(rule), 0, arity));
-        let limits = Limits { steps: STEPS_FOR_A_RULE, ..self.game.shared.limits };
-        self.solver.solve(shape, &[], limits).ok().map(|first| first.is_some())
+        let limits = Limits { steps: self.steps_for_a_rule, ..self.game.shared.limits };
+        let first = self.solver.solve(shape, &[], limits).ok();
+        if first.is_none() {
+            // A sheet may have dozens of such rules, and together they should cost little more than one.
+            self.steps_for_a_rule = LEAST_STEPS_FOR_A_RULE.max(self.steps_for_a_rule / 4);
+        }
+        first.map(|first| first.is_some())
     }
 
     fn enter(&mut self, step: usize) {
@@ -176,4 +183,22 @@ impl Inspector {
 fn too_large() -> Error {
     let excess = format!("more than {MAX_SYMBOLS} symbols, or more than {NESTING} levels in one term");
     Error::plain(ErrorKind::Limit, format_args!("the answers to a condition are too large to explain: {excess}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn many_costly_rules_take_little_more_than_one() {
+        let numbers: String = (0..40).map(|number| format!("(n {number})")).collect();
+        let wide = |nth| format!("(<= (fits {nth} ?a ?b ?c ?d ?e) (n ?a) (n ?b) (n ?c) (n ?d) (n ?e) (not (true ?e)))");
+        let rules = "(role r) (init (at 0)) (legal r wait) (goal r 0) (<= terminal (true (at ?x)) (fits ?x 1 1 1 1 1))";
+        let sheet = Sheet::parse("wide.kif", &(numbers + rules + &String::from_iter((0..10).map(wide)))).unwrap();
+        let mut inspector = Inspector::new(&sheet).unwrap();
+        let all = (0..sheet.rules().rules.len()).map(RuleId::new);
+        let totals: Vec<u64> =
+            all.filter_map(|rule| inspector.fires(rule).is_none().then(|| inspector.work())).collect();
+        assert!(totals.len() == 10 && totals[9] < 2 * totals[0], "{totals:?}");
+    }
 }
