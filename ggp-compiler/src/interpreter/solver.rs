@@ -21,6 +21,9 @@ const FIRST_REVIEW: usize = 4096;
 /// The steps that evaluating a static relation in full may take, for each word that its calls have filled.
 const STEPS_PER_WORD: u64 = 8;
 
+/// It may take one step for this much other work, since its steps store rows, and one that fails would stall play.
+const WORK_PER_STEP: u64 = 4;
+
 /// The work of a solver so far, in units of about one step.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Work {
@@ -43,6 +46,8 @@ pub(super) struct Solver {
     stored_words: usize,
     /// The most steps that each static relation has been given to evaluate in full.
     budgets_tried: FxHashMap<RelationId, u64>,
+    /// The part of the work that went into those.
+    review_work: u64,
     pub work: Work,
 }
 
@@ -57,6 +62,7 @@ impl Solver {
             review_at: FIRST_REVIEW.min(shared.limits.words / 4),
             stored_words: 0,
             budgets_tried: FxHashMap::default(),
+            review_work: 0,
             work: Work::default(),
         }
     }
@@ -80,8 +86,10 @@ impl Solver {
     fn review_statics(&mut self) {
         let usual = self.shared.limits;
         let room = usual.words / 4;
+        let other_work = self.work.total.saturating_sub(self.review_work);
+        let affordable = (other_work / WORK_PER_STEP).max(STEPS_PER_WORD * FIRST_REVIEW as u64).min(usual.steps / 16);
         for (relation, words) in self.database.derived_statics() {
-            let steps = (STEPS_PER_WORD * words as u64).min(usual.steps / 16);
+            let steps = (STEPS_PER_WORD * words as u64).min(affordable);
             let tried = self.budgets_tried.entry(relation).or_default();
             if steps <= 2 * *tried {
                 continue;
@@ -96,6 +104,7 @@ impl Solver {
                 self.database.store(relation, extension);
             }
         }
+        self.review_work = self.work.total - other_work;
         if self.static_words > room {
             self.static_words = 0;
             self.database.release();

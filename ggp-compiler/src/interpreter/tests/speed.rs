@@ -58,3 +58,19 @@ fn a_static_relation_that_is_asked_much_is_stored() {
     assert_eq!(ask_legal(&game, &mut solver, None).0, 20 * 19 / 2);
     assert_eq!(solver.database.derived_statics().len(), 0);
 }
+
+#[test]
+fn a_try_at_storing_a_huge_static_relation_costs_no_more_than_play_has() {
+    let mut text = format!(
+        "{ENDLESS}
+        (<= (triple ?x ?y ?z) (number ?x) (number ?y) (number ?z))
+        (<= (legal solo (go ?y ?z)) (true (spot ?x)) (triple ?x ?y ?z))"
+    );
+    (0..4).for_each(|spot| write!(text, "(init (spot {spot}))").unwrap());
+    (0..150).for_each(|number| write!(text, "(number {number})").unwrap());
+    let game = load(&text);
+    let mut solver = Solver::new(&game.shared);
+    let [first, second] = [(); 2].map(|()| ask_legal(&game, &mut solver, None));
+    assert_eq!([first.0, second.0], [150 * 150; 2]);
+    assert!(second.1 < 2 * first.1, "{} after {}", second.1, first.1);
+}
