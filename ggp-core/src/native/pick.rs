@@ -112,14 +112,33 @@ pub fn pick_bit(bits: Bits, legal: &[u64], likely: &[u8], dice: &mut Dice) -> Op
         return None;
     }
     let rank = dice.below(total as usize) as u32;
+    let (first, mut before) = if legal.len() > 2 * BLOCK { block_of(legal, rank) } else { (0, 0) };
+    let words = if legal.len() > 2 * BLOCK { &legal[first..legal.len().min(first + BLOCK)] } else { legal };
     // Which word holds the bit is a coin toss, so a branch would often be mispredicted.
-    let (mut before, mut found) = (0, (0, legal[0], 0));
-    for (index, &word) in legal.iter().enumerate() {
+    let mut found = (0, legal[0], 0);
+    for (index, &word) in words.iter().enumerate() {
         found = select_unpredictable(before <= rank, (index, word, before), found);
         before += word.count_ones();
     }
     let (index, word, before) = found;
-    Some((64 * index + bits.nth(word, rank - before) % 64) as u64)
+    Some((64 * (first + index) + bits.nth(word, rank - before) % 64) as u64)
+}
+
+/// A long list of words is searched in blocks of this many.
+const BLOCK: usize = 12;
+
+/// The first word of the block that holds set bit number `rank`, and the set bits before that block.
+#[inline(always)]
+fn block_of(legal: &[u64], rank: u32) -> (usize, u32) {
+    let (mut first, mut before) = (0, 0);
+    for block in legal.as_chunks::<BLOCK>().0 {
+        let after = block.iter().fold(before, |count, word| count + word.count_ones());
+        if after > rank {
+            break;
+        }
+        (first, before) = (first + BLOCK, after);
+    }
+    (first, before)
 }
 
 /// The set bits of a word, lowest first.
@@ -148,4 +167,24 @@ pub fn spread(word: u64, bit: u32) -> u64 {
 #[inline(always)]
 pub fn row(action: u64, last: u64, width: u64) -> usize {
     action.min(last).wrapping_mul(width) as usize
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Rng;
+
+    #[test]
+    fn the_bit_that_is_picked_has_the_rank_that_was_drawn() {
+        let mut rng = Rng::new(1);
+        for length in (0..=5 * BLOCK).cycle().take(3000) {
+            let sparseness = 1 + rng.below(20);
+            let mut word = |_| if rng.below(sparseness) == 0 { rng.next_u64() & rng.next_u64() } else { 0 };
+            let (legal, seed) = (Vec::from_iter((0..length).map(&mut word)), rng.next_u64());
+            let set: Vec<u64> =
+                (0..64 * length as u64).filter(|bit| legal[*bit as usize / 64] >> (bit % 64) & 1 == 1).collect();
+            let expected = set.get(Dice::new(seed).below(set.len())).copied();
+            assert_eq!(with_best_bits(false, |bits| pick_bit(bits, &legal, &[], &mut Dice::new(seed))), expected);
+        }
+    }
 }
