@@ -238,12 +238,27 @@ pub(super) fn write_module(recipe: &Recipe<'_>, file: &Path) -> Result<Module, E
     if let Some(module) = recipe.read(file) {
         return Ok(module);
     }
-    let module = recipe.make(|contents| match contents {
-        Contents::Compiled(compilation) => compilation.to_rust(RUNTIME),
-        Contents::Rules { may_compile } => recipe.sheet.to_interpreted_rust(RUNTIME, INTERPRETER, may_compile),
-    })?;
+    let module = match in_other_builds(file).iter().find_map(|other| recipe.read(other)) {
+        Some(module) => module,
+        None => recipe.make(|contents| match contents {
+            Contents::Compiled(compilation) => compilation.to_rust(RUNTIME),
+            Contents::Rules { may_compile } => recipe.sheet.to_interpreted_rust(RUNTIME, INTERPRETER, may_compile),
+        })?,
+    };
     recipe.write(file, &module).map_err(|cause| fault(format_args!("cannot write {}: {cause}", file.display())))?;
     Ok(module)
+}
+
+/// Where other runs of the script would have put `file`, which is `BUILD/out/ggp_games/NAME.rs`.
+///
+/// Cargo gives it a new folder, beside the others, for each set of features, and often for `check`, `clippy` and `doc`.
+fn in_other_builds(file: &Path) -> Vec<PathBuf> {
+    let places = || {
+        let build = file.ancestors().nth(2).filter(|out| out.ends_with("out"))?.parent()?;
+        let (within, builds) = (file.strip_prefix(build).ok()?, std::fs::read_dir(build.parent()?).ok()?);
+        Some(builds.flatten().map(|other| other.path().join(within)).collect())
+    };
+    places().unwrap_or_default()
 }
 
 /// Writes the file that `include_games!` reads. `generate` gives its text, given its folder, and may pass instructions to Cargo.
@@ -325,6 +340,20 @@ mod tests {
             names.map(|name| fs::read_to_string(module(name)).unwrap().ends_with("// seen")),
             [true, false, true]
         );
+    }
+
+    #[test]
+    fn another_configuration_takes_the_modules_that_still_fit() {
+        let (games, builds) = (folder(&["kept.kif", "edited.kif"]), folder(&[]));
+        let out = |build: &str| builds.path().join(build).join("out");
+        let modules = |build| ["kept", "edited"].map(|name| out(build).join(format!("ggp_games/{name}.rs")));
+        Build::new().dir(&games).generate(&out("build"), &mut drop).unwrap();
+        for file in modules("build") {
+            fs::write(&file, fs::read_to_string(&file).unwrap() + "// seen").unwrap();
+        }
+        fs::write(games.path().join("edited.kif"), RULES.replace("100", "99")).unwrap();
+        Build::new().dir(&games).generate(&out("check"), &mut drop).unwrap();
+        assert_eq!(modules("check").map(|file| fs::read_to_string(file).unwrap().ends_with("// seen")), [true, false]);
     }
 
     #[test]
