@@ -34,6 +34,9 @@ pub struct EngineArg {
     /// Say which engine runs the game, and why
     #[arg(short, long)]
     pub verbose: bool,
+    /// Whether the engine was chosen by [`EngineArg::for_mode`].
+    #[arg(skip)]
+    pub is_for_lanes: bool,
 }
 
 impl EngineArg {
@@ -44,8 +47,8 @@ impl EngineArg {
 
     /// The same, but `auto` is the tape if lanes are asked for, since the interpreter has none.
     pub fn for_mode(&self, mode: Option<Mode>) -> Self {
-        let needs_tape = self.engine == EngineChoice::Auto && mode == Some(Mode::Lanes);
-        Self { engine: if needs_tape { EngineChoice::Tape } else { self.engine }, ..*self }
+        let is_for_lanes = self.engine == EngineChoice::Auto && mode == Some(Mode::Lanes);
+        Self { engine: if is_for_lanes { EngineChoice::Tape } else { self.engine }, is_for_lanes, ..*self }
     }
 }
 

@@ -48,6 +48,7 @@ pub fn load_sheet(sheet: &Sheet, engine: &EngineArg) -> Result<Arc<dyn Game>, Fa
     let mut progress = Progress::new(engine.verbose);
     let game = sheet.load_with(engine.get(), &mut |event| progress.show(event))?;
     let reason = match (engine.get(), game.engine()) {
+        (Some(_), _) if engine.is_for_lanes => "since the interpreter has no lanes",
         (Some(_), _) => "as asked",
         (None, Engine::Interpreter) => "since the game does not ground to faster code",
         (None, _) => "since the game grounds, and `compiled` would wait for rustc",

@@ -124,21 +124,27 @@ impl Sheet {
         }
     }
 
-    pub(crate) fn too_large(&self, Exceeded { limit, rule }: Exceeded) -> Error {
-        if limit == Limit::Cancelled {
+    pub(crate) fn too_large(&self, exceeded: Exceeded) -> Error {
+        if exceeded.limit == Limit::Cancelled {
             return Error::plain(ErrorKind::Limit, "compiling was cancelled");
         }
+        self.past_limit(exceeded).with(|it| it.help("the `interpreter` engine runs rules without grounding them"))
+    }
+
+    /// The limit and the rule to blame, with no advice.
+    pub(crate) fn past_limit(&self, Exceeded { limit, rule }: Exceeded) -> Error {
         let mut diagnostic =
             Diagnostic::error(format!("the game is too large to compile: it passes the limit of {limit}"));
         if let Some(rule) = rule.map(|rule| &self.rules().rules[rule]) {
-            let head = self.rules().spelled_atom(&rule.head, &rule.variables);
+            let head = self.rules().spelled_atom(&rule.head, &rule.variables).to_string();
+            let cut = if head.chars().count() > 80 { "..." } else { "" };
             let cause = match limit {
                 Limit::TermDepth | Limit::TermSize => "builds ever larger terms",
                 _ => "costs the most",
             };
-            diagnostic = diagnostic.at(rule.span.clone(), format!("this rule for `{head:.80}` {cause}"));
+            diagnostic = diagnostic.at(rule.span.clone(), format!("this rule for `{head:.80}{cut}` {cause}"));
         }
-        self.error(ErrorKind::Limit, diagnostic.help("the `interpreter` engine runs rules without grounding them"))
+        self.error(ErrorKind::Limit, diagnostic)
     }
 }
 

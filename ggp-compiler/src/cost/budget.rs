@@ -139,7 +139,8 @@ impl Limit {
 impl fmt::Display for Limit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let unit = match self {
-            Self::JoinSteps | Self::Work(_) => "steps of joining",
+            Self::JoinSteps => "steps of joining",
+            Self::Work(_) => "steps of grounding",
             Self::Rows => "ground terms, atoms and index entries",
             Self::Conditions => "ground conditions",
             Self::GroundRules(_) => "ground rules",

@@ -56,16 +56,16 @@ impl<'a> Recipe<'a> {
                     let compilation = self.network.into_iter().try_fold(compilation, Compilation::with_network)?;
                     return Ok(Module { text: write(Contents::Compiled(&compilation))?, refusal: None });
                 }
-                Err(exceeded) if self.network.is_some() => return Err(self.sheet.too_large(exceeded)),
+                Err(exceeded) if self.network.is_some() => return Err(self.sheet.past_limit(exceeded)),
                 Err(exceeded) => exceeded,
             };
         let may_compile = exceeded.limit.is_allowance();
         let refusal = if may_compile {
             let reason = format_args!("it takes more than {}, which would hold up the build", exceeded.limit);
-            let help = "to compile it now, add `in_full` to the call of `ggp!`, or `.in_full()` to the `Build`";
+            let help = "if `ggp bench --verbose` takes the tape for it, `in_full` in `ggp!`, or `Build::in_full`, compiles it now";
             Error::plain(ErrorKind::Limit, reason).with(|it| it.help(help))
         } else {
-            self.sheet.too_large(exceeded)
+            self.sheet.past_limit(exceeded)
         };
         self.sheet.interpret_within(&Allowance::new())?;
         Ok(Module { text: write(Contents::Rules { may_compile })?, refusal: Some(refusal.reason()) })
@@ -115,6 +115,8 @@ impl Module {
     /// What to tell the user of a game that is not compiled.
     pub(crate) fn note(&self, sheet: &Sheet) -> Option<String> {
         let (name, refusal) = (sheet.name(), self.refusal.as_ref()?);
-        Some(format!("{name} is loaded at first use (under the feature `load` of `ggp`), since {refusal}"))
+        Some(format!(
+            "{name} is loaded at first use, and cannot be played without the feature `load` of `ggp`: {refusal}"
+        ))
     }
 }
