@@ -196,9 +196,12 @@ mod tests {
         let rules = "(role r) (init (at 0)) (legal r wait) (goal r 0) (<= terminal (true (at ?x)) (fits ?x 1 1 1 1 1))";
         let sheet = Sheet::parse("wide.kif", &(numbers + rules + &String::from_iter((0..10).map(wide)))).unwrap();
         let mut inspector = Inspector::new(&sheet).unwrap();
-        let all = (0..sheet.rules().rules.len()).map(RuleId::new);
-        let totals: Vec<u64> =
-            all.filter_map(|rule| inspector.fires(rule).is_none().then(|| inspector.work())).collect();
+        let mut totals = Vec::new();
+        for rule in (0..sheet.rules().rules.len()).map(RuleId::new) {
+            if inspector.fires(rule).is_none() {
+                totals.push(inspector.work());
+            }
+        }
         assert!(totals.len() == 10 && totals[9] < 2 * totals[0], "{totals:?}");
     }
 }
